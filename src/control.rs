@@ -1,0 +1,45 @@
+//! What a running job shares with whoever waits for it: progress one way, cancellation the other.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+#[derive(Debug, Default)]
+pub struct Control {
+    cancelled: AtomicBool,
+    stage: Mutex<(&'static str, u64)>,
+    done: AtomicU64,
+}
+
+impl Control {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Starts a stage with `total` units of work.
+    pub fn begin(&self, stage: &'static str, total: usize) {
+        self.done.store(0, Relaxed);
+        if let Ok(mut current) = self.stage.lock() {
+            *current = (stage, total as u64);
+        }
+    }
+
+    pub fn advance(&self, units: usize) -> Result<(), Cancelled> {
+        self.done.fetch_add(units as u64, Relaxed);
+        self.check()
+    }
+
+    /// The current stage, and the share of it that is done.
+    pub fn progress(&self) -> (&'static str, f64) {
+        let (stage, total) = self.stage.lock().map_or(("", 0), |stage| *stage);
+        let share = self.done.load(Relaxed) as f64 / total as f64;
+        (stage, if total == 0 { 0.0 } else { share.min(1.0) })
+    }
+}

@@ -1,0 +1,140 @@
+//! From what the user named to records: files, text, splits and tables.
+//!
+//! Every rule about reading lives here, so every command reads a file in the same way.
+
+mod decode;
+mod load;
+mod numeral;
+mod split;
+pub mod table;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use load::{Loader, is_hidden};
+pub use numeral::Numeral;
+pub use split::{Record, Records, Split, SplitSize, lines};
+use table::Layout;
+
+/// How input is read.
+#[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Reading input")]
+#[serde(default)]
+pub struct ReadOptions {
+    /// What stands between cells: one character, or tab, comma, semicolon, pipe or blank
+    #[arg(long, value_name = "SEP", value_parser = table::Separator::check_name)]
+    pub separator: Option<String>,
+    /// Every table starts with a header
+    #[arg(long, conflicts_with = "no_header")]
+    pub header: bool,
+    /// No table has a header
+    #[arg(long)]
+    pub no_header: bool,
+    /// The text encoding, such as gbk, euc-kr or windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME", value_parser = decode::check_name)]
+    pub encoding: Option<String>,
+    /// Skip and count bad records, instead of stopping at the first
+    #[arg(long)]
+    pub skip_bad: bool,
+}
+
+/// All of a job's input. Cloning shares the text.
+#[derive(Debug, Clone, Default)]
+pub struct Input {
+    pub files: Vec<File>,
+    /// How many inputs were named. A folder is one input with many files.
+    pub operands: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct File {
+    pub name: String,
+    /// Where the text came from, as long as it is unchanged.
+    pub path: Option<PathBuf>,
+    /// Which of the named inputs holds this file. A join takes a row's table from this.
+    pub operand: usize,
+    /// A UTF-8 byte order mark stays in the text, because Hadoop's offsets count it.
+    pub text: Arc<Vec<u8>>,
+    pub gzip: bool,
+    /// The encoding that the text was converted from.
+    pub encoding: Option<&'static str>,
+    /// Set for the jobs that read tables.
+    pub layout: Option<Arc<Layout>>,
+}
+
+impl Input {
+    /// One input for each name and text.
+    pub fn from_texts<N: ToString, T: Into<Vec<u8>>>(texts: impl IntoIterator<Item = (N, T)>) -> Self {
+        let file = |(operand, (name, text)): (usize, (N, T))| File::new(name.to_string(), operand, text.into());
+        let files: Vec<File> = texts.into_iter().enumerate().map(file).collect();
+        Self { operands: files.len(), files }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|file| file.text.len()).sum()
+    }
+
+    /// Only the lines that `keep` accepts, counted from 1 through all files end to end.
+    pub fn only_lines(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let mut number = 0;
+        let mut cut = |file: &File| {
+            let mut text = Vec::new();
+            for line in file.lines() {
+                number += 1;
+                if keep(number) {
+                    text.extend_from_slice(line.text);
+                    text.push(b'\n');
+                }
+            }
+            file.with_text(text)
+        };
+        Self { files: self.files.iter().map(&mut cut).collect(), operands: self.operands }
+    }
+}
+
+impl File {
+    pub fn new(name: String, operand: usize, text: Vec<u8>) -> Self {
+        Self { name, operand, text: Arc::new(text), ..Self::default() }
+    }
+
+    /// A file of the same name with other text, which no longer stands for the one on disk.
+    pub fn with_text(&self, text: Vec<u8>) -> Self {
+        Self::new(self.name.clone(), self.operand, text)
+    }
+
+    /// The name without its folders.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
+    }
+
+    /// The offset of the first record.
+    pub fn start(&self) -> usize {
+        if self.text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }
+    }
+
+    /// The file's lines, without regard to quotes.
+    pub fn lines(&self) -> Records<'_> {
+        Records::new(&self.text, self.start(), self.text.len(), &[])
+    }
+
+    /// The line, from 1, that holds `offset`.
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + split::line_ends(&self.text[..offset])
+    }
+
+    /// `name:line`, for messages.
+    pub fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self.name, self.line_at(offset))
+    }
+
+    /// How the file was read, in a few words.
+    pub fn describe(&self) -> String {
+        let mut facts = vec![crate::text::size(self.text.len() as u64)];
+        facts.extend(self.gzip.then(|| "gzip".to_string()));
+        facts.extend(self.encoding.map(String::from));
+        facts.push(self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()));
+        facts.join(", ")
+    }
+}

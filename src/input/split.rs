@@ -1,0 +1,206 @@
+//! Hadoop's splits, and the records that each one owns.
+//!
+//! A split is a range of bytes, cut with no regard for lines. It owns the records that start
+//! after its first byte and up to its end, so every record has exactly one owner.
+
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+use memchr::{memchr_iter, memchr2};
+
+use super::{File, Input};
+use crate::limits;
+use crate::text::thousands;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SplitSize {
+    /// About an eighth of the input, kept between 1 and 32 MiB.
+    Default,
+    Bytes(usize),
+    /// This many splits, as nearly as the files allow.
+    Mappers(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Split {
+    pub file: usize,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Record<'a> {
+    pub offset: usize,
+    pub text: &'a [u8],
+}
+
+/// A record that quoted line breaks spread over several lines.
+#[derive(Debug)]
+pub struct LongRow {
+    pub start: usize,
+    pub end: usize,
+    /// The line breaks inside this one and all before it.
+    pub breaks_so_far: usize,
+}
+
+impl Input {
+    pub fn splits(&self, size: SplitSize) -> Result<Vec<Split>> {
+        let (size, count) = (self.split_bytes(size), self.split_count(size));
+        if count > limits::MAPPERS {
+            bail!(
+                "that makes {} splits, and the limit is {} mappers. Use a larger --split-size",
+                thousands(count),
+                thousands(limits::MAPPERS)
+            );
+        }
+        let mut splits = Vec::with_capacity(count);
+        for (index, file) in self.files.iter().enumerate() {
+            let last = file.split_count(size) - 1;
+            let end = |n| if n == last { file.text.len() } else { (n + 1) * size };
+            splits.extend((0..=last).map(|n| Split { file: index, bytes: n * size..end(n) }));
+        }
+        Ok(splits)
+    }
+
+    pub fn split_count(&self, size: SplitSize) -> usize {
+        let size = self.split_bytes(size);
+        self.files.iter().map(|file| file.split_count(size)).sum()
+    }
+
+    fn split_bytes(&self, size: SplitSize) -> usize {
+        match size {
+            SplitSize::Default => self.bytes().div_ceil(8).clamp(1 << 20, 32 << 20),
+            SplitSize::Bytes(bytes) => bytes.max(1),
+            SplitSize::Mappers(wanted) => {
+                // Hadoop's size is the total over the count. Each file's last piece can add a
+                // split, so find the smallest size from there that makes no more than asked.
+                let (mut low, mut high) = ((self.bytes() / wanted.max(1)).max(1), self.bytes());
+                while low < high {
+                    let middle = low.midpoint(high);
+                    if self.split_count(SplitSize::Bytes(middle)) <= wanted { high = middle } else { low = middle + 1 }
+                }
+                low
+            }
+        }
+    }
+}
+
+impl File {
+    /// Full splits are cut while more than 1.1 of them remain. Gzip cannot be cut.
+    fn split_count(&self, size: usize) -> usize {
+        let past_slack = (self.text.len() * 10).saturating_sub(size.saturating_mul(11));
+        if self.gzip { 1 } else { 1 + past_slack.div_ceil(size.saturating_mul(10)) }
+    }
+
+    /// The records that the split over `bytes` owns.
+    pub fn records(&self, bytes: &Range<usize>) -> Records<'_> {
+        let mut first = self.start();
+        if bytes.start > 0 {
+            let found = memchr2(b'\n', b'\r', &self.text[bytes.clone()]);
+            first = found.map_or(self.text.len(), |at| past_line_end(&self.text, bytes.start + at));
+        }
+        let mut long_rows = self.long_rows_from(first);
+        if let Some(row) = long_rows.first().filter(|row| row.start < first) {
+            first = past_line_end(&self.text, row.end);
+            long_rows = &long_rows[1..];
+        }
+        Records::new(&self.text, first, bytes.end.max(self.start() * usize::from(bytes.start == 0)), long_rows)
+    }
+
+    /// The record that starts at `offset`.
+    pub fn record_at(&self, offset: usize) -> Record<'_> {
+        let mut records = Records::new(&self.text, offset, offset, self.long_rows_from(offset));
+        records.next().unwrap_or(Record { offset, text: &[] })
+    }
+
+    /// The line breaks inside the quoted cells of all records that start before `offset`.
+    pub fn breaks_in_rows_before(&self, offset: usize) -> usize {
+        let rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
+        rows[..rows.partition_point(|row| row.start < offset)].last().map_or(0, |row| row.breaks_so_far)
+    }
+
+    fn long_rows_from(&self, offset: usize) -> &[LongRow] {
+        let long_rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
+        &long_rows[long_rows.partition_point(|row| row.end < offset)..]
+    }
+}
+
+/// Lines that end in LF, CRLF or CR, except that each of `long_rows` is one record.
+#[derive(Clone)]
+pub struct Records<'a> {
+    text: &'a [u8],
+    next: usize,
+    last_start: usize,
+    long_rows: &'a [LongRow],
+}
+
+pub fn lines(text: &[u8]) -> Records<'_> {
+    Records::new(text, 0, text.len(), &[])
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(text: &'a [u8], next: usize, last_start: usize, long_rows: &'a [LongRow]) -> Self {
+        Self { text, next, last_start, long_rows }
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Record<'a>> {
+        let offset = self.next;
+        if offset > self.last_start || offset >= self.text.len() {
+            return None;
+        }
+        let end = match self.long_rows {
+            [row, later @ ..] if row.start == offset => {
+                self.long_rows = later;
+                row.end
+            }
+            _ => line_end(self.text, offset),
+        };
+        self.next = past_line_end(self.text, end);
+        Some(Record { offset, text: &self.text[offset..end] })
+    }
+}
+
+#[inline]
+pub(super) fn line_end(text: &[u8], from: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |at| from + at)
+}
+
+#[inline]
+pub(super) fn past_line_end(text: &[u8], end: usize) -> usize {
+    end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 }
+}
+
+pub(super) fn line_ends(text: &[u8]) -> usize {
+    let lone_returns = memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
+    memchr_iter(b'\n', text).count() + lone_returns.count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_split_may_be_a_tenth_longer() {
+        let lengths = |bytes: usize| -> Vec<usize> {
+            let splits = Input::from_texts([("a", vec![b'x'; bytes])]).splits(SplitSize::Bytes(100));
+            splits.unwrap().iter().map(|split| split.bytes.len()).collect()
+        };
+        assert_eq!(lengths(0), [0]);
+        assert_eq!(lengths(110), [110]);
+        assert_eq!(lengths(111), [100, 11]);
+        assert_eq!(lengths(210), [100, 110]);
+        assert_eq!(lengths(211), [100, 100, 11]);
+    }
+
+    #[test]
+    fn a_line_on_a_boundary_belongs_to_the_earlier_split() {
+        let input = Input::from_texts([("a", "aaa\nbbb\nccc\n")]);
+        let splits = input.splits(SplitSize::Bytes(4)).unwrap();
+        let owned: Vec<_> = splits.iter().map(|split| input.files[0].records(&split.bytes).count()).collect();
+        assert_eq!(owned, [2, 1, 0]);
+    }
+}

@@ -1,0 +1,250 @@
+//! One row into cells: separators, quotes and the spaces around cells.
+
+use std::ops::Range;
+
+use memchr::{memchr, memrchr2};
+
+use crate::input::split::{LongRow, line_end, line_ends, past_line_end};
+use crate::text::count;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Separator {
+    /// One column.
+    #[default]
+    None,
+    Byte(u8),
+    Blanks,
+    /// Two blanks or more, as in columns that are lined up.
+    Gaps,
+    /// Two columns, of which the first is one word.
+    FirstWord,
+    /// Two columns, of which the last is one word.
+    LastWord,
+}
+
+/// The separators that are detected, in the order that settles a tie.
+pub const NAMED: [(u8, &str); 4] = [(b'\t', "tab"), (b';', "semicolon"), (b'|', "pipe"), (b',', "comma")];
+
+/// A row's cells. Buffers are kept from row to row.
+#[derive(Debug, Default)]
+pub struct Cells {
+    pub ranges: Vec<Range<usize>>,
+    /// Holds the cells of a row with quotes; other rows are read in place.
+    unquoted: Vec<u8>,
+}
+
+pub struct OpenQuote;
+
+impl Separator {
+    pub fn check_name(name: &str) -> Result<String, &'static str> {
+        let advice = "give one ASCII character, or tab, comma, semicolon, pipe or blank";
+        Self::by_name(name).map(|_| name.to_string()).ok_or(advice)
+    }
+
+    pub(super) fn by_name(name: &str) -> Option<Self> {
+        let word = name.to_lowercase();
+        match (word.trim_end_matches('s'), name.as_bytes()) {
+            (" " | "blank" | "space" | "whitespace", _) => Some(Self::Blanks),
+            ("\\t", _) => Some(Self::Byte(b'\t')),
+            (_, &[byte]) if !b"\"\n\r".contains(&byte) => Some(Self::Byte(byte)),
+            (word, _) => NAMED.iter().find(|(_, name)| *name == word).map(|&(byte, _)| Self::Byte(byte)),
+        }
+    }
+
+    pub(super) fn describe(self, width: usize) -> String {
+        let between = match self {
+            Self::None => return count(width, "column"),
+            Self::Byte(byte) => match NAMED.iter().find(|(named, _)| *named == byte) {
+                Some((_, name)) => format!("{name}s"),
+                None => format!("'{}'", byte as char),
+            },
+            Self::Blanks => "blanks".into(),
+            Self::Gaps => "wide gaps".into(),
+            Self::FirstWord => "the first blank".into(),
+            Self::LastWord => "the last blank".into(),
+        };
+        format!("{} cut at {between}", count(width, "column"))
+    }
+
+    /// Where the cell that starts at `from` ends, if it has no quotes.
+    #[inline]
+    fn cell_end(self, row: &[u8], from: usize) -> usize {
+        let blank_at = |at: usize| blank_before(&row[at..]);
+        let end = match self {
+            Self::Byte(byte) => memchr(byte, &row[from..]).map(|at| from + at),
+            Self::None => None,
+            Self::FirstWord | Self::LastWord if !trim(row, 0..from).is_empty() => None,
+            Self::Blanks | Self::FirstWord => (from..row.len()).find(|&at| blank_at(at) > 0),
+            Self::Gaps => (from..row.len()).find(|&at| blank_at(at) > 0 && blank_at(at + blank_at(at)) > 0),
+            Self::LastWord => trim(row, from..row.len()).rev().find(|&at| blank_at(at) > 0),
+        };
+        end.unwrap_or(row.len())
+    }
+
+    /// Where the next cell's text starts after one that ends at `end`; `None` at the row's end.
+    #[inline]
+    fn next_cell(self, row: &[u8], end: usize) -> Option<usize> {
+        match self {
+            Self::Byte(_) => (end < row.len()).then(|| self.skip_spaces(row, end + 1)),
+            _ => Some(self.skip_spaces(row, end)).filter(|&next| next < row.len()),
+        }
+    }
+
+    #[inline]
+    fn skip_spaces(self, row: &[u8], mut at: usize) -> usize {
+        while let length @ 1.. = blank_before(&row[at..]) {
+            if self == Self::Byte(row[at]) {
+                break;
+            }
+            at += length;
+        }
+        at
+    }
+
+    /// The closing quote of the cell that opens at `open`, and the cell's end. `Ok(None)` when
+    /// more text follows it, as in `"Weird" Al`: then the quotes are part of the text.
+    fn quoted_cell(self, text: &[u8], open: usize) -> Result<Option<(usize, usize)>, OpenQuote> {
+        let mut close = open + 1;
+        loop {
+            close += memchr(b'"', &text[close..]).ok_or(OpenQuote)?;
+            if text.get(close + 1) != Some(&b'"') {
+                break;
+            }
+            close += 2;
+        }
+        let next = self.skip_spaces(text, close + 1);
+        let ends_here = match (self, text.get(next)) {
+            (_, None | Some(b'\n' | b'\r')) => true,
+            (Self::Byte(byte), Some(&found)) => byte == found,
+            (Self::None, _) => false,
+            _ => next > close + 1,
+        };
+        Ok(ends_here.then_some((close, if let Self::Byte(_) = self { next } else { close + 1 })))
+    }
+
+    /// Where the row that starts at `start` ends: at the first line end outside quotes.
+    pub(super) fn row_end(self, text: &[u8], start: usize) -> usize {
+        let mut end = line_end(text, start);
+        let mut cell = Some(self.skip_spaces(text, start) - start);
+        while let Some(at) = cell {
+            let quoted = (text.get(start + at) == Some(&b'"')).then(|| self.quoted_cell(text, start + at));
+            let cell_end = match quoted {
+                Some(Ok(Some((close, cell_end)))) => {
+                    if close > end {
+                        end = line_end(text, close);
+                    }
+                    cell_end - start
+                }
+                _ => self.cell_end(&text[start..end], at),
+            };
+            cell = self.next_cell(&text[start..end], cell_end);
+        }
+        end
+    }
+
+    /// The rows that span several lines.
+    pub(super) fn long_rows(self, text: &[u8], mut from: usize) -> Vec<LongRow> {
+        let (mut rows, mut breaks_so_far) = (Vec::new(), 0);
+        while let Some(quote) = text.get(from..).and_then(|rest| memchr(b'"', rest)) {
+            let start = memrchr2(b'\n', b'\r', &text[from..from + quote]).map_or(from, |at| from + at + 1);
+            let end = self.row_end(text, start);
+            if end > line_end(text, start) {
+                breaks_so_far += line_ends(&text[start..end]);
+                rows.push(LongRow { start, end, breaks_so_far });
+            }
+            from = past_line_end(text, end);
+        }
+        rows
+    }
+}
+
+impl Cells {
+    /// Cuts `row`, and returns the bytes that the ranges point into, with the ranges.
+    #[inline]
+    pub fn cut<'a>(
+        &'a mut self,
+        row: &'a [u8],
+        separator: Separator,
+        quotes: bool,
+    ) -> Result<(&'a [u8], &'a [Range<usize>]), OpenQuote> {
+        self.ranges.clear();
+        if quotes && memchr(b'"', row).is_some() {
+            self.unquote(row, separator)?;
+            return Ok((&self.unquoted, &self.ranges));
+        }
+        let mut cell = Some(separator.skip_spaces(row, 0));
+        while let Some(start) = cell {
+            let end = separator.cell_end(row, start);
+            self.ranges.push(trim(row, start..end));
+            cell = separator.next_cell(row, end);
+        }
+        Ok((row, &self.ranges))
+    }
+
+    fn unquote(&mut self, row: &[u8], separator: Separator) -> Result<(), OpenQuote> {
+        self.unquoted.clear();
+        let mut cell = Some(separator.skip_spaces(row, 0));
+        while let Some(start) = cell {
+            let from = self.unquoted.len();
+            let quoted = if row.get(start) == Some(&b'"') { separator.quoted_cell(row, start)? } else { None };
+            let end = if let Some((close, end)) = quoted {
+                let mut inside = &row[start + 1..close];
+                while let Some(at) = memchr::memchr2(b'"', b'\r', inside) {
+                    self.unquoted.extend_from_slice(&inside[..at]);
+                    self.unquoted.push(if inside[at] == b'"' { b'"' } else { b'\n' });
+                    let doubled = matches!(inside[at..], [b'"', ..] | [b'\r', b'\n', ..]);
+                    inside = &inside[at + 1 + usize::from(doubled)..];
+                }
+                self.unquoted.extend_from_slice(inside);
+                end
+            } else {
+                let end = separator.cell_end(row, start);
+                self.unquoted.extend_from_slice(&row[start..end]);
+                end
+            };
+            self.ranges.push(trim(&self.unquoted, from..self.unquoted.len()));
+            cell = separator.next_cell(row, end);
+        }
+        Ok(())
+    }
+}
+
+/// The length of the blank that `text` starts with. Web pages add no-break spaces, and Chinese
+/// and Japanese keyboards type wide ones.
+#[inline]
+fn blank_before(text: &[u8]) -> usize {
+    match text {
+        [b' ' | b'\t', ..] => 1,
+        [0xc2, 0xa0, ..] => 2,
+        [0xe3, 0x80, 0x80, ..] => 3,
+        _ => 0,
+    }
+}
+
+#[inline]
+fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    while let length @ 1.. = blank_before(&text[start..end]) {
+        start += length;
+    }
+    loop {
+        end -= match text[start..end] {
+            [.., b' ' | b'\t'] => 1,
+            [.., 0xc2, 0xa0] => 2,
+            [.., 0xe3, 0x80, 0x80] => 3,
+            _ => return start..end,
+        };
+    }
+}
+
+/// Appends a cell of output. One with a tab or line break is quoted, so that a row stays a row.
+#[inline]
+pub fn push_cell(to: &mut Vec<u8>, cell: &[u8]) {
+    if !cell.iter().any(|byte| matches!(byte, b'\t' | b'\n')) {
+        return to.extend_from_slice(cell);
+    }
+    to.push(b'"');
+    for &byte in cell {
+        to.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
+    }
+    to.push(b'"');
+}

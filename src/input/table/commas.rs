@@ -1,0 +1,46 @@
+//! What a comma inside a number means: `2,5` has decimals and `1,234.5` has thousands.
+
+use super::Separator;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Commas {
+    /// Nothing in the first rows tells, as with `1,234` alone.
+    Unknown,
+    Decimals,
+    Thousands,
+}
+
+impl Commas {
+    pub fn of<'a>(separator: Separator, cells: impl Iterator<Item = &'a str>) -> Self {
+        let (mut with_comma, mut all) = (Vec::new(), 0);
+        for cell in cells {
+            all += 1;
+            with_comma.extend(cell.contains(',').then_some(cell));
+        }
+        // In a lone column of whole numbers, `3,5` may as well be two numbers.
+        let trusted = matches!(separator, Separator::Byte(_)) || with_comma.len() * 2 > all;
+        let only = |this: Self, other: Self| {
+            with_comma.iter().any(|cell| this.plain(cell).is_some() && other.plain(cell).is_none())
+        };
+        match (only(Self::Decimals, Self::Thousands), only(Self::Thousands, Self::Decimals)) {
+            (true, false) if trusted => Self::Decimals,
+            (false, true) => Self::Thousands,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The number with a decimal point and no grouping, if it follows this convention.
+    pub fn plain(self, cell: &str) -> Option<String> {
+        let (point, grouping) = match self {
+            Self::Unknown => return None,
+            Self::Decimals => (',', '.'),
+            Self::Thousands => ('.', ','),
+        };
+        let (whole, fraction) = cell.split_once(point).unwrap_or((cell, ""));
+        let grouped = whole.split(grouping).skip(1).all(|group| group.len() == 3);
+        // Beside decimal commas, 1.234 alone could still be either.
+        let lone_point = self == Self::Decimals && fraction.is_empty() && whole.matches('.').count() == 1;
+        (grouped && !lone_point && !fraction.contains([point, grouping]))
+            .then(|| cell.replace(grouping, "").replace(point, "."))
+    }
+}

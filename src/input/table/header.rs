@@ -1,0 +1,233 @@
+//! Which row is the header, and which columns hold the keys. No row is lost to a guess.
+
+use anyhow::{Result, bail};
+
+use super::sample::{Sample, SampleRow};
+use super::{ChooseColumns, Column, Layout, Separator, Want};
+use crate::input::{File, Numeral, ReadOptions};
+use crate::text::{clip, glimpse, quoted};
+
+pub const HEADER_ROWS: usize = 10;
+
+pub struct Found {
+    pub row: Option<usize>,
+    pub guessed: bool,
+    pub keys: Vec<usize>,
+}
+
+/// The key columns to look for: those of the table's first file, the user's, or the job's own.
+pub fn sought(want: &Want, sibling: Option<&Layout>) -> Vec<Column> {
+    let named = |names: &[&str]| names.iter().map(|name| Column::Named(name.to_string())).collect();
+    match sibling.and_then(|layout| Some((layout.names()?, layout.keys))) {
+        Some((names, keys)) if want.usual_names.is_empty() => named(&names[..keys]),
+        _ if want.asked.is_empty() => named(want.usual_names),
+        _ => want.asked.clone(),
+    }
+}
+
+/// Letter case and the spelling of word breaks do not matter: `Customer ID` is `customer_id`.
+pub fn same_name(a: &str, b: &str) -> bool {
+    plain(a) == plain(b)
+}
+
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace([' ', '_', '-', '\n'], "")
+}
+
+/// Where `row` holds the sought names, if it holds them all.
+pub fn named_columns(row: &SampleRow, sought: &[Column], want: &Want) -> Option<Vec<usize>> {
+    let endings: &[&str] = if want.asked.is_empty() { &["s", "ren", "name", "id"] } else { &[] };
+    let find = |column: &Column| match column {
+        Column::At(at) => Some(*at),
+        Column::Named(name) => {
+            let position = |test: &dyn Fn(&String) -> bool| row.cells.iter().position(test);
+            position(&|cell| cell == name)
+                .or_else(|| position(&|cell| same_name(cell, name)))
+                .or_else(|| position(&|cell| endings.iter().any(|end| same_name(cell, &format!("{name}{end}")))))
+        }
+    };
+    let has_names = sought.iter().any(|column| matches!(column, Column::Named(_)));
+    sought.iter().map(find).collect::<Option<_>>().filter(|_| has_names)
+}
+
+pub fn row_with_names(sample: &Sample, sought: &[Column], want: &Want) -> Option<usize> {
+    let holds_names = |row: &SampleRow| sample.is_full(row) && named_columns(row, sought, want).is_some();
+    sample.rows.iter().take(HEADER_ROWS).position(holds_names)
+}
+
+fn is_number(cell: &str) -> bool {
+    Numeral::parse(cell.replace(',', "").as_bytes()).is_some()
+}
+
+/// Whether a row's key cells have no digit, while at least `share` of a column below are numbers.
+pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: f64) -> bool {
+    let top = &sample.rows[row];
+    let is_word = |&key: &usize| !top.cell(key).is_empty() && !top.cell(key).contains(|c: char| c.is_ascii_digit());
+    let over_numbers = |&key: &usize| {
+        let below = sample.rows[row + 1..].iter().filter(|row| sample.is_full(row));
+        let cells: Vec<&str> = below.map(|row| row.cell(key)).filter(|cell| !cell.is_empty()).collect();
+        let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+        numbers > 0 && numbers as f64 >= share * cells.len() as f64
+    };
+    sample.is_full(top) && keys.iter().all(is_word) && keys.iter().any(over_numbers)
+}
+
+pub fn find(
+    file: &File,
+    sample: &Sample,
+    want: &Want,
+    sought: &[Column],
+    options: &ReadOptions,
+    first: Option<&File>,
+) -> Result<Found> {
+    let search = Search { file, sample, want };
+    if let Some(row) = row_with_names(sample, sought, want).filter(|_| !options.no_header) {
+        let keys = named_columns(&sample.rows[row], sought, want).unwrap_or_default();
+        search.check_keys(&keys)?;
+        search.check_names_are_unique(row, &keys)?;
+        if options.header || search.first_record(&keys) >= row {
+            return Ok(Found { row: Some(row), guessed: false, keys });
+        }
+        // As data the row is harmless, unless it would have moved the keys.
+        if search.keys_by_position(first).ok() != Some(keys) {
+            return Err(search.doubt(row));
+        }
+    }
+    let keys = search.keys_by_position(first)?;
+    search.check_keys(&keys)?;
+    let row = match (options.header, options.no_header) {
+        (_, true) => None,
+        (true, _) => {
+            let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
+            search.guess(&keys).or_else(|| search.below_wordy_title(&keys)).or_else(first_full)
+        }
+        _ => match (search.guess(&keys), search.suspect(&keys)) {
+            (None, Some(row)) => return Err(search.doubt(row)),
+            (guess, _) => guess,
+        },
+    };
+    Ok(Found { row, guessed: !options.header, keys })
+}
+
+struct Search<'a> {
+    file: &'a File,
+    sample: &'a Sample,
+    want: &'a Want,
+}
+
+impl Search<'_> {
+    /// The first valid record. No header stands below it.
+    fn first_record(&self, keys: &[usize]) -> usize {
+        let valid = |row: &SampleRow| self.sample.is_full(row) && (!self.want.numbers || is_number(row.cell(keys[0])));
+        self.sample.rows.iter().position(valid).unwrap_or(self.sample.rows.len())
+    }
+
+    fn guess(&self, keys: &[usize]) -> Option<usize> {
+        let (first, rows) = (self.first_record(keys), &self.sample.rows);
+        // Where keys must be numbers, a word is no record, and a bad record below is no doubt.
+        let (row, share) = match self.want.numbers {
+            true => (rows[..first].iter().rposition(|row| self.sample.is_full(row))?, 0.5),
+            false => (first, 1.0),
+        };
+        (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
+    }
+
+    /// A row that is probably a header, though the rules do not make it one.
+    fn suspect(&self, keys: &[usize]) -> Option<usize> {
+        let first = self.first_record(keys);
+        let mostly = first < self.sample.rows.len() && stands_above_numbers(self.sample, first, keys, 0.8);
+        self.below_wordy_title(keys).or(mostly.then_some(first)).filter(|_| self.want.others)
+    }
+
+    /// Between blanks, any title of two words is a valid record too.
+    fn below_wordy_title(&self, keys: &[usize]) -> Option<usize> {
+        let rows = &self.sample.rows;
+        let row = (1..HEADER_ROWS.min(rows.len())).find(|&row| stands_above_numbers(self.sample, row, keys, 1.0))?;
+        let names_a_column =
+            rows[row].cells.iter().any(|cell| ["id", "name"].iter().any(|end| plain(cell).ends_with(end)));
+        let set_apart = rows[row].after_empty_row || !rows[..row].iter().any(|row| is_number(row.cell(keys[0])));
+        (!matches!(self.sample.separator, Separator::Byte(_)) && (names_a_column || set_apart)).then_some(row)
+    }
+
+    /// The key columns of a file whose header does not name them.
+    fn keys_by_position(&self, first: Option<&File>) -> Result<Vec<usize>> {
+        let (want, columns) = (self.want, &self.sample.columns);
+        let sibling = first.and_then(|first| Some((first, first.layout.as_deref()?)));
+        let inherited = sibling
+            .filter(|(_, layout)| layout.columns == *columns)
+            .map(|(first, layout)| (first, layout.order[..layout.keys].to_vec()));
+        // In a job's output folder, only the first part has the header.
+        if let Some((_, keys)) = inherited.as_ref().filter(|(first, _)| first.operand == self.file.operand) {
+            let other_header = self
+                .guess(keys)
+                .filter(|_| columns.len() > want.usual_width && matches!(want.asked[..], [Column::Named(_)]));
+            if other_header.is_none() {
+                return Ok(keys.clone());
+            }
+        }
+        if want.asked.is_empty() {
+            if columns.len() > want.usual_width {
+                return Err(self.choose(&format!("has {}", self.sample.separator.describe(columns.len()))));
+            }
+            return Ok(want.usual_keys.iter().map(|key| columns.start + key).collect());
+        }
+        let position = |column: &Column| match column {
+            Column::At(at) => Ok(self.sample.first_numbered().saturating_add(*at)),
+            Column::Named(name) => Err(self.choose(&format!("has no header with a column {}", quoted(name)))),
+        };
+        want.asked.iter().map(position).collect()
+    }
+
+    fn check_keys(&self, keys: &[usize]) -> Result<()> {
+        match keys.iter().find(|key| !self.sample.columns.contains(key)) {
+            Some(key) => {
+                Err(self.choose(&format!("has no column {}", key.saturating_add(1) - self.sample.first_numbered())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_names_are_unique(&self, row: usize, keys: &[usize]) -> Result<()> {
+        let names = &self.sample.rows[row].cells;
+        let by_name = self.want.asked.iter().all(|column| matches!(column, Column::Named(_)));
+        for name in keys.iter().map(|&key| &names[key]).filter(|_| by_name) {
+            if names.iter().filter(|other| *other == name).count() > 1 {
+                bail!(self.choose(&format!("has more than one column {}", quoted(name))));
+            }
+        }
+        Ok(())
+    }
+
+    fn choose(&self, problem: &str) -> anyhow::Error {
+        let sample = self.sample;
+        let row = sample.rows.iter().find(|row| sample.is_full(row)).unwrap_or(&sample.rows[0]);
+        let cells = row.cells.iter().take(sample.columns.end).skip(sample.first_numbered());
+        let listed: Vec<String> = (1..=40).zip(cells).map(|(n, cell)| format!("{n} {}", quoted(cell))).collect();
+        let commas = match self.want.numbers
+            && sample.separator == Separator::Byte(b',')
+            && row.cells.iter().all(|cell| is_number(cell))
+        {
+            true => ". If the commas are part of the numbers, pass --separator tab",
+            false => "",
+        };
+        let (name, option) = (&self.file.name, self.want.option);
+        ChooseColumns(format!(
+            "{name} {problem}. Choose with {option}, by name or number: {}{commas}",
+            listed.join(", ")
+        ))
+        .into()
+    }
+
+    fn doubt(&self, row: usize) -> anyhow::Error {
+        let bytes = self.sample.rows[row].bytes.clone();
+        let (place, text) = (self.file.place(bytes.start), clip(&glimpse(&self.file.text[bytes]), 60));
+        let reason = if row == 0 {
+            "not every key below it is a number"
+        } else {
+            "the rows above it could be a title or records"
+        };
+        anyhow::anyhow!(
+            "{place}: \"{text}\" looks like a header, but {reason}. Pass --header if it is one, or --no-header if it is data"
+        )
+    }
+}

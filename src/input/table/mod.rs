@@ -1,0 +1,231 @@
+//! Tables as people save and type them. `docs/input.md` states the rules.
+//!
+//! A job says what it [`Want`]s. The first rows of each file settle its [`Layout`], and every
+//! record is then read by that layout or is a bad record. Doubt stops the job.
+
+mod cells;
+mod commas;
+mod header;
+mod join;
+mod row;
+mod sample;
+mod shape;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+pub use cells::{Separator, push_cell};
+pub use join::lay_out_join;
+pub use row::{Reading, Row, RowReader};
+
+use super::{File, ReadOptions};
+use crate::text::{count, list};
+use commas::Commas;
+use sample::Sample;
+
+/// A column as the user names it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Column {
+    Named(String),
+    /// Counted from 0.
+    At(usize),
+}
+
+impl Column {
+    pub fn parse(text: &str) -> Result<Self> {
+        match text.trim().parse::<usize>() {
+            Ok(0) => bail!("columns are counted from 1"),
+            Ok(number) => Ok(Self::At(number - 1)),
+            Err(_) => Ok(Self::Named(text.trim().to_string())),
+        }
+    }
+}
+
+/// What a job needs from a table.
+#[derive(Debug, Default)]
+pub struct Want {
+    /// The key columns that the user chose, if any.
+    pub asked: Vec<Column>,
+    /// The option that chooses them, for messages.
+    pub option: &'static str,
+    /// The width of a table whose key columns need no choosing.
+    pub usual_width: usize,
+    /// Where the key columns are in such a table.
+    pub usual_keys: &'static [usize],
+    /// Names that mark the key columns in a header of any width.
+    pub usual_names: &'static [&'static str],
+    /// Whether the key must be a number.
+    pub numbers: bool,
+    /// Whether the other columns are used too.
+    pub others: bool,
+}
+
+impl Want {
+    fn least_width(&self) -> usize {
+        if self.asked.is_empty() { self.usual_width } else { self.asked.len() }
+    }
+}
+
+/// The job cannot start until the user picks columns. The explorer asks; a command prints this.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct ChooseColumns(pub String);
+
+/// How one file is read.
+#[derive(Debug, Default)]
+pub struct Layout {
+    separator: Separator,
+    /// The columns in use. Cells outside them must be empty.
+    columns: Range<usize>,
+    /// The key columns, then the others.
+    order: Vec<usize>,
+    keys: usize,
+    numbers: Option<Commas>,
+    quotes: bool,
+    header: Option<Header>,
+    /// The first row that is no title, in file order.
+    first_row: Vec<String>,
+    /// Whether the first row's key comes again further down, as no column name would.
+    first_key_recurs: bool,
+    pub(super) long_rows: Vec<super::split::LongRow>,
+}
+
+#[derive(Debug)]
+struct Header {
+    /// From its first byte to where the records start.
+    bytes: Range<usize>,
+    line: usize,
+    guessed: bool,
+    titled: bool,
+}
+
+/// Settles the layout of each file of one table.
+pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result<()> {
+    let mut first: Option<File> = None;
+    for file in files {
+        let layout = Layout::detect(file, want, options, first.as_ref())?;
+        let has_rows = !layout.first_row.is_empty();
+        file.layout = Some(Arc::new(layout));
+        if has_rows && first.is_none() {
+            first = Some(file.clone());
+        }
+    }
+    Ok(())
+}
+
+/// A file's first two rows of full width, to choose columns from.
+pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
+    let want = Want { usual_width: 1, ..Want::default() };
+    let sample = shape::choose(file, &want, &[], options);
+    let rows = sample.rows.iter().filter(|row| sample.is_full(row)).take(2);
+    rows.map(|row| row.cells[sample.first_numbered()..sample.columns.end].to_vec()).collect()
+}
+
+impl Layout {
+    fn detect(file: &File, want: &Want, options: &ReadOptions, first: Option<&File>) -> Result<Self> {
+        let sibling = first.and_then(|first| first.layout.as_deref());
+        let sought = header::sought(want, sibling);
+        let sample = shape::choose(file, want, &sought, options);
+        if sample.rows.is_empty() {
+            return Ok(Self { columns: 0..want.usual_width, ..Self::default() });
+        }
+        let found = header::find(file, &sample, want, &sought, options, first)?;
+        let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
+        let top = found.row.or_else(first_full).unwrap_or(0);
+        let body = &sample.rows[found.row.map_or(0, |row| row + 1)..];
+        let mut first_row = sample.rows[top].cells.clone();
+        first_row.resize(sample.columns.end, String::new());
+        let key = found.keys[0];
+        let quotes = memchr::memchr(b'"', &file.text).is_some();
+        let mut layout = Self {
+            separator: sample.separator,
+            columns: sample.columns.clone(),
+            order: found
+                .keys
+                .iter()
+                .copied()
+                .chain(sample.columns.clone().filter(|c| !found.keys.contains(c)))
+                .collect(),
+            keys: found.keys.len(),
+            numbers: want.numbers.then(|| Commas::of(sample.separator, body.iter().map(|row| row.cell(key)))),
+            quotes,
+            header: found.row.map(|row| Header::new(file, &sample, row, found.guessed)),
+            first_key_recurs: sample.rows[top + 1..].iter().any(|row| row.cell(key) == first_row[key]),
+            first_row,
+            long_rows: if quotes { sample.separator.long_rows(&file.text, file.start()) } else { Vec::new() },
+        };
+        if let (true, Some(first), Some(sibling)) = (want.others, first, sibling) {
+            layout.order = layout.aligned_with(sibling).ok_or_else(|| {
+                anyhow::anyhow!(
+                    "{} and {} are one table, but their columns differ. Give them the same columns",
+                    first.name,
+                    file.name
+                )
+            })?;
+        }
+        Ok(layout)
+    }
+
+    /// This file's columns in the order of the table's first file.
+    fn aligned_with(&self, first: &Self) -> Option<Vec<usize>> {
+        if self.order.len() != first.order.len() {
+            return None;
+        }
+        let Some(names) = first.names().filter(|_| self.header.is_some() && self.order.len() > 2) else {
+            return Some(self.order.clone());
+        };
+        let mut left = self.order.clone();
+        let take = |name: &&str| {
+            let at = left.iter().position(|&c| header::same_name(&self.first_row[c], name))?;
+            Some(left.remove(at))
+        };
+        names.iter().map(take).collect()
+    }
+
+    /// The column names, key columns first.
+    pub fn names(&self) -> Option<Vec<&str>> {
+        self.header.as_ref().map(|_| self.first_row())
+    }
+
+    /// The header or the first record, key columns first. Empty for an empty file.
+    pub fn first_row(&self) -> Vec<&str> {
+        self.order.iter().map(|&column| self.first_row[column].as_str()).collect()
+    }
+
+    /// Where the records start, past any title and header.
+    pub fn body_start(&self) -> usize {
+        self.header.as_ref().map_or(0, |header| header.bytes.end)
+    }
+
+    /// What was skipped or guessed, which the user should hear of.
+    pub fn notice(&self) -> Option<String> {
+        let header = self.header.as_ref().filter(|header| header.guessed || header.titled)?;
+        let title = if header.titled { ", and the rows above it skipped as a title" } else { "" };
+        let advice = if header.guessed { ". Pass --no-header if it is data" } else { "" };
+        let names = list(&self.first_row[self.columns.clone()]);
+        Some(format!("line {} was taken as the header ({names}){title}{advice}", header.line))
+    }
+
+    pub fn describe(&self) -> String {
+        let header = self.header.as_ref().map_or("no header".into(), |header| {
+            let guessed = if header.guessed { " (guessed)" } else { "" };
+            let title = if header.titled { " below a title" } else { "" };
+            format!("header on line {}{guessed}{title}", header.line)
+        });
+        format!("{}, {header}", self.separator.describe(self.columns.len()))
+    }
+
+    fn width_problem(&self, cells: usize) -> String {
+        format!("has {}, but the table has {}", count(cells, "cell"), self.separator.describe(self.columns.len()))
+    }
+}
+
+impl Header {
+    fn new(file: &File, sample: &Sample, row: usize, guessed: bool) -> Self {
+        let start = sample.rows[row].bytes.start;
+        let last = sample.rows.get(row + 1).filter(|next| next.is_rule()).unwrap_or(&sample.rows[row]);
+        Self { bytes: start..last.bytes.end, line: file.line_at(start), guessed, titled: row > 0 }
+    }
+}

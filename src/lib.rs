@@ -1,0 +1,9 @@
+//! mrlens shows a MapReduce job happening, with Hadoop's own partitioning and key order.
+//!
+//! Imports run one way, down this list. `docs/architecture.md` tells what each part is for.
+
+pub mod input;
+
+pub mod control;
+pub mod limits;
+pub mod text;

@@ -1,0 +1,139 @@
+//! Wording that the explorer, the reports and the error messages share.
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// No screen shows more of one item, and a line may be many megabytes long.
+const MOST_SHOWN_BYTES: usize = 2000;
+
+/// Makes text safe for a terminal: control characters become visible escapes.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' | '\r' => shown.extend(c.escape_default()),
+            _ if c.is_control() => shown += &format!("\\x{:02x}", c as u32),
+            // These take no room or reorder their neighbours, so two keys would look alike.
+            '\u{200b}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}' => shown.extend(c.escape_unicode()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// Like [`printable`], for a message of several lines.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+pub fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// The start of `bytes`: as much as any screen can show.
+pub fn glimpse(bytes: &[u8]) -> String {
+    match bytes.get(..MOST_SHOWN_BYTES) {
+        Some(start) if start.len() < bytes.len() => lossy(start) + "…",
+        _ => lossy(bytes),
+    }
+}
+
+/// Printable text of at most `columns`, cut between graphemes and marked where it was cut.
+pub fn clip(text: &str, columns: usize) -> String {
+    let text = printable(&text[..text.floor_char_boundary(columns.saturating_mul(32))]);
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 1;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used <= columns
+    };
+    let kept: String = text.graphemes(true).take_while(fits).collect();
+    if columns == 0 { kept } else { kept + "…" }
+}
+
+/// Like [`clip`], and filled with spaces to exactly `columns`.
+pub fn pad(text: &str, columns: usize) -> String {
+    let text = clip(text, columns);
+    let gap = columns.saturating_sub(text.width());
+    text + &" ".repeat(gap)
+}
+
+/// The columns that `text` takes once it is printable.
+pub fn width(text: &str) -> usize {
+    printable(text).width()
+}
+
+/// A user's text inside one of our sentences.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", clip(text, 40))
+}
+
+/// `48210` as `48,210`.
+pub fn thousands(n: impl ToString) -> String {
+    let mut digits = n.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// `1 pair`, `no pairs`, `2 children`. An irregular noun is given as `child/children`.
+pub fn count(n: impl ToString, noun: &str) -> String {
+    let regular = format!("{noun}s");
+    let (one, many) = noun.split_once('/').unwrap_or((noun, &regular));
+    match thousands(n).as_str() {
+        "0" => format!("no {many}"),
+        "1" => format!("1 {one}"),
+        n => format!("{n} {many}"),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`; past four items, the rest are counted.
+pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut items = items.into_iter();
+    let mut named: Vec<String> = items.by_ref().take(4).map(|i| i.to_string()).collect();
+    if let more @ 1.. = items.count() {
+        named.push(format!("{} more", thousands(more)));
+    }
+    match named.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => named.concat(),
+    }
+}
+
+/// `162 B`, `1.5 MiB`.
+pub fn size(bytes: u64) -> String {
+    let units = ["B", "KiB", "MiB", "GiB", "TiB"];
+    match (bytes.max(1).ilog2() as usize / 10).min(units.len() - 1) {
+        0 => format!("{bytes} B"),
+        n => format!("{:.1} {}", bytes as f64 / (1u64 << (10 * n)) as f64, units[n]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_shown_and_wide_text_is_cut_by_columns() {
+        assert_eq!(printable("a\x1b[2J\t\u{9b}\u{202e}"), r"a\x1b[2J\t\x9b\u{202e}");
+        assert_eq!(pad("北京大学", 6), "北京… ");
+        assert_eq!(clip("abc", 0), "");
+    }
+
+    #[test]
+    fn numbers_read_as_words() {
+        assert_eq!(count(1_048_210, "pair"), "1,048,210 pairs");
+        assert_eq!(count(0, "child/children"), "no children");
+        assert_eq!(list(1..=6), "1, 2, 3, 4 and 2 more");
+    }
+}

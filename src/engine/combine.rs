@@ -1,0 +1,84 @@
+//! A child process's combiner: it runs on each mapper's sorted output, one partition at a time.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::map::Mapped;
+use super::{Combiner, Emitter, Entry, Execution, Partitioner, Stage, Store, Task, sort};
+
+impl Execution<'_> {
+    pub(super) fn combine(&self, mapped: &mut Mapped, partitioner: &Partitioner) -> Result<()> {
+        let is_task = matches!(self.job.shape().combiner, Some(Combiner::Task));
+        for _ in 0..self.settings.combiner_passes {
+            if !is_task || mapped.failure.is_some() {
+                break;
+            }
+            let before = std::mem::take(&mut mapped.pairs);
+            self.control.begin("Combining", before.len());
+            let (outputs, failure) = self.run_tasks(
+                Stage::Combine,
+                mapped.splits.len(),
+                before.entries.iter().collect(),
+                |task, entries| {
+                    let mut out = Emitter::new(task, None);
+                    let outcome = self.combine_one(&task, entries, &before.store, partitioner, &mut out);
+                    ((out.output, out.log, out.decimals), outcome)
+                },
+            )?;
+            mapped.failure = failure;
+            mapped.counters.combine_input += before.len() as u64;
+            mapped.combine_logs.resize(outputs.len(), Default::default());
+            for ((output, log, decimals), all) in outputs.into_iter().zip(&mut mapped.combine_logs) {
+                mapped.counters.add(&log);
+                mapped.counters.combine_output += output.entries.len() as u64;
+                mapped.decimals |= decimals;
+                mapped.pairs.push(output);
+                log.prints.into_iter().for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
+                all.stdout = log.stdout;
+            }
+            if self.keep {
+                mapped.uncombined.get_or_insert(before);
+            }
+        }
+        Ok(())
+    }
+
+    fn combine_one(
+        &self,
+        task: &Task,
+        entries: &[Entry],
+        store: &Store,
+        partitioner: &Partitioner,
+        out: &mut Emitter,
+    ) -> Result<()> {
+        let mut partitions: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
+        for entry in entries {
+            partitions.entry(partitioner.of_entry(entry, store)).or_default().push(*entry);
+        }
+        // The explorer numbers a mapper's folds in key order, across partitions.
+        let all = sort(&mut entries.to_vec(), store);
+        for (reducer, mut entries) in partitions {
+            let mut groups = sort(&mut entries, store);
+            groups.order_values(self.settings.value_order, store, &*self.job);
+            let fold_of =
+                |index: usize| all.find(store, groups.get(store, index.min(groups.len() - 1)).key()).unwrap_or(0);
+            // Hadoop does not partition a combiner's output again.
+            out.reducer = Some(reducer as u32);
+            let mut earlier = std::mem::take(&mut out.log.prints);
+            let outcome = self.job.combine(task, groups.all(store), out);
+            for (index, text) in std::mem::take(&mut out.log.prints) {
+                *earlier.entry(fold_of(index)).or_default() += &text;
+            }
+            out.log.prints = earlier;
+            outcome.map_err(|mut error| {
+                if let Some(fault) = error.downcast_mut::<super::Fault>() {
+                    fault.index = fold_of(fault.index);
+                }
+                error
+            })?;
+            self.control.advance(entries.len())?;
+        }
+        out.check()
+    }
+}

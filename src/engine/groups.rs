@@ -1,0 +1,302 @@
+//! Sorted pairs as groups: a key, and all of its values.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Job, Pair, Place, Store, java_hash};
+
+/// The order of a group's values. Hadoop promises none.
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueOrder {
+    #[default]
+    Input,
+    Sorted,
+    Reversed,
+    Shuffled,
+}
+
+impl ValueOrder {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// The table that a value of a join comes from. It is the value's first byte.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    #[inline]
+    pub fn of(value: &[u8]) -> Self {
+        if value.first() == Some(&(Self::Left as u8)) { Self::Left } else { Self::Right }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Head {
+    pub prefix: [u8; 8],
+    pub start: u32,
+}
+
+type Places = SmallVec<[Place; 6]>;
+
+#[derive(Debug, Default)]
+pub struct Groups {
+    heads: Vec<Head>,
+    places: Vec<Place>,
+    /// The pairs of this partition that come before these.
+    pub(super) position: u64,
+    /// The two sides of each large group, so that looking at one costs no more than a small one.
+    sides: BTreeMap<usize, [Places; 2]>,
+}
+
+/// Some neighbouring groups.
+#[derive(Clone)]
+pub struct Batch<'a> {
+    groups: &'a Groups,
+    store: &'a Store,
+    range: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Group<'a> {
+    pub index: usize,
+    groups: &'a Groups,
+    store: &'a Store,
+    pub places: &'a [Place],
+}
+
+/// A group's values, or those of one side without their tag.
+pub struct Values<'a> {
+    store: &'a Store,
+    pub(super) side: Option<Side>,
+    held: &'a [Place],
+    picked: Places,
+}
+
+impl Groups {
+    /// A group of this many values is too slow to walk on every key press.
+    pub const LARGE: usize = 256;
+
+    pub(super) fn new(heads: Vec<Head>, places: Vec<Place>) -> Self {
+        Self { heads, places, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.heads.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.heads.is_empty()
+    }
+
+    /// Every pair, group after group.
+    pub fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    /// Where a group's pairs are among [`Self::places`].
+    #[inline]
+    pub fn range(&self, index: usize) -> Range<usize> {
+        self.heads[index].start as usize
+            ..self.heads.get(index + 1).map_or(self.places.len(), |next| next.start as usize)
+    }
+
+    /// The group that holds pair `n` of [`Self::places`].
+    pub fn holding(&self, n: usize) -> usize {
+        self.heads.partition_point(|head| head.start as usize <= n) - 1
+    }
+
+    #[inline]
+    pub fn get<'a>(&'a self, store: &'a Store, index: usize) -> Group<'a> {
+        Group { index, groups: self, store, places: &self.places[self.range(index)] }
+    }
+
+    pub fn all<'a>(&'a self, store: &'a Store) -> Batch<'a> {
+        Batch { groups: self, store, range: 0..self.len() }
+    }
+
+    /// How many groups start with a key below `key`.
+    pub fn rank(&self, store: &Store, key: &[u8]) -> usize {
+        self.heads.partition_point(|head| store.pair_with(&head.prefix, self.places[head.start as usize]).key < key)
+    }
+
+    /// The group that holds `key`.
+    pub fn find(&self, store: &Store, key: &[u8]) -> Option<usize> {
+        let rank = self.rank(store, key);
+        let holds = |&index: &usize| {
+            let group = self.get(store, index);
+            (group.key()..=group.pair(group.len() - 1).key).contains(&key)
+        };
+        (rank.saturating_sub(1)..self.len().min(rank + 1)).find(holds)
+    }
+
+    pub(super) fn order_values(&mut self, order: ValueOrder, store: &Store, job: &dyn Job) {
+        if order == ValueOrder::Input {
+            return;
+        }
+        for index in 0..self.len() {
+            let (seed, range) = (java_hash(1, self.get(store, index).key()), self.range(index));
+            let places = &mut self.places[range];
+            match order {
+                ValueOrder::Sorted => places.sort_by_cached_key(|&place| job.value_rank(store.value(place))),
+                ValueOrder::Shuffled => fastrand::Rng::with_seed(seed as u64).shuffle(places),
+                _ => places.reverse(),
+            }
+        }
+    }
+
+    /// Hadoop's grouping comparator: it only decides whether neighbours share a reduce call.
+    pub(super) fn regroup(&mut self, store: &Store, job: &dyn Job) {
+        let group_of = |head: &Head| job.group_of(store.pair(self.places[head.start as usize]));
+        self.heads.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
+    }
+
+    /// The groups of neighbouring buckets as one.
+    pub(super) fn concat(parts: Vec<Self>) -> Self {
+        let (heads, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
+        let mut all = Self::new(Vec::with_capacity(heads), Vec::with_capacity(places));
+        for part in parts {
+            let shift = all.places.len() as u32;
+            all.heads.extend(part.heads.iter().map(|head| Head { start: head.start + shift, ..*head }));
+            all.places.extend(part.places);
+        }
+        all
+    }
+
+    /// Readies the groups to be kept and looked at.
+    pub(super) fn settle(mut self, store: &Store, sided: bool) -> Self {
+        self.heads.shrink_to_fit();
+        if sided {
+            let large = self.all(store).filter(|group| group.len() >= Self::LARGE);
+            self.sides = large.map(|group| (group.index, group.split())).collect();
+        }
+        self
+    }
+}
+
+impl<'a> Iterator for Batch<'a> {
+    type Item = Group<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Group<'a>> {
+        self.range.next().map(|index| self.groups.get(self.store, index))
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Group<'a>> {
+        self.range.nth(n).map(|index| self.groups.get(self.store, index))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.range.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Batch<'_> {}
+
+impl<'a> Group<'a> {
+    #[inline]
+    pub fn key(&self) -> &'a [u8] {
+        let first = self.places[0];
+        if first.is_in_arena() {
+            self.store.key(first)
+        } else {
+            &self.groups.heads[self.index].prefix[..first.length()]
+        }
+    }
+
+    #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "a group always has a value")]
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn pair(&self, n: usize) -> Pair<'a> {
+        self.store.pair_with(&self.groups.heads[self.index].prefix, self.places[n])
+    }
+
+    pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
+        (0..self.len()).map(move |n| self.pair(n))
+    }
+
+    /// How many pairs this reducer has seen before this group.
+    #[inline]
+    pub fn seen(&self) -> u64 {
+        self.groups.position + u64::from(self.groups.heads[self.index].start)
+    }
+
+    /// This group as a batch of its own.
+    pub fn alone(&self) -> Batch<'a> {
+        Batch { groups: self.groups, store: self.store, range: self.index..self.index + 1 }
+    }
+
+    #[inline]
+    pub fn values(&self) -> Values<'a> {
+        Values { store: self.store, side: None, held: self.places, picked: Places::new() }
+    }
+
+    /// The sum of values that are counts.
+    #[inline]
+    pub fn sum(&self) -> u64 {
+        let count = |digits: &[u8]| digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'));
+        self.places.iter().map(|&place| count(self.store.value(place))).sum()
+    }
+
+    /// A join's values: those from the left table, and those from the right.
+    #[inline]
+    pub fn sides(&self) -> (Values<'a>, Values<'a>) {
+        let side = |side, held, picked| Values { store: self.store, side: Some(side), held, picked };
+        if let Some([left, right]) = self.groups.sides.get(&self.index) {
+            return (side(Side::Left, left, Places::new()), side(Side::Right, right, Places::new()));
+        }
+        let [left, right] = self.split();
+        (side(Side::Left, &[], left), side(Side::Right, &[], right))
+    }
+
+    /// One side of a join's values, or all values.
+    pub fn side(&self, side: Option<Side>) -> Values<'a> {
+        match side {
+            Some(Side::Left) => self.sides().0,
+            Some(Side::Right) => self.sides().1,
+            None => self.values(),
+        }
+    }
+
+    #[inline]
+    fn split(&self) -> [Places; 2] {
+        let mut sides = [Places::new(), Places::new()];
+        for &place in self.places {
+            sides[Side::of(self.store.value(place)) as usize].push(place);
+        }
+        sides
+    }
+}
+
+impl<'a> Values<'a> {
+    #[inline]
+    pub fn places(&self) -> &[Place] {
+        if self.held.is_empty() { &self.picked } else { self.held }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.places().len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn get(&self, n: usize) -> &'a [u8] {
+        &self.store.value(self.places()[n])[usize::from(self.side.is_some())..]
+    }
+}

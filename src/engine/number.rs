@@ -1,0 +1,160 @@
+//! Numbers as keys: exact, and in a form whose bytes sort by value.
+//!
+//! The first eight bytes hold the sign, the power of ten and fifteen digits, which is all that
+//! most numbers need. Further digits follow. `2`, `2.0` and `0.2e1` are the same key.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::input::Numeral;
+
+const DIGITS: usize = 15;
+const DIGIT_BITS: u32 = 50;
+const ZERO: u64 = 1 << 63;
+const BIAS: i64 = 2048;
+const INFINITY: u64 = 4095 << DIGIT_BITS;
+const TENS: [u64; DIGITS + 1] = {
+    let (mut tens, mut n) = ([1; DIGITS + 1], 1);
+    while n <= DIGITS {
+        tens[n] = tens[n - 1] * 10;
+        n += 1;
+    }
+    tens
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Number(SmallVec<[u8; 16]>);
+
+impl Number {
+    /// `None` past 10 to the power of ±2000.
+    #[inline]
+    pub fn new(numeral: Numeral) -> Option<Self> {
+        let zeros = |digits: &[u8]| digits.iter().take_while(|&&digit| digit == b'0').count();
+        let whole = &numeral.whole[zeros(numeral.whole)..];
+        let skipped = if whole.is_empty() { zeros(numeral.fraction) } else { 0 };
+        let fraction = &numeral.fraction[skipped..];
+        let power = whole.len() as i64 - skipped as i64 + i64::from(numeral.exponent);
+        let (whole, late_whole) = whole.split_at(whole.len().min(DIGITS));
+        let (fraction, late_fraction) = fraction.split_at(fraction.len().min(DIGITS - whole.len()));
+        let append = |sum: u64, digits: &[u8]| digits.iter().fold(sum, |sum, digit| sum * 10 + u64::from(digit - b'0'));
+        let leading = append(append(0, whole), fraction) * TENS[DIGITS - whole.len() - fraction.len()];
+        let size = if leading == 0 { 0 } else { ((power + BIAS) as u64) << DIGIT_BITS | leading };
+        let number = match late_whole.len() + late_fraction.len() {
+            0 => Self::short(numeral.negative, size),
+            _ => Self::long(numeral.negative, size, [late_whole, late_fraction].concat()),
+        };
+        (power.abs() <= 2000).then_some(number)
+    }
+
+    #[inline]
+    fn short(negative: bool, size: u64) -> Self {
+        let head = if negative { ZERO.wrapping_sub(size) } else { ZERO.wrapping_add(size) };
+        Self(SmallVec::from_buf_and_len((u128::from(head) << 64).to_be_bytes(), 8))
+    }
+
+    fn long(negative: bool, size: u64, mut late: Vec<u8>) -> Self {
+        late.truncate(late.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1));
+        // Below zero, more digits mean a smaller number, so they count up from one step lower.
+        let falls = negative && !late.is_empty();
+        let mut number = Self::short(negative, size.wrapping_add(falls.into()));
+        number.0.extend(late.iter().map(|&digit| if falls { !digit } else { digit }));
+        number.0.extend(falls.then_some(0xff));
+        number
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        match text {
+            "inf" | "-inf" => Some(Self::short(text == "-inf", INFINITY)),
+            _ => Self::new(Numeral::parse(text.as_bytes())?),
+        }
+    }
+
+    #[inline]
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        match <[u8; 8]>::try_from(bytes) {
+            Ok(head) => Self::short(false, u64::from_be_bytes(head).wrapping_sub(ZERO)),
+            Err(_) => Self(bytes.into()),
+        }
+    }
+
+    /// The sign, the power of ten, and the first fifteen digits.
+    #[inline]
+    fn parts(&self) -> (bool, i64, u64) {
+        let head = self.0.first_chunk().map_or(ZERO, |head| u64::from_be_bytes(*head));
+        let size = head.abs_diff(ZERO) - u64::from(head < ZERO && self.0.len() > 8);
+        (head < ZERO, (size >> DIGIT_BITS) as i64 - BIAS, size & ((1 << DIGIT_BITS) - 1))
+    }
+
+    /// The value, if it is a 64-bit whole number.
+    #[inline]
+    pub fn whole(&self) -> Option<i64> {
+        match self.parts() {
+            (negative, power @ 1..=15, digits) if self.0.len() == 8 => {
+                let unit = TENS[DIGITS - power as usize];
+                (digits % unit == 0).then(|| (digits / unit) as i64 * if negative { -1 } else { 1 })
+            }
+            _ => self.to_string().parse().ok(),
+        }
+    }
+
+    pub fn to_f64(&self) -> f64 {
+        self.to_string().parse().unwrap_or(f64::NAN)
+    }
+
+    /// LongWritable's hash or, among decimals, DoubleWritable's. Both are the low 32 bits.
+    pub fn hash(&self, among_decimals: bool) -> i32 {
+        let whole = if among_decimals { None } else { self.whole() };
+        whole.map_or_else(|| self.to_f64().to_bits() as i32, |whole| whole as i32)
+    }
+}
+
+impl AsRef<[u8]> for Number {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (negative, power, leading) = self.parts();
+        let sign = if negative { "-" } else { "" };
+        if leading == 0 {
+            return if power == -BIAS { f.write_str("0") } else { write!(f, "{sign}inf") };
+        }
+        let late = self.0[8..].iter().filter(|&&byte| byte != 0xff);
+        let mut digits = leading.to_string();
+        digits.extend(late.map(|&digit| char::from(if negative { !digit } else { digit })));
+        let digits = digits.trim_end_matches('0');
+        let places = power.unsigned_abs() as usize;
+        match power {
+            -6..=0 => write!(f, "{sign}0.{}{digits}", "0".repeat(places)),
+            1..=21 if places >= digits.len() => write!(f, "{sign}{digits:0<places$}"),
+            1..=21 => write!(f, "{sign}{}.{}", &digits[..places], &digits[places..]),
+            _ => write!(f, "{sign}{}.{:0<1}e{}", &digits[..1], &digits[1..], power - 1),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_sort_by_exact_value_and_print_back() {
+        let rising = "-inf -6.02e23 -9223372036854775808 -9223372036854775807 -9223372036854770001 -9223372036854770000 \
+            -10 -9.9999999999999999 -0.75 -1.0e-9 0 0.00001 0.1 0.10000000000000000001 1 2.5 10 999999999999999 \
+            9007199254740992 9007199254740993 9223372036854775807 1.0e300 inf";
+        let numbers: Vec<Number> = rising.split(' ').map(|text| Number::parse(text).unwrap()).collect();
+        assert!(numbers.is_sorted_by(|a, b| a.as_ref() < b.as_ref()));
+        assert_eq!(numbers.iter().map(Number::to_string).collect::<Vec<_>>().join(" "), rising);
+    }
+
+    #[test]
+    fn spellings_of_one_value_are_one_key() {
+        for text in ["07", "+7", "7.0", "0.7e1", "7.00000000000000000000"] {
+            assert_eq!(Number::parse(text).unwrap().whole(), Some(7));
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The partitioner: which reducer gets a key.
+
+use anyhow::{Result, anyhow, bail};
+use rayon::prelude::*;
+
+use super::map::Pairs;
+use super::pairs::prefix;
+use super::{Entry, Execution, Key, KeyKind, Number, Store};
+use crate::text::quoted;
+
+/// Up to this many keys, `sample` looks at them all.
+const SAMPLE_KEYS: usize = 100_000;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Rule {
+    #[default]
+    Hash,
+    /// Equal stretches of the number line.
+    Range,
+    /// Boundaries at quantiles of the keys.
+    Sample,
+    Given(Vec<String>),
+    /// The job's own partitioner.
+    Own,
+}
+
+impl Rule {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Hash => "hash",
+            Self::Range => "range",
+            Self::Sample => "sample",
+            Self::Given(_) => "given",
+            Self::Own => "own",
+        }
+    }
+
+    pub fn has_boundaries(&self) -> bool {
+        !matches!(self, Self::Hash | Self::Own)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Partitioner {
+    pub rule: Rule,
+    pub reducers: usize,
+    /// For `range`, how the width came about.
+    pub working: Option<String>,
+    keys: KeyKind,
+    decimals: u64,
+    boundaries: Boundaries,
+}
+
+/// Rising keys that cut all keys into ranges.
+#[derive(Clone, Default)]
+pub(super) struct Boundaries {
+    prefixes: Vec<u64>,
+    keys: Vec<Vec<u8>>,
+}
+
+impl Boundaries {
+    pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
+        keys.dedup();
+        Self { prefixes: keys.iter().map(|key| u64::from_be_bytes(prefix(key))).collect(), keys }
+    }
+
+    pub fn ranges(&self) -> usize {
+        self.keys.len() + 1
+    }
+
+    /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
+    #[inline]
+    pub fn range_of<'a>(&self, prefix: u64, key: impl FnOnce() -> &'a [u8]) -> usize {
+        let after = self.prefixes.partition_point(|&boundary| boundary <= prefix);
+        if after == 0 || self.prefixes[after - 1] < prefix {
+            return after;
+        }
+        let (from, key) = (self.prefixes[..after].partition_point(|&boundary| boundary < prefix), key());
+        from + self.keys[from..after].partition_point(|boundary| &boundary[..] <= key)
+    }
+}
+
+impl Partitioner {
+    /// The same keys under another rule. `sample` is in order, and `ends` are the smallest and
+    /// largest key.
+    pub fn with_rule(
+        &self,
+        rule: Rule,
+        reducers: usize,
+        sample: &[Vec<u8>],
+        ends: Option<(&[u8], &[u8])>,
+    ) -> Result<Self> {
+        let mut working = None;
+        let boundaries = match (&rule, ends) {
+            (Rule::Range, Some((smallest, largest))) => {
+                let (boundaries, how) = self.equal_ranges(smallest, largest, reducers)?;
+                working = Some(how);
+                boundaries
+            }
+            (Rule::Sample, _) => quantiles(sample, reducers),
+            (Rule::Given(texts), _) => self.parse_boundaries(texts, sample.first().map(Vec::as_slice))?,
+            _ => Vec::new(),
+        };
+        Ok(Self { rule, reducers, working, boundaries: Boundaries::new(boundaries), ..self.clone() })
+    }
+
+    fn equal_ranges(&self, smallest: &[u8], largest: &[u8], reducers: usize) -> Result<(Vec<Vec<u8>>, String)> {
+        let (Key::Number(smallest), Key::Number(largest)) = (self.keys.decode(smallest), self.keys.decode(largest))
+        else {
+            bail!("the range partitioner needs numbers as keys. Use --partitioner sample, or --boundaries");
+        };
+        let (points, low, width): (Vec<String>, _, _) = match (smallest.whole(), largest.whole()) {
+            (Some(smallest), Some(largest)) if self.decimals == 0 => {
+                let low = i128::from(smallest.min(0));
+                let width = ((i128::from(largest) - low) / reducers as i128).max(1);
+                (
+                    (1..reducers).map(|i| (low + i as i128 * width).to_string()).collect(),
+                    low.to_string(),
+                    width.to_string(),
+                )
+            }
+            _ => {
+                let low = smallest.to_f64().min(0.0);
+                let width = (largest.to_f64() - low) / reducers as f64;
+                (
+                    (1..reducers).map(|i| (low + i as f64 * width).to_string()).collect(),
+                    low.to_string(),
+                    width.to_string(),
+                )
+            }
+        };
+        let span = low.strip_prefix('-').map_or(largest.to_string(), |below| format!("({largest} + {below})"));
+        let keys = points.iter().filter_map(|point| Some(self.keys.encode(&Key::Number(Number::parse(point)?))));
+        Ok((keys.collect(), format!("width = {span} / {reducers} = {width}")))
+    }
+
+    fn parse_boundaries(&self, texts: &[String], example: Option<&[u8]>) -> Result<Vec<Vec<u8>>> {
+        let parse = |text: &String| {
+            let key = self.keys.parse(text, example);
+            key.ok_or_else(|| anyhow!("the boundary {} is not a number, as this job's keys are", quoted(text)))
+        };
+        let keys: Vec<Vec<u8>> = texts.iter().map(parse).collect::<Result<_>>()?;
+        match keys.windows(2).position(|two| two[0] >= two[1]) {
+            Some(at) if example.is_some() => bail!(
+                "boundaries must rise, but {} follows {}. Put them in order",
+                quoted(&texts[at + 1]),
+                quoted(&texts[at])
+            ),
+            _ => Ok(keys),
+        }
+    }
+
+    pub fn boundaries(&self) -> &[Vec<u8>] {
+        &self.boundaries.keys
+    }
+
+    pub fn has_decimals(&self) -> bool {
+        self.decimals != 0
+    }
+
+    pub fn hash(&self, key: &[u8]) -> i32 {
+        self.keys.hash(key, self.decimals)
+    }
+
+    /// The reducer that the rule gives a key.
+    #[inline]
+    pub fn of_key(&self, key: &[u8]) -> usize {
+        match self.rule.has_boundaries() {
+            true => self.boundaries.range_of(u64::from_be_bytes(prefix(key)), || key),
+            // Hadoop clears the sign bit, which is not the same as taking the absolute value.
+            false => ((self.hash(key) & i32::MAX) as u32 % self.reducers as u32) as usize,
+        }
+    }
+
+    #[inline]
+    pub fn of_entry(&self, entry: &Entry, store: &Store) -> usize {
+        if self.reducers == 1 { 0 } else { store.reducer(entry.place).unwrap_or_else(|| self.of_key(entry.key(store))) }
+    }
+}
+
+/// Hadoop's InputSampler, 32-bit arithmetic included. It fails on repeats; here they are dropped.
+fn quantiles(sample: &[Vec<u8>], reducers: usize) -> Vec<Vec<u8>> {
+    let step = sample.len() as f32 / reducers as f32;
+    let mut picked: Vec<usize> = Vec::new();
+    for i in 1..reducers {
+        let mut at = (step * i as f32).round() as usize;
+        while picked.last().is_some_and(|&last| last >= at && sample.get(last) == sample.get(at)) {
+            at += 1;
+        }
+        picked.extend((at < sample.len()).then_some(at));
+    }
+    picked.sort_unstable();
+    picked.into_iter().map(|at| sample[at].clone()).collect()
+}
+
+impl Pairs {
+    /// Up to `most` entries, one from each equal stretch of all pairs. The pick within a stretch
+    /// varies, so that a pattern in the input cannot fool it, but is the same on every run.
+    pub fn sample(&self, most: usize) -> Vec<&Entry> {
+        let (total, mut random) = (self.len(), fastrand::Rng::with_seed(1));
+        let count = total.min(most);
+        let (mut task, mut passed) = (0, 0);
+        let pick = |n: usize| {
+            let at = random.u64((n * total / count) as u64..((n + 1) * total / count) as u64) as usize;
+            while at >= passed + self.entries[task].len() {
+                passed += self.entries[task].len();
+                task += 1;
+            }
+            &self.entries[task][at - passed]
+        };
+        (0..count).map(pick).collect()
+    }
+
+    fn ends(&self) -> Option<(&[u8], &[u8])> {
+        let order = |a: &&Entry, b: &&Entry| {
+            a.number().cmp(&b.number()).then_with(|| a.key(&self.store).cmp(b.key(&self.store)))
+        };
+        let smallest = self.entries.par_iter().filter_map(|task| task.iter().min_by(order)).min_by(order)?;
+        let largest = self.entries.par_iter().filter_map(|task| task.iter().max_by(order)).max_by(order)?;
+        Some((smallest.key(&self.store), largest.key(&self.store)))
+    }
+}
+
+impl Execution<'_> {
+    /// The partitioner for these pairs, and the sample of keys that it saw.
+    pub(super) fn partitioner(&self, pairs: &Pairs, decimals: u64) -> Result<(Partitioner, Vec<Vec<u8>>)> {
+        let (rule, reducers) = (self.settings.partitioner.clone(), self.settings.reducers);
+        let wanted = if rule == Rule::Sample || self.keep { SAMPLE_KEYS } else { 1 };
+        let mut sample: Vec<Vec<u8>> =
+            pairs.sample(wanted).iter().map(|entry| entry.key(&pairs.store).to_vec()).collect();
+        sample.par_sort_unstable();
+        let ends = (rule == Rule::Range && reducers > 1).then(|| pairs.ends()).flatten();
+        let blank = Partitioner { keys: self.job.shape().keys.clone(), decimals, ..Partitioner::default() };
+        Ok((blank.with_rule(rule, reducers, &sample, ends)?, sample))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_are_the_input_samplers() {
+        let picked = |letters: &str, reducers| {
+            let sample: Vec<Vec<u8>> = letters.bytes().map(|letter| vec![letter]).collect();
+            String::from_utf8(Boundaries::new(quantiles(&sample, reducers)).keys.concat()).unwrap()
+        };
+        assert_eq!(picked("abcdefghij", 4), "dfi");
+        assert_eq!(picked("abcdefghij", 3), "dh");
+        assert_eq!(picked("aaaaaaabcd", 4), "ac");
+        assert_eq!(picked("ab", 4), "b");
+        assert_eq!(picked("", 3), "");
+    }
+}

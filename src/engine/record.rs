@@ -1,0 +1,312 @@
+//! A run that is kept, so that any moment of it can be looked at afterwards. It never changes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::map::Pairs;
+use super::reduce::Stored;
+use super::{
+    Block, Counters, Entry, Execution, Failure, Group, Groups, Job, Log, Partitioner, Place, Rows, Settings, Stage,
+    Store, Task, Tasks, sort,
+};
+use crate::control::Control;
+use crate::input::{Input, Split};
+use crate::limits::Budget;
+
+pub struct Run {
+    pub job: Arc<dyn Job>,
+    pub input: Input,
+    pub settings: Settings,
+    pub splits: Vec<Split>,
+    /// After a failure among the mappers, only those up to the one that failed.
+    pub mappers: Vec<Mapper>,
+    /// The pairs that left the mappers.
+    pub sent: Store,
+    uncombined: Option<Store>,
+    pub partitioner: Partitioner,
+    /// Some of the keys, in order, as the `sample` partitioner sees them.
+    pub sample: Vec<Vec<u8>>,
+    pub reducers: Vec<Reducer>,
+    pub counters: Counters,
+    pub failure: Option<Failure>,
+}
+
+pub struct Mapper {
+    /// The offset of each record.
+    pub records: Vec<usize>,
+    pub emitted: Listing,
+    pub combined: Option<Listing>,
+    pub log: Log,
+    pub combine_log: Log,
+}
+
+/// One mapper's pairs, in the three orders that the views need.
+pub struct Listing {
+    task: usize,
+    offsets: Vec<u32>,
+    pub groups: Groups,
+    /// The groups in the order that their keys first appeared.
+    pub first_seen: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Reducer {
+    pub groups: Groups,
+    /// The pairs in earlier partitions.
+    pub before: u64,
+    /// The rows up to and including each group's, and last those of the task's end.
+    row_ends: Vec<u64>,
+    /// A child process's output.
+    stored: Stored,
+    /// A built-in's output for each large group that makes one row, which is slow to make again.
+    totals: BTreeMap<usize, (Vec<u8>, u32)>,
+}
+
+impl Execution<'_> {
+    /// Runs the job and keeps everything. A job that fails is kept up to its failure.
+    pub fn record(mut self) -> Result<Run> {
+        self.keep = true;
+        let mut mapped = self.map()?;
+        let reduces = !self.job.shape().map_only;
+        let (mut partitioner, mut sample) = Default::default();
+        if reduces && mapped.failure.is_none() {
+            (partitioner, sample) = self.partitioner(&mapped.pairs, mapped.decimals)?;
+            self.combine(&mut mapped, &partitioner)?;
+        }
+
+        let emitted = mapped.uncombined.as_ref().unwrap_or(&mapped.pairs);
+        self.control.begin("Indexing", emitted.len());
+        let index = |(task, split): (usize, &Split)| -> Result<Mapper> {
+            let records = self.input.files[split.file].records(&split.bytes).map(|record| record.offset);
+            let combined = mapped.uncombined.as_ref().map(|_| self.listing(task, &mapped.pairs)).transpose()?;
+            let (log, combine_log) = Default::default();
+            let mapper = Mapper {
+                records: records.collect(),
+                emitted: self.listing(task, emitted)?,
+                combined,
+                log,
+                combine_log,
+            };
+            self.control.advance(mapper.emitted.len())?;
+            Ok(mapper)
+        };
+        let finished = mapped.splits[..mapped.pairs.entries.len()].par_iter().with_max_len(1);
+        let mut mappers: Vec<Mapper> = finished.enumerate().map(index).collect::<Result<_>>()?;
+        mappers.iter_mut().zip(mapped.logs).for_each(|(mapper, log)| mapper.log = log);
+        mappers.iter_mut().zip(mapped.combine_logs).for_each(|(mapper, log)| mapper.combine_log = log);
+
+        let (mut counters, mut failure) = (mapped.counters, mapped.failure);
+        let uncombined = mapped.uncombined.map(|pairs| pairs.store);
+        let (sent, mut reducers) = match reduces && failure.is_none() {
+            true => self.gather(mapped.pairs, &partitioner)?,
+            false => (mapped.pairs.store, Vec::new()),
+        };
+        if !reducers.is_empty() {
+            failure = self.reduce_all(&mut reducers, &sent, mappers.len())?;
+        }
+        for reducer in &reducers {
+            counters.add(reducer.log());
+            counters.reduce_groups += reducer.groups.len() as u64;
+            counters.reduce_input += reducer.groups.places().len() as u64;
+            counters.reduce_output += reducer.rows();
+        }
+        let Self { job, input, settings, .. } = self;
+        let splits = mapped.splits;
+        Ok(Run {
+            job,
+            input,
+            settings,
+            splits,
+            mappers,
+            sent,
+            uncombined,
+            partitioner,
+            sample,
+            reducers,
+            counters,
+            failure,
+        })
+    }
+
+    fn listing(&self, task: usize, pairs: &Pairs) -> Result<Listing> {
+        let mut entries: Vec<Entry> = pairs.entries[task].clone();
+        let offsets: Result<_, _> = entries.iter().map(|entry| u32::try_from(entry.place.offset())).collect();
+        let offsets = offsets.context("one mapper made more than 4 GiB of pairs. Use more mappers")?;
+        let groups = sort(&mut entries, &pairs.store).settle(&pairs.store, self.job.shape().nouns.sides.is_some());
+        let first = |group: Group| (group.places[0].offset() as u64) << 32 | group.index as u64;
+        let mut firsts: Vec<u64> = groups.all(&pairs.store).map(first).collect();
+        firsts.sort_unstable();
+        Ok(Listing { task, offsets, groups, first_seen: firsts.iter().map(|&first| first as u32).collect() })
+    }
+
+    fn gather(&self, pairs: Pairs, partitioner: &Partitioner) -> Result<(Store, Vec<Reducer>)> {
+        let total = pairs.len();
+        let shuffle = self.shuffle(pairs, partitioner)?;
+        self.control.begin("Sorting", total);
+        let sided = self.job.shape().nouns.sides.is_some();
+        let reducer = |buckets: &[_]| -> Result<Reducer> {
+            let sorted = buckets.par_iter().map(|bucket: &super::shuffle::Bucket| {
+                self.control.advance(bucket.pairs)?;
+                Ok(self.groups(&shuffle, bucket).settle(&shuffle.store, false))
+            });
+            let groups = Groups::concat(sorted.collect::<Result<_>>()?).settle(&shuffle.store, sided);
+            Ok(Reducer { groups, before: buckets[0].before, ..Reducer::default() })
+        };
+        let partitions: Vec<_> = shuffle.buckets.chunk_by(|a, b| a.reducer == b.reducer).collect();
+        let reducers = partitions.into_par_iter().map(reducer).collect::<Result<_>>()?;
+        Ok((shuffle.store, reducers))
+    }
+
+    fn reduce_all(&self, reducers: &mut [Reducer], store: &Store, mappers: usize) -> Result<Option<Failure>> {
+        self.control.begin("Reducing", reducers.iter().map(|reducer| reducer.groups.places().len()).sum());
+        let reduce = |task: Task, reducer: &mut Reducer| {
+            let task = Task { before: reducer.before, ..task };
+            if self.job.shape().tasks == Tasks::Native {
+                return ((), self.count_rows(&task, reducer, store));
+            }
+            let (stored, outcome) = self.reduce_whole(task, &reducer.groups, store);
+            let rows_through = |group| stored.marks.partition_point(|mark| mark.group <= group) as u64;
+            reducer.row_ends = (0..=reducer.groups.len()).map(rows_through).collect();
+            reducer.stored = stored;
+            ((), outcome)
+        };
+        let (_, failure) = self.run_tasks(Stage::Reduce, mappers, reducers.iter_mut().collect(), reduce)?;
+        // Whether a task after the failed one got to run depends on the threads.
+        for reducer in reducers.iter_mut().skip(failure.as_ref().map_or(usize::MAX, |failure| failure.task + 1)) {
+            (reducer.row_ends, reducer.stored) = (vec![0; reducer.groups.len() + 1], Stored::default());
+        }
+        Ok(failure)
+    }
+
+    fn count_rows(&self, task: &Task, reducer: &mut Reducer, store: &Store) -> Result<()> {
+        let mut counted = Rows::new(task.before, 0..0, false);
+        reducer.row_ends.reserve_exact(reducer.groups.len() + 1);
+        for group in reducer.groups.all(store) {
+            let before = counted.count;
+            self.job.reduce(task, group.alone(), &mut counted)?;
+            reducer.row_ends.push(counted.count);
+            if group.len() >= Groups::LARGE && counted.count == before + 1 {
+                let mut row = Rows::new(task.before, 0..1, true);
+                self.job.reduce(task, group.alone(), &mut row)?;
+                if let Some(([mark], [])) = row.details.as_ref().map(|(marks, blocks)| (&marks[..], &blocks[..])) {
+                    reducer.totals.insert(group.index, (row.text[..mark.end - 1].to_vec(), mark.code_line));
+                }
+            }
+            if group.index % 4096 == 0 {
+                task.check()?;
+            }
+        }
+        reducer.row_ends.push(counted.count);
+        Ok(self.control.advance(reducer.groups.places().len())?)
+    }
+}
+
+impl Listing {
+    pub fn len(&self) -> usize {
+        self.offsets.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.offsets.is_empty()
+    }
+
+    /// The nth pair emitted.
+    pub fn place(&self, n: usize) -> Place {
+        Place::in_arena(self.task, self.offsets[n] as usize)
+    }
+
+    /// How many pairs pass `test`, which must hold for the first ones and for no others.
+    pub fn count_while(&self, test: impl Fn(Place) -> bool) -> usize {
+        self.offsets.partition_point(|&offset| test(Place::in_arena(self.task, offset as usize)))
+    }
+}
+
+impl Mapper {
+    /// The pairs that leave this mapper.
+    pub fn sent(&self) -> &Listing {
+        self.combined.as_ref().unwrap_or(&self.emitted)
+    }
+}
+
+impl Reducer {
+    pub fn log(&self) -> &Log {
+        &self.stored.log
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.row_ends.last().copied().unwrap_or(0)
+    }
+
+    /// A group's rows within the part. One past the last group stands for the task's end.
+    pub fn rows_of(&self, group: usize) -> Range<u64> {
+        group.checked_sub(1).map_or(0, |earlier| self.row_ends[earlier])..self.row_ends[group]
+    }
+
+    pub fn group_of_row(&self, row: u64) -> usize {
+        self.row_ends.partition_point(|&end| end <= row)
+    }
+}
+
+impl Run {
+    /// The pairs as map emitted them, before any combiner.
+    pub fn emitted(&self) -> &Store {
+        self.uncombined.as_ref().unwrap_or(&self.sent)
+    }
+
+    pub fn is_combined(&self) -> bool {
+        self.uncombined.is_some()
+    }
+
+    pub fn group(&self, reducer: usize, index: usize) -> Group<'_> {
+        self.reducers[reducer].groups.get(&self.sent, index)
+    }
+
+    /// The reducer that a sent pair goes to.
+    pub fn reducer_of(&self, place: Place) -> usize {
+        self.partitioner.of_entry(&Entry::new(self.sent.key(place), place), &self.sent)
+    }
+
+    /// A row of output without its line end, and the line of code that made it.
+    pub fn row(&self, part: usize, row: u64) -> (Vec<u8>, u32) {
+        if self.job.shape().map_only {
+            let pair = self.sent.pair(self.mappers[part].emitted.place(row as usize));
+            return (self.job.line(pair), pair.code_line);
+        }
+        let reducer = &self.reducers[part];
+        if let Some(mark) = reducer.stored.marks.get(row as usize) {
+            let start = row.checked_sub(1).map_or(0, |earlier| reducer.stored.marks[earlier as usize].end);
+            return (reducer.stored.text[start..mark.end - 1].to_vec(), mark.code_line);
+        }
+        let group = reducer.group_of_row(row);
+        reducer.totals.get(&group).cloned().unwrap_or_else(|| {
+            let within = row - reducer.rows_of(group).start;
+            let mut rows = self.reduce_again(part, group, within..within + 1);
+            rows.text.pop();
+            (rows.text, rows.details.and_then(|(marks, _)| Some(marks.first()?.code_line)).unwrap_or(0))
+        })
+    }
+
+    /// The loops that made a group's rows. With none, each row may depend on the whole group.
+    pub fn blocks(&self, reducer: usize, group: usize) -> Vec<Block> {
+        if self.job.shape().tasks != Tasks::Native || self.reducers[reducer].totals.contains_key(&group) {
+            return Vec::new();
+        }
+        self.reduce_again(reducer, group, 0..0).details.unwrap_or_default().1
+    }
+
+    fn reduce_again(&self, number: usize, group: usize, wanted: Range<u64>) -> Rows<'static> {
+        let (control, budget, first_failed) =
+            (&Control::default(), &Budget::new(Some(u64::MAX)), &AtomicUsize::new(usize::MAX));
+        let (mappers, before, settings) = (self.mappers.len(), self.reducers[number].before, &self.settings);
+        let task = Task { number, mappers, before, keep: true, settings, control, budget, first_failed };
+        let mut rows = Rows::new(before, wanted, true);
+        // A built-in reducer fails only when its rows cannot be written, and these go nowhere.
+        self.job.reduce(&task, self.group(number, group).alone(), &mut rows).ok();
+        rows
+    }
+}

@@ -1,0 +1,175 @@
+//! The reduce phase of a job that is only run: rows go out in order, and are not kept.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::map::Mapped;
+use super::shuffle::Shuffle;
+use super::{Counters, Execution, Failure, Groups, Log, Rows, Stage, Store, Task, Tasks};
+use crate::control::Cancelled;
+
+/// Takes each part's text in order, and is called at least once for every part.
+pub type Sink<'a> = &'a mut (dyn FnMut(usize, &[u8]) -> Result<()> + Send);
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub counters: Counters,
+    /// Each task's name and log.
+    pub logs: Vec<(String, Log)>,
+}
+
+impl Execution<'_> {
+    /// Runs the job. If the job itself fails, nothing has been written.
+    pub fn stream(mut self, sink: Sink) -> Result<Summary> {
+        let mut mapped = self.map()?;
+        fail(mapped.failure.take())?;
+        // The pairs hold all that is needed from here on.
+        self.input.files.clear();
+        if self.job.shape().map_only {
+            self.write_pairs(&mapped, sink)?;
+            return Ok(Summary { logs: named("mapper", mapped.logs).collect(), counters: mapped.counters });
+        }
+        let (partitioner, _) = self.partitioner(&mapped.pairs, mapped.decimals)?;
+        self.combine(&mut mapped, &partitioner)?;
+        fail(mapped.failure)?;
+        let mut counters = mapped.counters;
+        counters.reduce_input = mapped.pairs.len() as u64;
+        let shuffle = self.shuffle(mapped.pairs, &partitioner)?;
+
+        self.control.begin("Reducing", counters.reduce_input as usize);
+        let mut logs: Vec<_> = named("mapper", mapped.logs).chain(named("combiner", mapped.combine_logs)).collect();
+        if self.job.shape().tasks == Tasks::Native {
+            (counters.reduce_groups, counters.reduce_output) =
+                self.stream_buckets(&shuffle, mapped.splits.len(), sink)?;
+        } else {
+            let reduce = |task: Task, bucket| {
+                let groups = self.groups(&shuffle, bucket);
+                let (output, outcome) =
+                    self.reduce_whole(Task { before: bucket.before, ..task }, &groups, &shuffle.store);
+                ((groups.len() as u64, output), outcome)
+            };
+            let (parts, failure) =
+                self.run_tasks(Stage::Reduce, mapped.splits.len(), shuffle.buckets.iter().collect(), reduce)?;
+            fail(failure)?;
+            for (part, (groups, output)) in parts.iter().enumerate() {
+                counters.add(&output.log);
+                counters.reduce_groups += groups;
+                counters.reduce_output += output.count;
+                sink(part, &output.text)?;
+            }
+            logs.extend(named("reducer", parts.into_iter().map(|(_, output)| output.log)));
+        }
+        Ok(Summary { counters, logs })
+    }
+
+    /// One reducer's whole partition, in one call, with the output stored.
+    pub(super) fn reduce_whole(&self, task: Task, groups: &Groups, store: &Store) -> (Stored, Result<()>) {
+        let mut rows = Rows::new(task.before, 0..u64::MAX, self.keep);
+        let outcome = self.job.reduce(&task, groups.all(store), &mut rows);
+        let outcome = outcome.and_then(|()| Ok(self.control.advance(groups.places().len())?));
+        let marks = rows.details.unwrap_or_default().0;
+        (Stored { text: rows.text, marks, count: rows.count, log: rows.log }, outcome)
+    }
+
+    /// Threads take buckets in order and write in order, so only a few are held at any time.
+    fn stream_buckets(&self, shuffle: &Shuffle, mappers: usize, sink: Sink) -> Result<(u64, u64)> {
+        if let Some(header) = &self.job.shape().header {
+            sink(0, &[&header[..], b"\n"].concat())?;
+        }
+        let (next, unfailed) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let turns = Turns { state: Mutex::new((Some(0), sink)), changed: Condvar::new() };
+        let work = || -> Result<(u64, u64)> {
+            let (mut group_count, mut row_count, mut text) = (0, 0, Vec::new());
+            loop {
+                let turn = next.fetch_add(1, Relaxed);
+                let Some(bucket) = shuffle.buckets.get(turn) else { return Ok((group_count, row_count)) };
+                let groups = self.groups(shuffle, bucket);
+                let mut spill = |text: &[u8]| {
+                    self.control.check()?;
+                    turns.write(turn, bucket.reducer, text, turn)
+                };
+                let mut rows = Rows::new(bucket.before, 0..u64::MAX, false);
+                rows.text = text;
+                rows.spill = Some(&mut spill);
+                let task = Task { before: bucket.before, ..self.task(bucket.reducer, mappers, &unfailed) };
+                self.job.reduce(&task, groups.all(&shuffle.store), &mut rows)?;
+                turns.write(turn, bucket.reducer, &rows.text, turn + 1)?;
+                self.control.advance(bucket.pairs)?;
+                group_count += groups.len() as u64;
+                row_count += rows.count;
+                text = rows.text;
+                text.clear();
+            }
+        };
+        let results = Mutex::new(Vec::new());
+        rayon::scope(|scope| {
+            for _ in 0..rayon::current_num_threads().min(shuffle.buckets.len()) {
+                scope.spawn(|_| {
+                    let result = work().inspect_err(|_| turns.abandon());
+                    results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+                });
+            }
+        });
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // The threads that were only told to stop do not know why.
+        results.sort_by_key(|result| result.as_ref().is_err_and(|error| error.is::<Cancelled>()));
+        results.into_iter().try_fold((0, 0), |sum, counts| counts.map(|(groups, rows)| (sum.0 + groups, sum.1 + rows)))
+    }
+
+    /// A map-only job has no shuffle: each mapper's pairs are its part file.
+    fn write_pairs(&self, mapped: &Mapped, sink: Sink) -> Result<()> {
+        for (part, entries) in mapped.pairs.entries.iter().enumerate() {
+            let mut text = Vec::new();
+            for entry in entries {
+                text.extend(self.job.line(mapped.pairs.store.pair_with(&entry.prefix, entry.place)));
+                text.push(b'\n');
+            }
+            sink(part, &text)?;
+        }
+        Ok(())
+    }
+}
+
+/// A reducer's output, held in memory.
+#[derive(Debug, Default)]
+pub(super) struct Stored {
+    pub text: Vec<u8>,
+    pub marks: Vec<super::rows::Mark>,
+    pub count: u64,
+    pub log: Log,
+}
+
+/// Lets buckets write strictly in order.
+struct Turns<'a> {
+    /// Whose turn it is, until a thread fails.
+    state: Mutex<(Option<usize>, Sink<'a>)>,
+    changed: Condvar,
+}
+
+impl Turns<'_> {
+    fn write(&self, turn: usize, part: usize, text: &[u8], next_turn: usize) -> Result<()> {
+        let state = self.state.lock().map_err(|_| Cancelled)?;
+        let mut state =
+            self.changed.wait_while(state, |(now, _)| now.is_some_and(|now| now != turn)).map_err(|_| Cancelled)?;
+        state.0.ok_or(Cancelled)?;
+        (state.1)(part, text)?;
+        state.0 = Some(next_turn);
+        self.changed.notify_all();
+        Ok(())
+    }
+
+    fn abandon(&self) {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner).0 = None;
+        self.changed.notify_all();
+    }
+}
+
+fn fail(failure: Option<Failure>) -> Result<()> {
+    failure.map_or(Ok(()), |failure| Err(failure.fault.into()))
+}
+
+fn named(kind: &str, logs: impl IntoIterator<Item = Log>) -> impl Iterator<Item = (String, Log)> {
+    logs.into_iter().enumerate().map(move |(number, log)| (format!("{kind} {number}"), log))
+}

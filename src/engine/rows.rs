@@ -1,0 +1,187 @@
+//! Where reduce puts its rows.
+//!
+//! A reducer that loops with [`Rows::each`] or [`Rows::cross`] is handed only the values for the
+//! rows that are wanted. So the one `reduce` writes a part file, counts a billion rows at once, or
+//! makes row 500,000,000 alone, and built-in output never has to be stored.
+
+use std::ops::Range;
+use std::panic::Location;
+
+use anyhow::Result;
+
+use super::{Log, Side, Values};
+use crate::input::table::push_cell;
+
+/// Text beyond this is passed on, if there is somewhere to pass it.
+const SPILL_BYTES: usize = 4 << 20;
+
+type Spill<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+pub struct Rows<'a> {
+    /// The pairs in earlier partitions. On Hadoop, knowing this takes a counting pass.
+    pub offset: u64,
+    /// The group that the next rows come from.
+    pub group: usize,
+    pub log: Log,
+    pub(super) text: Vec<u8>,
+    /// Every row, wanted or not.
+    pub(super) count: u64,
+    wanted: Range<u64>,
+    /// Wanted rows that a loop has counted and has yet to emit.
+    promised: u64,
+    /// What is known of each row and loop, if anyone asked.
+    pub(super) details: Option<(Vec<Mark>, Vec<Block>)>,
+    pub(super) spill: Option<Spill<'a>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Mark {
+    /// Where the row ends in the text, past its line end.
+    pub end: usize,
+    pub group: usize,
+    pub code_line: u32,
+}
+
+/// The rows that one loop made.
+#[derive(Debug, Clone)]
+pub struct Block {
+    pub rows: Range<u64>,
+    pub basis: Basis,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// One row for each value, of the group or of one side.
+    Each(Option<Side>),
+    /// One row for each left value with each right value.
+    Cross,
+}
+
+impl Rows<'_> {
+    pub(super) fn new(offset: u64, wanted: Range<u64>, detailed: bool) -> Self {
+        let details = detailed.then(Default::default);
+        Self {
+            offset,
+            group: 0,
+            log: Log::default(),
+            text: Vec::new(),
+            count: 0,
+            wanted,
+            promised: 0,
+            details,
+            spill: None,
+        }
+    }
+
+    /// Notes the caller's line, which the code pane marks.
+    #[inline]
+    #[track_caller]
+    pub fn emit(&mut self, row: impl Cells) -> Result<()> {
+        self.emit_from(Location::caller().line(), row)
+    }
+
+    #[inline]
+    pub fn emit_from(&mut self, code_line: u32, row: impl Cells) -> Result<()> {
+        if self.promised > 0 {
+            self.promised -= 1;
+        } else {
+            self.count += 1;
+            if !self.wanted.contains(&(self.count - 1)) {
+                return Ok(());
+            }
+        }
+        row.write(&mut self.text);
+        if let Some(last_tab) = self.text.last_mut() {
+            *last_tab = b'\n';
+        }
+        if let Some((marks, _)) = &mut self.details {
+            marks.push(Mark { end: self.text.len(), group: self.group, code_line });
+        }
+        if self.text.len() > SPILL_BYTES
+            && let Some(spill) = &mut self.spill
+        {
+            spill(&self.text)?;
+            self.text.clear();
+        }
+        Ok(())
+    }
+
+    /// Each value with its number from 1. The loop must emit one row for each.
+    #[inline]
+    pub fn each<'v>(&mut self, values: Values<'v>) -> impl Iterator<Item = (u64, &'v [u8])> + use<'v> {
+        let wanted = self.promise(values.len() as u64, Basis::Each(values.side));
+        wanted.map(move |n| (n + 1, values.get(n as usize)))
+    }
+
+    /// Each left value with each right value. The loop must emit one row for each.
+    #[inline]
+    pub fn cross<'v>(
+        &mut self,
+        left: Values<'v>,
+        right: Values<'v>,
+    ) -> impl Iterator<Item = (&'v [u8], &'v [u8])> + use<'v> {
+        let across = right.len() as u64;
+        let wanted = self.promise(left.len() as u64 * across, Basis::Cross);
+        wanted.map(move |n| (left.get((n / across) as usize), right.get((n % across) as usize)))
+    }
+
+    /// Counts a loop's rows, and returns which of them are wanted.
+    #[inline]
+    fn promise(&mut self, rows: u64, basis: Basis) -> Range<u64> {
+        let first = self.count;
+        self.count += rows;
+        if let Some((_, blocks)) = &mut self.details {
+            blocks.push(Block { rows: first..self.count, basis });
+        }
+        let within = |row: u64| row.saturating_sub(first).min(rows);
+        let wanted = within(self.wanted.start)..within(self.wanted.end);
+        self.promised = wanted.end - wanted.start;
+        wanted
+    }
+}
+
+/// Part of a row. It writes each of its cells with a tab after it.
+pub trait Cells {
+    fn write(&self, to: &mut Vec<u8>);
+}
+
+/// Text that is written as it is.
+impl Cells for &[u8] {
+    #[inline]
+    fn write(&self, to: &mut Vec<u8>) {
+        to.extend_from_slice(self);
+        to.push(b'\t');
+    }
+}
+
+/// One cell of a table, which is quoted if it has to be.
+pub struct Cell<'a>(pub &'a [u8]);
+
+impl Cells for Cell<'_> {
+    fn write(&self, to: &mut Vec<u8>) {
+        push_cell(to, self.0);
+        to.push(b'\t');
+    }
+}
+
+impl Cells for u64 {
+    #[inline]
+    fn write(&self, to: &mut Vec<u8>) {
+        itoa::Buffer::new().format(*self).as_bytes().write(to);
+    }
+}
+
+impl<T: Cells> Cells for Option<T> {
+    #[inline]
+    fn write(&self, to: &mut Vec<u8>) {
+        self.iter().for_each(|cells| cells.write(to));
+    }
+}
+
+impl<A: Cells, B: Cells> Cells for (A, B) {
+    #[inline]
+    fn write(&self, to: &mut Vec<u8>) {
+        self.0.write(to);
+        self.1.write(to);
+    }
+}

@@ -2,6 +2,8 @@
 //!
 //! Imports run one way, down this list. `docs/architecture.md` tells what each part is for.
 
+pub mod jobs;
+
 pub mod engine;
 
 pub mod input;

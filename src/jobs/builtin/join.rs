@@ -1,0 +1,144 @@
+//! A reduce-side join of two tables. Rows with the same key meet on one reducer, each tagged with
+//! the table that it came from.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::{Builtin, Columns, Mapped, native, tagged};
+use crate::engine::{Cell, Cells, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
+use crate::input::table::{self, Row};
+use crate::input::{Input, ReadOptions};
+use crate::text::{clip, count, glimpse, quoted, thousands};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JoinKind {
+    #[default]
+    Inner,
+    Left,
+    Right,
+    Full,
+}
+
+struct Join {
+    keeps_left: bool,
+    keeps_right: bool,
+    keeps_key: bool,
+    /// The empty cells that stand in for a missing row. A table that is only a key has none.
+    blanks: [Option<Vec<u8>>; 2],
+    tables: [String; 2],
+}
+
+impl Builtin for Join {
+    #[inline]
+    fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
+        match row.table {
+            0 => out.emit(row.key(), Tag(Side::Left, row)),
+            _ => out.emit(row.key(), Tag(Side::Right, row)),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn reduce(&self, rows: &Group, out: &mut Rows) -> Result<()> {
+        let (key, (lefts, rights)) = (rows.key(), rows.sides());
+        if !(key.is_empty() || lefts.is_empty() || rights.is_empty()) {
+            for (left, right) in out.cross(lefts, rights) {
+                out.emit(self.row(key, Some(left), Some(right)))?;
+            }
+            return Ok(());
+        }
+        if self.keeps_left {
+            for (_, left) in out.each(lefts) {
+                out.emit(self.row(key, Some(left), None))?;
+            }
+        }
+        if self.keeps_right {
+            for (_, right) in out.each(rights) {
+                out.emit(self.row(key, None, Some(right)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Join {
+    #[inline]
+    fn row<'a>(&'a self, key: &'a [u8], left: Option<&'a [u8]>, right: Option<&'a [u8]>) -> impl Cells + 'a {
+        let side = |n: usize, cells: Option<&'a [u8]>| self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks));
+        (self.keeps_key.then_some(Cell(key)), (side(0, left), side(1, right)))
+    }
+}
+
+/// A row, tagged with its table. The key is left out, since the pair carries it.
+struct Tag<'a>(Side, &'a Row<'a>);
+
+impl Value for Tag<'_> {
+    #[inline]
+    fn write(&self, to: &mut Vec<u8>) {
+        tagged(to, self.0, (1..self.1.width()).map(|n| self.1.cell(n)));
+    }
+}
+
+pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
+    if input.operands != 2 {
+        bail!(
+            "join needs two inputs, the left table and the right, but got {}. A table of many files goes in a folder",
+            input.operands
+        );
+    }
+    let [left, right] = table::lay_out_join(input, columns.on.as_deref(), options)?;
+    let kind = columns.join.unwrap_or_default();
+    let blanks = [&left, &right].map(|table| table.width.checked_sub(2).map(|tabs| vec![b'\t'; tabs]));
+    let tables = if left.name == right.name {
+        ["left".into(), "right".into()]
+    } else {
+        [&left, &right].map(|table| clip(&table.name, 12))
+    };
+    let join = Join {
+        keeps_left: matches!(kind, JoinKind::Left | JoinKind::Full),
+        keeps_right: matches!(kind, JoinKind::Right | JoinKind::Full),
+        keeps_key: columns.keep_key || blanks == [None, None],
+        blanks,
+        tables,
+    };
+    let header = left.names.zip(right.names).map(|(left, right)| {
+        let mut line = Vec::new();
+        let names = left.iter().skip(usize::from(!join.keeps_key)).chain(&right[1..]);
+        names.for_each(|name| Cell(name.as_bytes()).write(&mut line));
+        line.pop();
+        line
+    });
+    let nouns =
+        Nouns { key: "key", value: "row", sides: Some(join.tables.clone().map(|table| format!("{table} row"))) };
+    Ok(native(join, "join", include_str!("join.rs"), Shape { header, nouns, ..Shape::default() }))
+}
+
+impl Story for Join {
+    fn show_value(&self, value: &[u8]) -> String {
+        format!("{}:{}", self.tables[Side::of(value) as usize], glimpse(&value[1..]).replace('\t', ", "))
+    }
+
+    fn tell_map(&self, _: &str, pair: Pair, _: usize) -> Option<String> {
+        let (key, table) = (quoted(&glimpse(pair.key)), &self.tables[Side::of(pair.value) as usize]);
+        Some(format!("The row is filed under its key {key}, and tagged {table} for the file it is from."))
+    }
+
+    fn tell_reduce(&self, group: &Group, rows: u64, _: &str, _: u64) -> Option<String> {
+        let (left, right) = group.sides();
+        let has = |n: usize, rows: usize| count(rows, &format!("{} row", self.tables[n]));
+        let facts = match group.key() {
+            [] => "An empty key matches nothing".into(),
+            key => format!("Key {} has {} and {}", quoted(&glimpse(key)), has(0, left.len()), has(1, right.len())),
+        };
+        Some(match (rows, group.key().is_empty() || left.is_empty() || right.is_empty()) {
+            (0, _) => format!("{facts}, so no rows."),
+            (_, true) => format!("{facts}. This outer join still keeps {}, with empty cells.", count(rows, "row")),
+            (_, false) => {
+                format!("{facts}, so {} × {} = {}.", thousands(left.len()), thousands(right.len()), count(rows, "row"))
+            }
+        })
+    }
+}

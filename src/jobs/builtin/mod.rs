@@ -1,0 +1,131 @@
+//! The five classic jobs. The code pane shows the real `map` and `reduce` of each file here, so
+//! their lines are short enough for a projector.
+
+mod dedup;
+mod join;
+mod self_join;
+mod sort;
+mod wordcount;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Batch, Emitter, Fault, Group, Job, MapTask, Rows, Shape, Side, Source, Story, Task};
+use crate::input::table::{Reading, Row, RowReader, push_cell};
+use crate::input::{Input, ReadOptions};
+use crate::text::{clip, glimpse};
+pub use join::JoinKind;
+
+type Build = fn(&mut Input, &Columns, &ReadOptions) -> Result<Arc<dyn Job>>;
+
+/// Each built-in's name, the table options that it takes, and how it is built for an input.
+pub const BUILTINS: [(&str, &[&str], Build); 5] = [
+    ("wordcount", &[], wordcount::build),
+    ("dedup", &[], dedup::build),
+    ("sort", &["--separator", "--header", "--column"], sort::build),
+    ("self-join", &["--separator", "--header", "--on"], self_join::build),
+    ("join", &["--separator", "--header", "--on", "--join", "--keep-key"], join::build),
+];
+
+/// Which columns a job uses.
+#[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Columns, by name or from 1")]
+#[serde(default)]
+pub struct Columns {
+    /// The key column of a join's left table and of its right; for self-join, CHILD=PARENT
+    #[arg(long, value_name = "COL[=COL]")]
+    pub on: Option<String>,
+    /// Which rows without a partner a join keeps [default: inner]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    pub join: Option<JoinKind>,
+    /// Start each row of a join with its key
+    #[arg(long)]
+    pub keep_key: bool,
+    /// The column that sort reads
+    #[arg(long, value_name = "COL")]
+    pub column: Option<String>,
+}
+
+/// What is wrong with a record, worded to follow its text.
+type Mapped = Result<(), String>;
+
+trait Builtin: Story + Send + Sync + 'static {
+    fn map(&self, row: &Row, out: &mut Emitter) -> Mapped;
+    fn reduce(&self, group: &Group, out: &mut Rows) -> Result<()>;
+}
+
+/// Runs a built-in's functions over whole tasks.
+struct Native<B> {
+    shape: Shape,
+    builtin: B,
+}
+
+fn native(builtin: impl Builtin, name: &str, source: &str, shape: Shape) -> Arc<dyn Job> {
+    let source = Source { text: source.into(), functions: ["fn map(", "fn combine(", "fn reduce("] };
+    Arc::new(Native { builtin, shape: Shape { name: name.into(), source: Some(source), ..shape } })
+}
+
+/// The explorer gives the reason for this many skipped records in each task.
+const MOST_REASONS: u64 = 10_000;
+
+impl<B: Builtin> Job for Native<B> {
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn story(&self) -> &dyn Story {
+        &self.builtin
+    }
+
+    fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
+        let (mut reader, mut reported) = (RowReader::new(map.file), map.split.bytes.start);
+        for (index, record) in map.records().enumerate() {
+            out.record = index as u32;
+            out.log.records += 1;
+            if index % 4096 == 4095 {
+                map.task.control.advance(record.offset - std::mem::replace(&mut reported, record.offset))?;
+                out.check()?;
+            }
+            let outcome = match reader.read(record) {
+                Reading::Row(row) => self.builtin.map(&row, out),
+                Reading::Bad(problem) => Err(problem),
+                Reading::Title | Reading::Header | Reading::Blank => continue,
+            };
+            let Err(problem) = outcome else {
+                out.log.accepted += 1;
+                continue;
+            };
+            if !map.task.settings.skip_bad {
+                let (place, text) = (map.file.place(record.offset), clip(&glimpse(record.text), 80));
+                let message = format!("{place}: \"{text}\" {problem}. Fix it, or pass --skip-bad to skip such records");
+                return Err(Fault { index, message, ..Fault::default() }.into());
+            }
+            out.log.skipped += 1;
+            if map.task.keep && out.log.skipped <= MOST_REASONS {
+                out.log.reasons.insert(index, problem);
+            }
+        }
+        Ok(map.task.control.advance(map.split.bytes.end.saturating_sub(reported))?)
+    }
+
+    fn reduce(&self, _: &Task, mut groups: Batch, out: &mut Rows) -> Result<()> {
+        groups.try_for_each(|group| self.builtin.reduce(&group, out))
+    }
+}
+
+/// Hadoop's NullWritable.
+const NOTHING: &[u8] = &[];
+
+/// Writes a value of a join: its side, then its cells as they will be printed.
+#[inline]
+fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = &'a [u8]>) {
+    to.push(side as u8);
+    for (n, cell) in cells.into_iter().enumerate() {
+        if n > 0 {
+            to.push(b'\t');
+        }
+        push_cell(to, cell);
+    }
+}

@@ -1,0 +1,150 @@
+//! Child processes, for Python jobs and Streaming programs alike.
+
+mod folder;
+mod leash;
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use folder::{SideFile, WorkFolder};
+use leash::Leash;
+
+use crate::control::Cancelled;
+use crate::limits;
+use crate::text::{lossy, size};
+
+/// How much of a task's stderr is kept.
+const LOG_BYTES: usize = 16 << 10;
+const PIPE_BYTES: usize = 128 << 10;
+
+/// A running program. It ends, with all that it started, when this is dropped.
+pub struct Child {
+    leash: Leash,
+    stdin: Option<BufWriter<ChildStdin>>,
+    stdout: BufReader<ChildStdout>,
+    stderr: Arc<Mutex<Tail>>,
+    listener: JoinHandle<()>,
+}
+
+impl Child {
+    /// Starts `command`. Lines of its stderr are kept, unless `intercept` takes them.
+    pub fn spawn(mut command: Command, mut intercept: impl FnMut(&[u8]) -> bool + Send + 'static) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (leash, pipes) = Leash::spawn(command)?;
+        let (Some(stdin), Some(stdout), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
+        let stderr = Arc::new(Mutex::new(Tail::default()));
+        let tail = Arc::clone(&stderr);
+        let listener = thread::Builder::new().spawn(move || {
+            let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
+            while errors.by_ref().take(LOG_BYTES as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+                if !intercept(&line) {
+                    tail.lock().unwrap_or_else(PoisonError::into_inner).push(&line);
+                }
+                line.clear();
+            }
+        })?;
+        let (stdin, stdout) =
+            (BufWriter::with_capacity(PIPE_BYTES, stdin), BufReader::with_capacity(PIPE_BYTES, stdout));
+        Ok(Self { leash, stdin: Some(stdin), stdout, stderr, listener })
+    }
+
+    /// Feeds the child and reads from it at the same time, so that neither pipe blocks the other.
+    /// `feed` returns whether there will be more input later. The child is ended as soon as
+    /// `check` or `read` fails.
+    pub fn talk<T>(
+        &mut self,
+        check: impl Fn() -> Result<(), Cancelled> + Sync,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<bool> + Send,
+        read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
+    ) -> Result<T> {
+        let Self { leash, stdin, stdout, .. } = self;
+        let (leash, check) = (&*leash, &check);
+        let outcome = thread::scope(|scope| {
+            let (done, watch) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while watch.recv_timeout(Duration::from_millis(15)) == Err(RecvTimeoutError::Timeout) {
+                    if check().is_err() {
+                        leash.end();
+                    }
+                }
+            });
+            let fed = done.clone();
+            scope.spawn(move || {
+                // A child may stop reading early. Its exit status says whether that was a failure.
+                let more = stdin.as_mut().map(|pipe| feed(pipe).and_then(|more| pipe.flush().map(|()| more)));
+                if !matches!(more, Some(Ok(true))) {
+                    *stdin = None;
+                }
+                drop(fed);
+            });
+            read(stdout).inspect_err(|_| leash.end())
+        });
+        check()?;
+        outcome
+    }
+
+    /// Waits for the exit, and returns it with what was kept of stderr.
+    pub fn finish(self, check: impl Fn() -> Result<(), Cancelled>) -> Result<(ExitStatus, String)> {
+        drop(self.stdin);
+        let mut pause = Duration::from_micros(50);
+        let status = loop {
+            if let Some(status) = self.leash.exit_status()? {
+                break status;
+            }
+            check()?;
+            thread::sleep(pause);
+            pause = (pause * 2).min(Duration::from_millis(15));
+        };
+        // Whatever it left running would hold stderr open.
+        drop(self.leash);
+        self.listener.join().ok();
+        let text = self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Ok((status, text))
+    }
+
+    /// The stderr so far, of a child that goes on running.
+    pub fn take_stderr(&self) -> String {
+        self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+/// Reads one line of a child's output, with its line end. False at the end of the output.
+pub fn read_line(output: &mut dyn BufRead, line: &mut Vec<u8>) -> Result<bool> {
+    line.clear();
+    output.take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
+    if line.len() > limits::LINE_BYTES {
+        anyhow::bail!("the program wrote a line past the line length limit of {}", size(limits::LINE_BYTES as u64));
+    }
+    Ok(!line.is_empty())
+}
+
+/// The end of a long log, which is where the error is.
+#[derive(Default)]
+struct Tail {
+    bytes: Vec<u8>,
+    dropped: usize,
+}
+
+impl Tail {
+    fn push(&mut self, line: &[u8]) {
+        self.bytes.extend_from_slice(line);
+        if self.bytes.len() > 2 * LOG_BYTES {
+            let excess = self.bytes.len() - LOG_BYTES;
+            let cut = excess + memchr::memchr(b'\n', &self.bytes[excess..]).map_or(0, |at| at + 1);
+            self.dropped += self.bytes.drain(..cut).len();
+        }
+    }
+
+    fn take(&mut self) -> String {
+        match std::mem::take(self) {
+            Self { bytes, dropped: 0 } => lossy(&bytes),
+            Self { bytes, dropped } => format!("[the first {} are left out]\n{}", size(dropped as u64), lossy(&bytes)),
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! A job in a Python file. Python runs the job's functions; partitioning, sorting and grouping
+//! stay in the engine.
+
+mod runner;
+mod wire;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+
+use super::child::WorkFolder;
+use super::{Script, Setup};
+use crate::engine::{
+    Batch, Combiner, Emitter, Fault, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Source, Story, Task,
+    Tasks, Value,
+};
+use crate::input::File;
+use crate::text::{clip, glimpse, lossy, quoted};
+use runner::Interpreter;
+use wire::Reply;
+
+struct Python {
+    shape: Shape,
+    script: Script,
+    folder: WorkFolder,
+    program: Option<String>,
+}
+
+pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
+    let (folder, program) = (WorkFolder::new(setup.side_files)?, setup.python.map(String::from));
+    let mut job = Python { shape: Shape::default(), script: script.clone(), folder, program };
+    let (mut defined, mut rule) = (String::new(), String::new());
+    let note = |reply: &Reply| {
+        match reply.kind {
+            wire::SHAPE => (defined, rule) = (lossy(&reply.fields[0]), lossy(&reply.fields[1])),
+            wire::ERROR => bail!(job.fault(reply, None)),
+            _ => {}
+        }
+        Ok(())
+    };
+    job.interpreter(0, 0).run(&job.request("describe", None, None), || setup.control.check(), |_| Ok(()), note)?;
+    let has = |name: &str| defined.split(' ').any(|function| function == name);
+    if !has("mapper") {
+        bail!("{} has no mapper. Start with: def mapper(offset, line):", script.name);
+    }
+    let partitioner = match rule.as_str() {
+        "" if has("partitioner") => Rule::Own,
+        "" | "hash" => Rule::Hash,
+        "range" => Rule::Range,
+        "sample" => Rule::Sample,
+        _ => bail!("{}: partitioner must be a function, or \"hash\", \"range\" or \"sample\"", script.name),
+    };
+    job.shape = Shape {
+        name: script.name.clone(),
+        keys: KeyKind::Any,
+        partitioner,
+        combiner: (has("combiner") && has("reducer")).then_some(Combiner::Task),
+        map_only: !has("reducer"),
+        regroups: has("group"),
+        tasks: Tasks::Traced { map_final: has("mapper_final"), reduce_final: has("reducer_final") },
+        source: Some(Source { text: script.code.clone(), functions: ["def mapper(", "def combiner(", "def reducer("] }),
+        ..Shape::default()
+    };
+    Ok(Arc::new(job))
+}
+
+/// What the engine holds as a pair's value: the key as yielded unless it is text, what `group`
+/// gave, and the value.
+struct Envelope<'a> {
+    key: &'a [u8],
+    group: &'a [u8],
+    value: &'a [u8],
+}
+
+impl<'a> Envelope<'a> {
+    fn open(bytes: &'a [u8]) -> Self {
+        let (key, rest) = wire::split_sized(bytes).unwrap_or_default();
+        let (group, value) = wire::split_sized(rest).unwrap_or_default();
+        Self { key, group, value }
+    }
+}
+
+impl Value for Envelope<'_> {
+    fn write(&self, to: &mut Vec<u8>) {
+        wire::push_sized(to, self.key);
+        wire::push_sized(to, self.group);
+        to.extend_from_slice(self.value);
+    }
+}
+
+impl Python {
+    /// Neighbouring tasks hash strings differently, as they would on a cluster, and yet a run
+    /// can be repeated.
+    fn interpreter(&self, task: usize, attempt: u32) -> Interpreter {
+        Interpreter { program: self.program.clone(), seed: 1 + attempt % 1000 * 2 + task as u32 % 2 }
+    }
+
+    fn request(&self, kind: &str, task: Option<&Task>, file: Option<&File>) -> serde_json::Value {
+        let Script { name, code, path } = &self.script;
+        let path = path.as_deref().and_then(|path| std::path::absolute(path).ok());
+        // Only a job from a file imports its neighbours, so a bundled one runs nothing but itself.
+        let imports = path.as_deref().and_then(Path::parent).map(|home| [home, self.folder.path()]);
+        json!({
+            "task": kind, "name": name, "code": code,
+            "file": file.map(File::short_name),
+            "input": file.map(|file| file.operand),
+            "path": path.as_deref().map_or(name.into(), Path::to_string_lossy),
+            "folder": self.folder.path().to_string_lossy(),
+            "imports": imports.iter().flatten().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
+            "number": task.map_or(0, |task| task.number),
+            "reducers": task.filter(|_| !self.shape.map_only).map_or(0, |task| task.settings.reducers),
+            "before": task.map_or(0, |task| task.before),
+            "places": task.is_some_and(Task::places_pairs),
+        })
+    }
+
+    fn fault(&self, reply: &Reply, working_on: Option<String>) -> Fault {
+        let (name, summary) = (&self.script.name, lossy(&reply.fields[0]));
+        let place = if reply.line > 0 { format!("{name}:{}", reply.line) } else { name.clone() };
+        Fault {
+            index: reply.index as usize,
+            code_line: (reply.line > 0).then_some(reply.line),
+            message: format!("{place}: {summary}{}", working_on.map(|what| format!(", at {what}")).unwrap_or_default()),
+            detail: lossy(&reply.fields[1]),
+            in_partitioner: reply.number == 1,
+        }
+    }
+
+    /// Runs a task, and passes its pairs or rows to `result`.
+    fn run(
+        &self,
+        (task, request): (&Task, serde_json::Value),
+        log: &mut Log,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+        name_item: impl Fn(usize) -> Option<String>,
+        mut result: impl FnMut(&Reply) -> Result<()>,
+    ) -> Result<()> {
+        let handle = |reply: &Reply| {
+            match reply.kind {
+                wire::PAIR | wire::ROW => result(reply)?,
+                wire::PRINT => *log.prints.entry(reply.index as usize).or_default() += &lossy(&reply.fields[0]),
+                wire::COUNTERS => log.count(serde_json::from_slice::<BTreeMap<String, i64>>(&reply.fields[0])?),
+                wire::ERROR => bail!(self.fault(reply, name_item(reply.index as usize))),
+                _ => {}
+            }
+            Ok(())
+        };
+        let feed = |to: &mut dyn Write| feed(to).and_then(|()| wire::write_end(to));
+        let stray =
+            self.interpreter(task.number, task.settings.attempt).run(&request, || task.check(), feed, handle)?;
+        if !stray.is_empty() {
+            *log.prints.entry(0).or_default() += &stray;
+        }
+        Ok(())
+    }
+
+    fn run_groups(
+        &self,
+        kind: &str,
+        task: &Task,
+        groups: Batch,
+        log: &mut Log,
+        result: impl FnMut(&Reply) -> Result<()>,
+    ) -> Result<()> {
+        let feed = |to: &mut dyn Write| {
+            let mut item = Vec::new();
+            groups.clone().try_for_each(|group| {
+                item.clear();
+                match (Envelope::open(group.pair(0).value).key, KeyKind::Any.decode(group.key())) {
+                    ([], Key::Text(text)) => wire::push_sized(&mut item, &[b"s", &text[..]].concat()),
+                    (as_yielded, _) => wire::push_sized(&mut item, as_yielded),
+                }
+                group.pairs().for_each(|pair| wire::push_sized(&mut item, Envelope::open(pair.value).value));
+                wire::write_item(to, 0, &item)
+            })
+        };
+        let name_group =
+            |index| Some(format!("the key {}", quoted(&KeyKind::Any.show(groups.clone().nth(index)?.key()))));
+        self.run((task, self.request(kind, Some(task), None)), log, feed, name_group, result)
+    }
+}
+
+fn emit(reply: &Reply, out: &mut Emitter) -> Result<()> {
+    let [key, group, value] = &reply.fields;
+    let group = if group.is_empty() { Vec::new() } else { KeyKind::Any.encode(&wire::key(group)) };
+    let envelope = Envelope { key: if key.starts_with(b"s") { &[] } else { key }, group: &group, value };
+    out.decimals |= wire::decimals(key).0;
+    out.emit_from(reply.line, &KeyKind::Any.encode(&wire::key(key)), envelope);
+    out.check()
+}
+
+impl Job for Python {
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn story(&self) -> &dyn Story {
+        self
+    }
+
+    fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
+        let feed = |to: &mut dyn Write| {
+            map.records().try_for_each(|record| {
+                map.task.control.advance(record.text.len() + 1).map_err(io::Error::other)?;
+                // Hadoop gives the first record offset 0, even behind a byte order mark.
+                let offset = if record.offset == map.file.start() { 0 } else { record.offset };
+                wire::write_item(to, offset as u64, record.text)
+            })
+        };
+        let name_record = |index| {
+            let record = map.records().nth(index)?;
+            Some(format!("{} \"{}\"", map.file.place(record.offset), clip(&glimpse(record.text), 60)))
+        };
+        let request = self.request("map", Some(&map.task), Some(map.file));
+        let mut log = Log { records: map.records().count() as u64, ..Log::default() };
+        let outcome = self.run((&map.task, request), &mut log, feed, name_record, |reply| {
+            out.record = reply.index;
+            out.reducer = map.task.places_pairs().then_some(reply.number);
+            emit(reply, out)
+        });
+        out.log = log;
+        outcome
+    }
+
+    fn combine(&self, task: &Task, groups: Batch, out: &mut Emitter) -> Result<()> {
+        let mut log = std::mem::take(&mut out.log);
+        let outcome = self.run_groups("combine", task, groups.clone(), &mut log, |reply| {
+            out.record = groups.clone().nth(reply.index as usize).map_or(0, |group| group.pair(0).record as u32);
+            emit(reply, out)
+        });
+        out.log = log;
+        outcome
+    }
+
+    fn reduce(&self, task: &Task, groups: Batch, out: &mut Rows) -> Result<()> {
+        let mut log = Log::default();
+        let outcome = self.run_groups("reduce", task, groups, &mut log, |reply| {
+            task.budget.charge(reply.fields[0].len() + 1)?;
+            out.group = reply.index as usize;
+            out.emit_from(reply.line, &reply.fields[0][..])
+        });
+        out.log = log;
+        outcome
+    }
+
+    fn group_of<'a>(&self, pair: Pair<'a>) -> &'a [u8] {
+        Envelope::open(pair.value).group
+    }
+
+    /// In a map-only job, the runner has already turned the key and the value into text.
+    fn line(&self, pair: Pair) -> Vec<u8> {
+        let sides = [KeyKind::Any.decode(pair.key), wire::key(Envelope::open(pair.value).value)];
+        let texts = sides.into_iter().filter_map(|side| if let Key::Text(text) = side { Some(text) } else { None });
+        texts.collect::<Vec<_>>().join(&b'\t')
+    }
+
+    fn value_rank(&self, value: &[u8]) -> Vec<u8> {
+        KeyKind::Any.encode(&wire::key(Envelope::open(value).value))
+    }
+
+    fn value_size(&self, value: &[u8]) -> usize {
+        Envelope::open(value).value.len() - 1
+    }
+}
+
+impl Story for Python {
+    fn show_value(&self, value: &[u8]) -> String {
+        wire::show(Envelope::open(value).value)
+    }
+}

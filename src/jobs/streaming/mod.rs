@@ -1,0 +1,258 @@
+//! Hadoop Streaming: programs that read lines and write lines, run as Hadoop would run them.
+
+mod fields;
+mod flags;
+mod paths;
+mod process;
+mod program;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::Result;
+use memchr::memmem;
+
+pub use flags::{Flags, separate};
+pub use paths::expand;
+
+use super::Setup;
+use super::child::{SideFile, WorkFolder};
+use crate::engine::{
+    Batch, Combiner, Emitter, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Story, Task, Tasks,
+};
+use crate::text::{glimpse, quoted};
+use fields::KeyFields;
+use process::Process;
+use program::Program;
+
+struct Streaming {
+    shape: Shape,
+    flags: Flags,
+    folder: WorkFolder,
+    mapper: Option<Program>,
+    combiner: Option<Program>,
+    reducer: Option<Program>,
+    map_output: Cut,
+    reduce_output: Cut,
+    partitioner: Option<KeyFields>,
+}
+
+/// How a line of output becomes a key and a value.
+struct Cut {
+    separator: Vec<u8>,
+    key_fields: usize,
+}
+
+impl Cut {
+    fn new(flags: &Flags, side: &str) -> Result<Self> {
+        let separator = separator(flags, &format!("stream.{side}.output.field.separator")).into();
+        Ok(Self {
+            separator,
+            key_fields: flags.number(&format!("stream.num.{side}.output.key.fields"))?.unwrap_or(1).max(1),
+        })
+    }
+
+    /// With too few separators, the whole line is the key.
+    fn apply<'a>(&self, line: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+        let at = match self.separator[..] {
+            [byte] => memchr::memchr_iter(byte, line).nth(self.key_fields - 1),
+            _ => memmem::find_iter(line, &self.separator).nth(self.key_fields - 1),
+        };
+        at.map_or((line, &[]), |at| (&line[..at], &line[at + self.separator.len()..]))
+    }
+}
+
+fn separator<'a>(flags: &'a Flags, property: &str) -> &'a str {
+    flags.text(property).unwrap_or("\t")
+}
+
+pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
+    let flags = Flags::parse(arguments)?;
+    let shipped: Vec<SideFile> = flags.files.iter().map(|file| SideFile::parse(file)).collect::<Result<_>>()?;
+    let folder = WorkFolder::new(shipped.iter().chain(setup.side_files))?;
+    let program =
+        |command: &Option<String>| command.as_deref().map(|command| Program::new(command, folder.path())).transpose();
+    let key_fields =
+        |options: &str| KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"));
+
+    let leading = flags.number("num.key.fields.for.partition")?.filter(|&n| n > 0).map(|n| format!("-k1,{n}"));
+    let options = leading.as_deref().or(flags.text("mapreduce.partition.keypartitioner.options"));
+    let partitioner = flags.by_key_fields.then(|| key_fields(options.unwrap_or(""))).transpose()?;
+    let comparator = flags
+        .text("mapreduce.job.output.key.comparator.class")
+        .and(flags.text("mapreduce.partition.keycomparator.options"));
+    let keys = comparator
+        .map(key_fields)
+        .transpose()?
+        .map_or(KeyKind::Text, |fields| KeyKind::Collated(Arc::new(move |key| fields.collate(key))));
+    let map_only = flags.reducers == Some(0);
+    let shape = Shape {
+        name: "streaming".into(),
+        keys,
+        partitioner: if partitioner.is_some() { Rule::Own } else { Rule::Hash },
+        combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Task),
+        map_only,
+        tasks: Tasks::Streaming,
+        ..Shape::default()
+    };
+    let (mapper, combiner, reducer) = (program(&flags.mapper)?, program(&flags.combiner)?, program(&flags.reducer)?);
+    let (map_output, reduce_output) = (Cut::new(&flags, "map")?, Cut::new(&flags, "reduce")?);
+    Ok(Arc::new(Streaming { shape, flags, folder, mapper, combiner, reducer, map_output, reduce_output, partitioner }))
+}
+
+impl Streaming {
+    fn emit(&self, (key, value): (&[u8], &[u8]), out: &mut Emitter) {
+        match self.shape.keys {
+            KeyKind::Text => out.emit_from(0, key, value),
+            _ => out.emit_from(0, &self.shape.keys.encode(&Key::Text(key.into())), value),
+        }
+    }
+
+    fn reducer_of(&self, key: &[u8], reducers: usize) -> Option<u32> {
+        let hash = if key.is_empty() { 0 } else { self.partitioner.as_ref()?.hash(key) };
+        Some((hash & i32::MAX) as u32 % reducers as u32)
+    }
+
+    /// Nothing marks where a group ends, and the separator is there even when the value is empty.
+    fn feed_groups(&self, groups: Batch, to: &mut dyn Write) -> std::io::Result<()> {
+        let between = self.pair_separator().as_bytes();
+        for pair in groups.flat_map(|group| group.pairs()) {
+            [self.shape.keys.text(pair.key), between, pair.value, b"\n"]
+                .iter()
+                .try_for_each(|part| to.write_all(part))?;
+        }
+        Ok(())
+    }
+
+    /// What stands between key and value where a reducer reads them, or else in the part file.
+    fn pair_separator(&self) -> &str {
+        if self.shape.map_only {
+            self.output_separator()
+        } else {
+            separator(&self.flags, "stream.reduce.input.field.separator")
+        }
+    }
+
+    fn output_separator(&self) -> &str {
+        separator(&self.flags, "mapreduce.output.textoutputformat.separator")
+    }
+
+    /// Hadoop cuts a reducer's line and joins it again, so one without a tab gains one.
+    fn part_line(&self) -> impl Fn(&[u8]) -> Vec<u8> {
+        let whole =
+            self.flags.text("stream.reduce.output").is_some_and(|format| format.eq_ignore_ascii_case("keyonlytext"));
+        let between = self.output_separator().as_bytes();
+        move |line| if whole { line.into() } else { <[_; 2]>::from(self.reduce_output.apply(line)).join(between) }
+    }
+}
+
+impl Job for Streaming {
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn story(&self) -> &dyn Story {
+        self
+    }
+
+    fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
+        let (task, mut log) = (&map.task, Log { records: map.records().count() as u64, ..Log::default() });
+        let offset = |offset: usize| if offset == map.file.start() { 0 } else { offset }.to_string();
+        let Some(program) = &self.mapper else {
+            map.records().for_each(|record| self.emit((offset(record.offset).as_bytes(), record.text), out));
+            out.log = log;
+            return Ok(());
+        };
+        let keyed = self
+            .flags
+            .is_off("stream.map.input.ignoreKey")
+            .then(|| separator(&self.flags, "stream.map.input.field.separator"));
+        let feed = |to: &mut dyn Write| {
+            map.records().try_for_each(|record| {
+                task.control.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
+                keyed.iter().try_for_each(|between| write!(to, "{}{between}", offset(record.offset)))?;
+                to.write_all(record.text).and_then(|()| to.write_all(b"\n"))
+            })
+        };
+        let (mut first, mut any_separator) = (None, false);
+        let outcome = self.run(Process { program, role: "mapper", task, map: Some(map) }, &mut log, feed, |line| {
+            let (key, value) = self.map_output.apply(line);
+            first.get_or_insert_with(|| glimpse(line));
+            any_separator = any_separator || memmem::find(line, &self.map_output.separator).is_some();
+            out.reducer = task.places_pairs().then(|| self.reducer_of(key, task.settings.reducers)).flatten();
+            self.emit((key, value), out);
+            out.check()
+        });
+        log.hint = first.filter(|_| !any_separator && !self.shape.map_only).map(|line| {
+            let separator = if self.map_output.separator == b"\t" {
+                "tab".into()
+            } else {
+                quoted(&glimpse(&self.map_output.separator))
+            };
+            format!(
+                "{} wrote no {separator}, so each whole line, such as {}, is a key with an empty value",
+                program.command,
+                quoted(&line)
+            )
+        });
+        out.log = log;
+        outcome
+    }
+
+    /// A combiner uses the reduce settings on both sides.
+    fn combine(&self, task: &Task, groups: Batch, out: &mut Emitter) -> Result<()> {
+        let Some(program) = &self.combiner else { return Ok(()) };
+        let mut log = std::mem::take(&mut out.log);
+        let outcome = self.run(
+            Process { program, role: "combiner", task, map: None },
+            &mut log,
+            |to| self.feed_groups(groups, to),
+            |line| {
+                self.emit(self.reduce_output.apply(line), out);
+                out.check()
+            },
+        );
+        out.log = log;
+        outcome
+    }
+
+    fn reduce(&self, task: &Task, groups: Batch, out: &mut Rows) -> Result<()> {
+        let Some(program) = &self.reducer else {
+            let between = self.output_separator().as_bytes();
+            let mut pairs = groups.flat_map(|group| group.pairs());
+            return pairs.try_for_each(|pair| {
+                out.emit_from(0, &[self.shape.keys.text(pair.key), pair.value].join(between)[..])
+            });
+        };
+        // Hadoop starts a reducer that has no input, but throws its output and counters away.
+        let (idle, part_line, mut log) = (groups.len() == 0, self.part_line(), Log::default());
+        let outcome = self.run(
+            Process { program, role: "reducer", task, map: None },
+            &mut log,
+            |to| self.feed_groups(groups, to),
+            |line| {
+                task.budget.charge(line.len() + 1)?;
+                if idle { Ok(()) } else { out.emit_from(0, &part_line(line)[..]) }
+            },
+        );
+        out.log = Log { counters: if idle { Default::default() } else { log.counters }, ..log };
+        outcome
+    }
+
+    fn line(&self, pair: Pair) -> Vec<u8> {
+        [self.shape.keys.text(pair.key), pair.value].join(self.pair_separator().as_bytes())
+    }
+}
+
+impl Story for Streaming {
+    fn tell_partition(&self, key: &[u8], reducers: usize) -> Option<String> {
+        let (fields, key) = (self.partitioner.as_ref()?, self.shape.keys.text(key));
+        let selected: Vec<String> = fields.select(key).flatten().map(|field| quoted(&glimpse(field))).collect();
+        let hashed = if selected.is_empty() { quoted(&glimpse(key)) } else { selected.join(", ") };
+        Some(format!(
+            "key field hash({hashed}) = {}, mod {reducers} = {}",
+            fields.hash(key) & i32::MAX,
+            self.reducer_of(key, reducers)?
+        ))
+    }
+}

@@ -1,0 +1,135 @@
+//! One Streaming task as a process: its variables, its counters and its exit.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Result, bail};
+
+use super::Streaming;
+use super::flags::RENAMED;
+use super::program::Program;
+use crate::engine::{Fault, Log, MapTask, Task};
+use crate::input::lines;
+use crate::jobs::child::{Child, read_line};
+use crate::text::lossy;
+
+/// Hadoop's own limit.
+const MOST_COUNTERS: usize = 120;
+
+pub struct Process<'a> {
+    pub program: &'a Program,
+    pub role: &'static str,
+    pub task: &'a Task<'a>,
+    pub map: Option<&'a MapTask<'a>>,
+}
+
+impl Streaming {
+    /// Runs a program to its end, and passes each line of its output to `take`.
+    pub(super) fn run(
+        &self,
+        process: Process,
+        log: &mut Log,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let Process { program, role, task, map } = process;
+        let counters = Arc::new(Mutex::new(Log::default()));
+        let (reported, prefix) = (
+            Arc::clone(&counters),
+            self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:").to_string(),
+        );
+        let intercept = move |line: &[u8]| {
+            line.strip_prefix(prefix.as_bytes()).is_some_and(|report| count(&lossy(report), &reported))
+        };
+        let mut child = Child::spawn(self.command(&process), intercept).map_err(|error| program.explain(error))?;
+
+        let mut unread = false;
+        let feed = |to: &mut dyn Write| feed(to).inspect_err(|_| unread = true).map(|()| false);
+        child.talk(
+            || task.check(),
+            feed,
+            |output| {
+                let mut line = Vec::new();
+                while read_line(output, &mut line)? {
+                    for line in lines(&line) {
+                        if task.keep {
+                            task.budget.charge(line.text.len() + size_of::<Vec<u8>>())?;
+                            log.stdout.push(line.text.into());
+                        }
+                        take(line.text)?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        let (status, stderr) = child.finish(|| task.check())?;
+        log.count(std::mem::take(&mut counters.lock().unwrap_or_else(PoisonError::into_inner).counters));
+        if !stderr.is_empty() {
+            *log.prints.entry(0).or_default() += &stderr;
+        }
+        let problem = match status.code() {
+            Some(0) if unread => "exited before it had read its input, which fails the task on Hadoop too".into(),
+            Some(0) => return Ok(()),
+            _ if self.flags.is_off("stream.non.zero.exit.is.failure") => return Ok(()),
+            Some(127) => {
+                format!("failed with {status}: a command, or the interpreter on its #! line, is not installed")
+            }
+            _ => format!("failed with {status}"),
+        };
+        let input = map.map(|map| format!(", reading {}", map.file.name)).unwrap_or_default();
+        let message = format!("{role} {} ({}{input}) {problem}", task.number, program.command);
+        bail!(Fault { message, detail: stderr.trim_end().into(), ..Fault::default() })
+    }
+
+    /// Every job property is a variable too, under its current name and its old one.
+    fn command(&self, process: &Process) -> Command {
+        let Process { task, map, .. } = process;
+        let is_map = process.role != "reducer";
+        let job = format!("local{}_0001", std::process::id());
+        let id = format!("{job}_{}_{:06}", if is_map { 'm' } else { 'r' }, task.number);
+        let reducers = if self.shape.map_only { 0 } else { task.settings.reducers };
+        let mut properties: BTreeMap<&str, String> =
+            self.flags.properties.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        properties.extend([
+            ("mapreduce.task.partition", task.number.to_string()),
+            ("mapreduce.task.ismap", is_map.to_string()),
+            ("mapreduce.job.id", format!("job_{job}")),
+            ("mapreduce.task.id", format!("task_{id}")),
+            ("mapreduce.task.attempt.id", format!("attempt_{id}_0")),
+            ("mapreduce.job.maps", task.mappers.to_string()),
+            ("mapreduce.job.reduces", reducers.to_string()),
+        ]);
+        if let Some(MapTask { file, split, .. }) = map {
+            let path = std::path::absolute(file.path.clone().unwrap_or(file.name.clone().into())).unwrap_or_default();
+            properties.extend([
+                ("mapreduce.map.input.file", format!("file:{}", path.display())),
+                ("mapreduce.map.input.start", split.bytes.start.to_string()),
+                ("mapreduce.map.input.length", split.bytes.len().to_string()),
+            ]);
+        }
+        let old = RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
+        let mut command = process.program.to_command();
+        for (name, value) in properties.iter().map(|(name, value)| (*name, value)).chain(old) {
+            command.env(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value);
+        }
+        // Python would otherwise leave a cache folder beside the user's files.
+        command.env("PYTHONDONTWRITEBYTECODE", "1").env("HADOOP_ROOT_LOGGER", "");
+        command.envs(self.flags.variables.iter().cloned()).current_dir(self.folder.path());
+        command
+    }
+}
+
+/// Takes a `counter:GROUP,NAME,AMOUNT` or `status:` report. A malformed one stays in the log.
+fn count(report: &str, log: &Mutex<Log>) -> bool {
+    let Some(counter) = report.strip_prefix("counter:") else { return report.starts_with("status:") };
+    let fields: Vec<&str> = counter.trim().trim_end_matches(',').split(',').collect();
+    let ([group, name, _], Some(Ok(amount))) = (&fields[..], fields.get(2).map(|amount| amount.parse())) else {
+        return false;
+    };
+    let (mut log, name) = (log.lock().unwrap_or_else(PoisonError::into_inner), format!("{group}: {name}"));
+    let has_room = log.counters.len() < MOST_COUNTERS || log.counters.contains_key(&name);
+    log.count(has_room.then_some((name, amount)));
+    has_room
+}

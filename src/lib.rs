@@ -2,12 +2,16 @@
 //!
 //! Imports run one way, down this list. `docs/architecture.md` tells what each part is for.
 
+pub mod scenario;
+
 pub mod jobs;
+pub mod trace;
 
 pub mod engine;
 
 pub mod input;
 
 pub mod control;
+pub mod files;
 pub mod limits;
 pub mod text;

@@ -1,0 +1,13 @@
+"""Each distinct line, once."""
+
+
+def mapper(offset, line):
+    if line.strip():
+        yield line, None
+
+
+def reducer(line, copies):
+    yield line, None
+
+
+combiner = reducer

@@ -1,0 +1,261 @@
+//! What to run: jobs, their input and their options. Every command and the explorer start here.
+
+mod options;
+pub mod samples;
+mod saved;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+pub use options::{Machine, Options};
+pub use saved::Saved;
+
+use crate::control::Control;
+use crate::engine::{Execution, Job, Run, Settings, Shape, Summary};
+use crate::input::{File, Input, Loader, ReadOptions, SplitSize};
+use crate::jobs::streaming::Flags;
+use crate::jobs::{JobSpec, Setup, SideFile};
+use crate::limits::Budget;
+use crate::trace::Trace;
+
+/// Hadoop's block size in local mode, which is as large as a Streaming split gets there.
+const BLOCK_BYTES: usize = 32 << 20;
+
+/// Cloning is cheap: the input's text is shared.
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    /// Each reads the output of the one before.
+    pub jobs: Vec<JobSpec>,
+    /// The job that `rounds` repeats.
+    pub repeated: usize,
+    /// The job that `partitioner` and `boundaries` are for. Other jobs may have other keys.
+    pub partitioned: usize,
+    pub input: Input,
+    /// What the input is called on the screen.
+    pub dataset: String,
+    pub side_files: Vec<SideFile>,
+    pub options: Options,
+    pub machine: Machine,
+}
+
+/// What a whole chain of jobs reports besides its rows.
+#[derive(Default)]
+pub struct Report {
+    /// Each round's counters and logs.
+    pub rounds: Vec<Summary>,
+    /// What was skipped, guessed or left unused.
+    pub notices: Vec<String>,
+}
+
+impl Scenario {
+    pub fn new(job: JobSpec, input: Input) -> Self {
+        let (dataset, side_files, options, machine) = Default::default();
+        let mut scenario = Self {
+            jobs: vec![job],
+            repeated: 0,
+            partitioned: 0,
+            input: Input::default(),
+            dataset,
+            side_files,
+            options,
+            machine,
+        };
+        scenario.set_input(input);
+        scenario
+    }
+
+    pub fn set_input(&mut self, input: Input) {
+        self.dataset = match &input.files[..] {
+            files @ ([_] | [_, _]) => files.iter().map(File::short_name).collect::<Vec<_>>().join(", "),
+            files => crate::text::count(files.len(), "file"),
+        };
+        self.input = input;
+    }
+
+    /// Reads files by this scenario's options.
+    pub fn load(&self, paths: &[PathBuf], control: &Control) -> Result<Input> {
+        let (encoding, any_bytes) =
+            (self.options.read.encoding.as_deref(), matches!(self.jobs[0], JobSpec::Streaming(_)));
+        Loader { encoding, any_bytes, budget: Budget::new(self.machine.max_memory), control }.load(paths)
+    }
+
+    /// One task of each kind shows little, so all commands but `run` start with three. A
+    /// Streaming command keeps the reducers that it would get on a cluster.
+    pub fn spread_out(mut self) -> Self {
+        let flags = self.flags(0);
+        if flags.is_none() {
+            self.options.reducers.get_or_insert(3);
+        }
+        let cuts_itself =
+            flags.is_some_and(|flags| flags.reducers == Some(0) || flags.text("mapreduce.job.maps").is_some());
+        if self.options.split().is_none() && self.input.bytes() < 3 << 20 && !cuts_itself {
+            self.options.mappers = Some(3);
+        }
+        self
+    }
+
+    /// The job of each round.
+    pub fn rounds(&self) -> Vec<usize> {
+        let times = |job| if job == self.repeated { self.options.rounds.unwrap_or(1) } else { 1 };
+        (0..self.jobs.len()).flat_map(|job| std::iter::repeat_n(job, times(job))).collect()
+    }
+
+    /// Runs every round, and passes on the last one's text with the name of its part file.
+    pub fn stream(
+        &self,
+        control: &Control,
+        sink: &mut (dyn FnMut(String, &[u8]) -> Result<()> + Send),
+    ) -> Result<Report> {
+        self.options.check_limits()?;
+        let (rounds, mut report, mut input) = (self.rounds(), Report::default(), self.input.clone());
+        for (round, &index) in rounds.iter().enumerate() {
+            let job = self.build(round, index, &mut input, control)?;
+            report.notices.extend(notices(&input));
+            let (shape, mut parts) = (job.shape().clone(), self.parts(round));
+            let settings = self.settings(index, &shape, &input)?;
+            let mut write = |part, text: &[u8]| match round + 1 == rounds.len() {
+                true => sink(shape.part_name(part), text),
+                false => parts.append(shape.part_name(part), text),
+            };
+            report.rounds.push(Execution::new(job, input, settings, control)?.stream(&mut write)?);
+            input = parts.into_input();
+        }
+        Ok(report)
+    }
+
+    /// Runs every round and keeps it. A round that fails is the last.
+    pub fn record(&self, control: &Control) -> Result<Vec<Trace>> {
+        self.options.check_limits()?;
+        let mut traces: Vec<Trace> = Vec::new();
+        for (round, index) in self.rounds().into_iter().enumerate() {
+            let mut input = match traces.last() {
+                Some(earlier) if earlier.run.failure.is_some() => break,
+                Some(earlier) => self.output_of(round - 1, earlier)?,
+                None => self.input.clone(),
+            };
+            let job = self.build(round, index, &mut input, control)?;
+            let settings = self.settings(index, job.shape(), &input)?;
+            let run: Run = Execution::new(job, input, settings, control)?.record()?;
+            traces.push(Trace::new(run, control)?);
+        }
+        Ok(traces)
+    }
+
+    /// What each job is like. Later jobs have no input yet, and are built for an empty one.
+    pub fn shapes(&self, control: &Control) -> Result<Vec<Shape>> {
+        let input = |index| if index == 0 { self.input.clone() } else { self.parts(0).into_input() };
+        (0..self.jobs.len())
+            .map(|index| Ok(self.build(index, index, &mut input(index), control)?.shape().clone()))
+            .collect()
+    }
+
+    pub fn is_streaming(&self) -> bool {
+        self.jobs.iter().any(|job| matches!(job, JobSpec::Streaming(_)))
+    }
+
+    fn build(&self, round: usize, index: usize, input: &mut Input, control: &Control) -> Result<Arc<dyn Job>> {
+        // How the user's files are laid out says nothing about a job's output.
+        let read = if round == 0 { &self.options.read } else { &ReadOptions::default() };
+        let (columns, side_files, python) = (&self.options.columns, &self.side_files, self.machine.python.as_deref());
+        self.jobs[index].build(input, &Setup { columns, read, side_files, python, control })
+    }
+
+    fn flags(&self, index: usize) -> Option<Flags> {
+        if let JobSpec::Streaming(flags) = &self.jobs[index] { Flags::parse(flags).ok() } else { None }
+    }
+
+    fn settings(&self, index: usize, shape: &Shape, input: &Input) -> Result<Settings> {
+        let (options, flags) = (&self.options, self.flags(index));
+        let partitioner = options.rule().filter(|_| index == self.partitioned).unwrap_or(shape.partitioner.clone());
+        let reducers = match &partitioner {
+            crate::engine::Rule::Given(boundaries) => boundaries.len() + 1,
+            _ => options.reducers.or(flags.as_ref().and_then(|flags| flags.reducers)).unwrap_or(1).max(1),
+        };
+        Options { reducers: Some(reducers), ..Options::default() }.check_limits()?;
+        let hadoop_split = flags.as_ref().map(|flags| streaming_split(flags, input)).transpose()?.flatten();
+        // Naming a Streaming combiner is what turns it on.
+        let combines = options.combiner || flags.is_some();
+        Ok(Settings {
+            reducers,
+            split_size: options.split().or(hadoop_split).unwrap_or(SplitSize::Default),
+            combiner_passes: if shape.combiner.is_some() {
+                options.combiner_passes.unwrap_or(combines.into())
+            } else {
+                0
+            },
+            partitioner,
+            value_order: options.value_order.unwrap_or_default(),
+            skip_bad: options.read.skip_bad,
+            max_memory: self.machine.max_memory,
+            attempt: options.attempt.unwrap_or(0),
+        })
+    }
+
+    fn parts(&self, round: usize) -> Parts {
+        Parts { round, files: Vec::new(), budget: Budget::new(self.machine.max_memory) }
+    }
+
+    fn output_of(&self, round: usize, trace: &Trace) -> Result<Input> {
+        let mut parts = self.parts(round);
+        for part in 0..trace.parts() {
+            let name = trace.shape().part_name(part);
+            parts.append(name.clone(), b"")?;
+            let rows = (0..trace.rows(part)).map(|row| trace.run.row(part, row).0);
+            for mut line in trace.header(part).map(<[u8]>::to_vec).into_iter().chain(rows) {
+                line.push(b'\n');
+                parts.append(name.clone(), &line)?;
+            }
+        }
+        Ok(parts.into_input())
+    }
+
+    /// Refuses an option about tables that none of the jobs would use.
+    pub fn check_options_apply(&self) -> Result<()> {
+        self.options.check_limits()?;
+        for name in self.options.given().keys().map(|name| format!("--{}", name.replace('_', "-"))) {
+            if JobSpec::is_table_option(&name) && !self.jobs.iter().any(|job| job.takes(&name)) {
+                bail!("{name} would do nothing for {}. Leave it out", self.jobs[0].name());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The split size that a Streaming command asks for. A map-only job gets Hadoop's own, since its
+/// splits become its part files.
+fn streaming_split(flags: &Flags, input: &Input) -> Result<Option<SplitSize>> {
+    let (maps, least) =
+        (flags.number("mapreduce.job.maps")?, flags.number("mapreduce.input.fileinputformat.split.minsize")?);
+    let goal = (input.bytes() / maps.unwrap_or(1).max(1)).min(BLOCK_BYTES).max(least.unwrap_or(1));
+    Ok((maps.is_some() || least.is_some() || flags.reducers == Some(0)).then_some(SplitSize::Bytes(goal)))
+}
+
+/// What was skipped or guessed in each file.
+pub fn notices(input: &Input) -> impl Iterator<Item = String> {
+    input.files.iter().filter_map(|file| Some(format!("{}: {}", file.name, file.layout.as_ref()?.notice()?)))
+}
+
+/// One round's part files, on their way to the next round.
+struct Parts {
+    round: usize,
+    files: Vec<(String, Vec<u8>)>,
+    budget: Budget,
+}
+
+impl Parts {
+    fn append(&mut self, name: String, text: &[u8]) -> Result<()> {
+        self.budget.charge(text.len())?;
+        match self.files.last_mut() {
+            Some((last, all)) if *last == name => all.extend_from_slice(text),
+            _ => self.files.push((name, text.into())),
+        }
+        Ok(())
+    }
+
+    fn into_input(self) -> Input {
+        let file = |(name, text)| File::new(format!("round-{}/{name}", self.round + 1), 0, text);
+        Input { files: self.files.into_iter().map(file).collect(), operands: 1 }
+    }
+}

@@ -1,0 +1,82 @@
+//! The bundled jobs and datasets, which `samples/catalog.json` lists and the binary holds.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::{Options, Scenario};
+use crate::input::Input;
+use crate::jobs::{JobSpec, Script, SideFile};
+use crate::text::list;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
+
+#[derive(Debug, Deserialize)]
+pub struct Bundled {
+    #[serde(rename = "job")]
+    pub name: String,
+    pub teaches: String,
+    /// Wrong on purpose, for a lesson.
+    #[serde(default)]
+    pub broken: bool,
+    pub datasets: Vec<Dataset>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Dataset {
+    pub name: String,
+    pub about: String,
+    pub files: Vec<String>,
+    #[serde(default)]
+    pub side_files: Vec<String>,
+    pub options: Options,
+}
+
+pub fn catalog() -> &'static [Bundled] {
+    static CATALOG: LazyLock<Vec<Bundled>> =
+        LazyLock::new(|| serde_json::from_str(text("catalog.json")).expect("the tests read the whole catalog"));
+    &CATALOG
+}
+
+pub fn bundled(name: &str) -> Option<&'static Bundled> {
+    catalog().iter().find(|job| job.name == name)
+}
+
+fn text(path: &str) -> &'static str {
+    FILES.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
+pub fn data(name: &str) -> &'static str {
+    text(&format!("data/{name}"))
+}
+
+impl Bundled {
+    pub fn spec(&self) -> JobSpec {
+        JobSpec::builtin(&self.name).unwrap_or_else(|| JobSpec::Python(self.script()))
+    }
+
+    /// The job in Python. A built-in has a short version too, for users to start from.
+    pub fn script(&self) -> Script {
+        let name = format!("{}.py", self.name.replace('-', "_"));
+        Script { code: text(&format!("jobs/{name}")).into(), name, path: None }
+    }
+
+    /// The dataset of this name, or else the first.
+    pub fn dataset(&self, name: Option<&str>) -> Result<&Dataset> {
+        let found = self.datasets.iter().find(|dataset| name.is_none_or(|name| name == dataset.name));
+        let names = || list(self.datasets.iter().map(|dataset| &dataset.name));
+        found.with_context(|| format!("{} has no sample {}. It has {}", self.name, name.unwrap_or(""), names()))
+    }
+
+    pub fn scenario(&self, dataset: &Dataset) -> Scenario {
+        let side_file = |name: &String| SideFile::Text { name: name.clone(), text: data(name).into() };
+        Scenario {
+            dataset: dataset.name.clone(),
+            side_files: dataset.side_files.iter().map(side_file).collect(),
+            options: dataset.options.clone(),
+            ..Scenario::new(self.spec(), Input::from_texts(dataset.files.iter().map(|name| (name, data(name)))))
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! How evenly a partitioner spreads the pairs, and why.
+
+use anyhow::Result;
+
+use super::census::is_in_order;
+use super::{Census, Load, Trace};
+use crate::engine::{Key, Partitioner, Rule, Run};
+use crate::text::{count, list, thousands};
+
+/// Skew below this is not worth a diagnosis.
+const EVEN: f64 = 1.25;
+
+#[derive(Clone)]
+pub struct Balance {
+    pub partitioner: Partitioner,
+    pub loads: Vec<Load>,
+}
+
+impl Balance {
+    /// The columns of [`Trace::load_cells`].
+    pub const HEADINGS: [&str; 8] =
+        ["reducer", "pairs", "share", "keys", "bytes", "first key", "last key", "heaviest keys"];
+
+    pub(super) fn alternatives(run: &Run, census: &Census) -> Vec<Self> {
+        let rules = [Rule::Hash, Rule::Range, Rule::Sample].into_iter().filter(|_| !run.reducers.is_empty());
+        rules.filter_map(|rule| Self::under(rule, run.reducers.len(), run, census).ok()).collect()
+    }
+
+    fn under(rule: Rule, reducers: usize, run: &Run, census: &Census) -> Result<Self> {
+        let partitioner = run.partitioner.with_rule(rule, reducers, &run.sample, census.ends(run))?;
+        Ok(Self { loads: census.loads(run, &partitioner), partitioner })
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.loads.iter().map(|load| load.pairs).sum()
+    }
+
+    /// The reducer with the most pairs, and their number.
+    pub fn busiest(&self) -> (usize, u64) {
+        self.loads.iter().map(|load| load.pairs).enumerate().rev().max_by_key(|&(_, pairs)| pairs).unwrap_or((0, 0))
+    }
+
+    /// The largest load over the mean.
+    pub fn skew(&self) -> f64 {
+        if self.pairs() == 0 { 1.0 } else { self.busiest().1 as f64 * self.loads.len() as f64 / self.pairs() as f64 }
+    }
+
+    /// A reducer's part of all pairs: `93%`, or `idle`.
+    pub fn share(&self, reducer: usize) -> String {
+        match self.loads[reducer].pairs {
+            0 => "idle".into(),
+            pairs => format!("{:.0}%", 100.0 * pairs as f64 / self.pairs() as f64),
+        }
+    }
+
+    pub fn idle(&self) -> Vec<usize> {
+        (0..self.loads.len()).filter(|&reducer| self.loads[reducer].pairs == 0).collect()
+    }
+
+    /// Whether the part files, end to end, are in key order.
+    pub fn is_sorted(&self, run: &Run) -> bool {
+        is_in_order(&self.loads, run)
+    }
+
+    /// The skew, the idle reducers and the order, in one line.
+    pub fn verdict(&self, run: &Run) -> String {
+        let order = if self.is_sorted(run) { "sorted" } else { "not sorted" };
+        format!("skew {:.1} · {} · {order} end to end", self.skew(), count(self.idle().len(), "idle reducer"))
+    }
+}
+
+impl Trace {
+    /// The loads under boundaries that can be moved: this run's, or else sampled ones.
+    pub fn movable(&self) -> Option<Balance> {
+        let sampled = self.alternatives.iter().filter(|other| other.partitioner.rule == Rule::Sample);
+        let from =
+            [&self.balance].into_iter().chain(sampled).find(|balance| !balance.partitioner.boundaries().is_empty())?;
+        let texts: Vec<String> = from.partitioner.boundaries().iter().map(|key| self.shape().keys.show(key)).collect();
+        let reducers = texts.len() + 1;
+        Balance::under(Rule::Given(texts), reducers, &self.run, &self.census).ok()
+    }
+
+    /// Puts one boundary at a key, as it is typed. Only the two loads beside it are weighed again.
+    pub fn set_boundary(&self, balance: &mut Balance, boundary: usize, text: String) -> Result<()> {
+        let Rule::Given(mut texts) = balance.partitioner.rule.clone() else { return Ok(()) };
+        texts[boundary] = text;
+        balance.partitioner =
+            balance.partitioner.with_rule(Rule::Given(texts), balance.loads.len(), &self.run.sample, None)?;
+        for reducer in [boundary, boundary + 1] {
+            balance.loads[reducer] = self.census.weigh(self.census.range(&self.run, &balance.partitioner, reducer));
+        }
+        Ok(())
+    }
+
+    /// Moves a boundary past so many keys, up to its neighbour. Returns whether it moved.
+    pub fn move_boundary(&self, balance: &mut Balance, boundary: usize, keys: isize) -> bool {
+        let (run, census, all) = (&self.run, &self.census, balance.partitioner.boundaries());
+        let above = |key: &Vec<u8>| {
+            let rank = census.rank(run, key);
+            rank + usize::from(rank < census.len() && census.get(run, rank).0 == &key[..])
+        };
+        let lowest = boundary.checked_sub(1).map_or(0, |below| above(&all[below]));
+        let past = all.get(boundary + 1).map_or(census.len(), |key| census.rank(run, key));
+        if lowest >= past {
+            return false;
+        }
+        let key =
+            census.get(run, census.rank(run, &all[boundary]).saturating_add_signed(keys).clamp(lowest, past - 1)).0;
+        key.cmp(&all[boundary]) == keys.cmp(&0)
+            && self.set_boundary(balance, boundary, self.shape().keys.show(key)).is_ok()
+    }
+
+    /// One reducer's row in a table of loads.
+    pub fn load_cells(&self, balance: &Balance, reducer: usize) -> [String; 8] {
+        let load = &balance.loads[reducer];
+        let key = |place: Option<_>| {
+            place.map_or(String::new(), |place| crate::text::clip(&self.show_key(self.run.sent.key(place)), 24))
+        };
+        let heavy = load.heaviest.iter().map(|&(place, pairs)| format!("{} ×{}", key(Some(place)), thousands(pairs)));
+        let heaviest = heavy.collect::<Vec<_>>().join(", ");
+        let (pairs, keys, bytes) = (thousands(load.pairs), thousands(load.keys), crate::text::size(load.bytes));
+        [format!("r{reducer}"), pairs, balance.share(reducer), keys, bytes, key(load.first), key(load.last), heaviest]
+    }
+
+    /// The keys that a reducer is for, such as `13044 to 26087`.
+    pub fn stretch(&self, partitioner: &Partitioner, reducer: usize) -> String {
+        let (all, keys) = (partitioner.boundaries(), &self.shape().keys);
+        let show = |key: &[u8]| crate::text::clip(&self.show_key(key), 14);
+        match (reducer.checked_sub(1).map(|below| all.get(below)), all.get(reducer)) {
+            _ if !partitioner.rule.has_boundaries() => String::new(),
+            (None, None) => "every key".into(),
+            (None, Some(high)) => format!("below {}", show(high)),
+            (Some(None), _) => "no range".into(),
+            (Some(Some(low)), None) => format!("{} and up", show(low)),
+            (Some(Some(low)), Some(high)) => match keys.decode(high) {
+                Key::Number(high) if let Some(high) = high.whole().filter(|_| !partitioner.has_decimals()) => {
+                    format!("{} to {}", show(low), high.saturating_sub(1))
+                }
+                _ => format!("{} to <{}", show(low), show(high)),
+            },
+        }
+    }
+
+    /// Which kind of skew this is: `none`, `hot-key`, `boundaries` or `collisions`, and why.
+    pub fn diagnose(&self, balance: &Balance) -> (&'static str, String) {
+        let (skew, (busiest, most)) = (balance.skew(), balance.busiest());
+        let hottest = self.census.weigh(0..self.census.len()).heaviest.first().copied();
+        let Some((place, pairs)) = hottest.filter(|_| skew >= EVEN) else {
+            return ("none", "No reducer has much more than its share, so there is no skew to explain.".into());
+        };
+        let sampled = self.alternatives.iter().find(|other| other.partitioner.rule == Rule::Sample).map(Balance::skew);
+        let help = sampled
+            .filter(|&sampled| sampled < skew * 0.95)
+            .map(|sampled| format!(" Sampled boundaries bring the skew from {skew:.1} to {sampled:.1}."));
+        let exceeds_share = pairs as f64 * balance.loads.len() as f64 >= EVEN * balance.pairs() as f64;
+        if exceeds_share && pairs > 1 && pairs * 2 > most {
+            let (key, share) = (self.name_key(self.run.sent.key(place)), 100 * pairs / balance.pairs());
+            let remedy = if self.shape().combiner.is_some() && !self.run.is_combined() {
+                " A combiner would shrink it."
+            } else {
+                ""
+            };
+            return (
+                "hot-key",
+                format!(
+                    "One hot key: {key} has {} pairs, {share}% of all. A key's pairs must meet on one reducer, so no partitioner can split it.{remedy}",
+                    thousands(pairs)
+                ),
+            );
+        }
+        let keys = count(balance.loads[busiest].keys, "key");
+        if balance.partitioner.rule.has_boundaries() {
+            let help = help.unwrap_or(" Moving a boundary can share them out.".into());
+            return (
+                "boundaries",
+                format!(
+                    "Bad boundaries: the range of reducer {busiest} holds {keys}, and no single one is to blame.{help}"
+                ),
+            );
+        }
+        let heavy =
+            list(balance.loads[busiest].heaviest.iter().map(|&(place, _)| self.name_key(self.run.sent.key(place))));
+        let help = help.unwrap_or(" Another number of reducers may part them.".into());
+        (
+            "collisions",
+            format!("No single key is to blame: {keys} land together on reducer {busiest}, led by {heavy}.{help}"),
+        )
+    }
+}

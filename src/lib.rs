@@ -2,6 +2,14 @@
 //!
 //! Imports run one way, down this list. `docs/architecture.md` tells what each part is for.
 
+pub mod cli;
+
+pub mod tui;
+
+pub mod check;
+pub mod diagram;
+pub mod lesson;
+
 pub mod scenario;
 
 pub mod jobs;

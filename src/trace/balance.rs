@@ -47,9 +47,10 @@ impl Balance {
 
     /// A reducer's part of all pairs: `93%`, or `idle`.
     pub fn share(&self, reducer: usize) -> String {
-        match self.loads[reducer].pairs {
-            0 => "idle".into(),
-            pairs => format!("{:.0}%", 100.0 * pairs as f64 / self.pairs() as f64),
+        match 100.0 * self.loads[reducer].pairs as f64 / self.pairs().max(1) as f64 {
+            0.0 => "idle".into(),
+            ..0.5 => "<1%".into(),
+            percent => format!("{percent:.0}%"),
         }
     }
 

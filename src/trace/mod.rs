@@ -119,6 +119,11 @@ impl Trace {
         format!("{} · {}", clip(&self.shape().name, 24), self.setup())
     }
 
+    /// Whether one table is both sides of a join.
+    pub fn is_self_join(&self) -> bool {
+        self.shape().nouns.sides.is_some() && self.shape().name == "self-join"
+    }
+
     pub fn is_streaming(&self) -> bool {
         self.shape().tasks == Tasks::Streaming
     }

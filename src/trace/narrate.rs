@@ -62,11 +62,11 @@ impl Trace {
 
     fn tell_start(&self) -> String {
         let input = count(self.records_of(0..usize::MAX).len(), "record");
-        match (&self.shape().nouns.sides, self.run.input.operands, self.shape().name.as_str()) {
-            (Some(_), _, "self-join") => {
+        match self.shape().nouns.sides {
+            _ if self.is_self_join() => {
                 format!("One table of {input} plays both sides: a parent on the left is a child on the right.")
             }
-            (Some(_), ..) => "Two tables, untouched. Rows that agree in the marked columns belong together.".into(),
+            Some(_) => "Two tables, untouched. Rows that agree in the marked columns belong together.".into(),
             _ => format!(
                 "The input is untouched: {input} in {}. First it is cut into splits, one for each mapper.",
                 count(self.run.input.files.len(), "file")

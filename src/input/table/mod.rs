@@ -194,9 +194,9 @@ impl Layout {
         self.order.iter().map(|&column| self.first_row[column].as_str()).collect()
     }
 
-    /// Where the records start, past any title and header.
-    pub fn body_start(&self) -> usize {
-        self.header.as_ref().map_or(0, |header| header.bytes.end)
+    /// The cells as [`Row::cell`] numbers them, from left to right in the file.
+    pub fn in_file_order(&self) -> impl Iterator<Item = usize> {
+        self.columns.clone().filter_map(|column| self.order.iter().position(|&picked| picked == column))
     }
 
     /// What was skipped or guessed, which the user should hear of.

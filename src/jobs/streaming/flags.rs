@@ -115,7 +115,7 @@ impl Flags {
                 match flag {
                     // When one of these is repeated, Hadoop takes the first.
                     "-mapper" | "-combiner" | "-reducer" | "-numReduceTasks" => {
-                        drop(programs.entry(flag).or_insert(value))
+                        _ = programs.entry(flag).or_insert(value)
                     }
                     _ => flags.set(flag, value)?,
                 }

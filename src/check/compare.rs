@@ -1,0 +1,154 @@
+//! Outputs as multisets of rows. Rounding in the last digits of a float is no difference.
+
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+
+use crate::engine::Fault;
+use crate::text::lossy;
+
+/// Floats this close, relative to the larger or to 1/1000, are one number.
+const TOLERANCE: f64 = 1e-9;
+
+pub enum Output {
+    /// The text, and a digest of it that does not depend on the order of its rows.
+    Rows(Vec<u8>, u64),
+    Failed(Fault),
+}
+
+impl Output {
+    pub fn rows(text: Vec<u8>) -> Self {
+        let hasher = foldhash::quality::FixedState::default();
+        let digest = text
+            .par_split_inclusive(|&byte| byte == b'\n')
+            .map(|row| hasher.hash_one(row))
+            .reduce(|| 0, u64::wrapping_add);
+        Self::Rows(text, digest)
+    }
+
+    /// Rows that someone typed.
+    pub fn typed(rows: &[String]) -> Self {
+        Self::rows(
+            rows.iter()
+                .map(|row| loose(row))
+                .filter(|row| !row.is_empty())
+                .map(|row| row + "\n")
+                .collect::<String>()
+                .into(),
+        )
+    }
+
+    /// These rows, to be compared with typed ones.
+    pub fn loosely(&self) -> Self {
+        match self {
+            Self::Failed(fault) => Self::Failed(fault.clone()),
+            Self::Rows(..) => Self::typed(&self.lines()),
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Rows(text, _) => {
+                text.split_inclusive(|&byte| byte == b'\n').map(|row| lossy(&row[..row.len() - 1])).collect()
+            }
+            Self::Failed(fault) => vec![format!("fails: {}", fault.message)],
+        }
+    }
+
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Rows(_, ours), Self::Rows(_, theirs)) if ours == theirs => true,
+            _ => unmatched(&self.lines(), &other.lines()).iter().all(|side| !side.contains(&true)),
+        }
+    }
+}
+
+/// A typed answer may have spaces for tabs, and lack the tab that Streaming leaves at a row's end.
+pub fn loose(row: &str) -> String {
+    row.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// For each row of each side, whether the other side lacks it.
+pub fn unmatched(left: &[String], right: &[String]) -> [Vec<bool>; 2] {
+    let mut lacking = [vec![true; left.len()], vec![true; right.len()]];
+    let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
+    right.iter().enumerate().rev().for_each(|(n, row)| waiting.entry(row).or_default().push(n));
+    for (n, row) in left.iter().enumerate() {
+        if let Some(partner) = waiting.get_mut(row.as_str()).and_then(Vec::pop) {
+            (lacking[0][n], lacking[1][partner]) = (false, false);
+        }
+    }
+    // In order, rows that differ only by rounding come to stand side by side.
+    let [left, right] = [(left, &lacking[0]), (right, &lacking[1])].map(|(rows, lacking)| {
+        let mut rest: Vec<(Numbers, usize)> =
+            (0..rows.len()).filter(|&n| lacking[n]).map(|n| (Numbers::of(&rows[n]), n)).collect();
+        rest.sort_by(|a, b| a.0.order(&b.0));
+        rest
+    });
+    let (mut l, mut r) = (0, 0);
+    while let (Some((ours, n)), Some((theirs, partner))) = (left.get(l), right.get(r)) {
+        if ours.is_close_to(theirs) {
+            (lacking[0][*n], lacking[1][*partner], l, r) = (false, false, l + 1, r + 1);
+        } else if ours.order(theirs).is_lt() {
+            l += 1;
+        } else {
+            r += 1;
+        }
+    }
+    lacking
+}
+
+/// A row with its numbers taken out. Each comes with its text, if it is a whole number.
+struct Numbers {
+    frame: String,
+    numbers: Vec<(f64, Option<String>)>,
+}
+
+impl Numbers {
+    fn of(row: &str) -> Self {
+        let (mut frame, mut numbers) = (String::new(), Vec::new());
+        let is_edge = |c: char| !c.is_alphanumeric() && !"+-.".contains(c);
+        for piece in row.split_inclusive(is_edge) {
+            let word = piece.trim_end_matches(is_edge);
+            match word.parse::<f64>().ok().filter(|number| number.is_finite()) {
+                Some(number) => {
+                    numbers.push((number, (!word.contains(['.', 'e', 'E'])).then(|| word.into())));
+                    frame.extend(["\0", &piece[word.len()..]]);
+                }
+                None => frame += piece,
+            }
+        }
+        Self { frame, numbers }
+    }
+
+    /// Compares floats roughly, so that rounding in one column does not reorder rows by it.
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let rough =
+            |(number, whole): &(f64, Option<String>)| if whole.is_some() { *number } else { f64::from(*number as f32) };
+        let numbers = self.numbers.iter().zip(&other.numbers).map(|(a, b)| rough(a).total_cmp(&rough(b)));
+        self.frame.cmp(&other.frame).then_with(|| numbers.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then))
+    }
+
+    fn is_close_to(&self, other: &Self) -> bool {
+        let close = |(ours, theirs): (&(f64, Option<String>), &(f64, Option<String>))| match (&ours.1, &theirs.1) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => (ours.0 - theirs.0).abs() <= TOLERANCE * ours.0.abs().max(theirs.0.abs()).max(1e-3),
+        };
+        self.frame == other.frame && self.numbers.iter().zip(&other.numbers).all(close)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_order_and_rounding_are_forgiven() {
+        let agree = |a: &str, b: &str| Output::rows(a.into()).agrees_with(&Output::rows(b.into()));
+        assert!(agree("a\t[0.30000000000000004, 1]\nb\t0.0\n", "b\t5.5e-17\na\t[0.3, 1]\n"));
+        assert!(!agree("a\t0.3001\n", "a\t0.3\n"));
+        assert!(!agree("a\t12345678901234567\n", "a\t12345678901234568\n"));
+        assert!(!agree("a\na\nb\n", "a\nb\nb\n"));
+    }
+}

@@ -1,0 +1,234 @@
+//! A finding: its cause, the few lines that show it, both outputs, and where to look.
+
+use anyhow::{Context, Result};
+
+use super::compare::{Output, loose, unmatched};
+use super::locate;
+use super::trial::{Bench, Trial};
+use crate::input::Input;
+use crate::scenario::Scenario;
+use crate::text::{clip, count, glimpse, list, pad, quoted, width};
+use crate::trace::{Phase, Subject, Trace};
+
+/// How many lines of input, and rows of each output, a finding shows.
+const MOST_SHOWN: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    Rerun,
+    Splits,
+    Reducers,
+    Combiner,
+    ValueOrder,
+    Partitioner,
+    Sorted,
+    Expect,
+}
+
+impl Cause {
+    pub const ALL: [Self; 8] = [
+        Self::Rerun,
+        Self::Splits,
+        Self::Partitioner,
+        Self::Reducers,
+        Self::Combiner,
+        Self::ValueOrder,
+        Self::Sorted,
+        Self::Expect,
+    ];
+
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// The usual reason.
+    pub fn reason(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Rerun => (
+                "rerun",
+                "Usually the job uses random numbers, the time, or the order of a set; a cluster may run any task twice.",
+            ),
+            Self::Splits => (
+                "splits",
+                "Usually the mapper remembers earlier lines, or skips its first one; each split's mapper starts afresh.",
+            ),
+            Self::Reducers => (
+                "reducers",
+                "Usually the reducer keeps a count or a flag between keys; each reducer starts afresh and sees only its own keys.",
+            ),
+            Self::Combiner => (
+                "combiner",
+                "A combiner may run any number of times, on any part of a key's values: a mean of means is not the mean.",
+            ),
+            Self::ValueOrder => (
+                "value-order",
+                "Usually the reducer relies on which value comes first; Hadoop promises no order, so tag or sort the values.",
+            ),
+            Self::Partitioner => (
+                "partitioner",
+                "A partitioner must give 0 to reducers - 1, from the key alone; Python's hash() of a string differs in every process.",
+            ),
+            Self::Sorted => (
+                "sorted",
+                "Each part file is sorted, but they are in order only if the partitioner gives each reducer a higher range than the last.",
+            ),
+            Self::Expect => {
+                ("expect", "The job gives these rows on one mapper and one reducer, so the fault is in its logic.")
+            }
+        }
+    }
+
+    pub(super) fn depends_on_splits(self) -> bool {
+        matches!(self, Self::Splits | Self::Combiner)
+    }
+}
+
+pub struct Finding {
+    pub cause: Cause,
+    pub summary: String,
+    /// The lines that are enough, counted through all inputs. `None` for all of them.
+    pub lines: Option<Vec<usize>>,
+    /// The first of those lines.
+    pub input: Vec<InputLine>,
+    pub sides: [Side; 2],
+    pub notes: Vec<String>,
+    /// The run that goes wrong, and where.
+    pub scenario: Scenario,
+    pub round: usize,
+    pub step: usize,
+}
+
+pub struct InputLine {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+}
+
+pub struct Side {
+    pub label: String,
+    /// Each row, and whether the other side lacks it. Of many rows, only those are kept.
+    pub rows: Vec<(bool, String)>,
+}
+
+impl Finding {
+    pub(super) fn new(
+        bench: &Bench,
+        Trial { cause, before, after }: Trial,
+        whole: &Input,
+        lines: Option<Vec<usize>>,
+    ) -> Result<Self> {
+        let traces = bench.traces(after)?;
+        let last = traces.last().context("the job has no round")?;
+        let (mut labels, mut notes) = ([before, after].map(|way| bench.label(cause, way)), Vec::new());
+        let mut outputs = [bench.output(before)?.lines(), bench.output(after)?.lines()];
+        let (mut round, mut step) = locate::first_difference(cause, &bench.traces(before)?, &traces);
+        if let (Cause::Expect, Some(expected)) = (cause, &bench.goals.expect) {
+            (labels[0], outputs) =
+                ("expected".into(), [Output::typed(expected).lines(), bench.output(after)?.loosely().lines()]);
+            let first;
+            (notes, first) = extra_rows(last, &outputs[0]);
+            (round, step) = (traces.len() - 1, first.unwrap_or(last.timeline.phase(Phase::Map).start));
+        }
+        let lacking = unmatched(&outputs[0], &outputs[1]);
+        let [missing, extra] = lacking.each_ref().map(|rows| rows.iter().filter(|&&lacks| lacks).count());
+        let torn = traces.iter().find_map(|trace| Some((trace, trace.census.torn_key(&trace.run)?)));
+        let summary = match (cause, &last.run.failure, torn) {
+            (_, Some(failure), _) => format!("with {}, the job fails: {}", labels[1], failure.fault.message),
+            (Cause::Partitioner, _, Some((trace, places))) => {
+                let [one, other] = places.map(|place| trace.run.reducer_of(place));
+                format!(
+                    "the key {} is sent to reducer {one} and to reducer {other}",
+                    trace.name_key(trace.run.sent.key(places[0]))
+                )
+            }
+            (Cause::Sorted, ..) => format!("with {}, the part files are not in key order end to end", labels[1]),
+            (Cause::Expect, ..) => format!("{} and {} missing", count(extra, "extra row"), count(missing, "row")),
+            _ => format!("the rows differ between [{}] and [{}]", labels[0], labels[1]),
+        };
+        let side = |n: usize| {
+            let rows = lacking[n].iter().copied().zip(outputs[n].iter().cloned());
+            let rows = rows.filter(|(lacks, _)| *lacks || cause == Cause::Sorted || outputs[n].len() <= MOST_SHOWN);
+            Side { label: labels[n].clone(), rows: rows.take(MOST_SHOWN).collect() }
+        };
+        let input = if cause == Cause::Expect { Vec::new() } else { input_lines(whole, lines.as_deref()) };
+        Ok(Self {
+            cause,
+            summary,
+            lines,
+            input,
+            sides: [side(0), side(1)],
+            notes,
+            scenario: bench.scenario_for(after),
+            round,
+            step,
+        })
+    }
+
+    /// The input and both outputs side by side, within `columns`. A `≠` marks the rows that differ.
+    pub fn evidence(&self, columns: usize) -> Vec<String> {
+        let mut text = Vec::new();
+        if !self.input.is_empty() {
+            let all = self.lines.as_ref().map_or(self.input.len(), Vec::len);
+            text.push(if self.input.len() == MOST_SHOWN {
+                "input, from its start:".into()
+            } else {
+                format!("input, {}:", count(all, "line"))
+            });
+            text.extend(
+                self.input
+                    .iter()
+                    .map(|line| format!("  {}:{:<3} {}", line.file, line.line, line.text.replace('\t', "  "))),
+            );
+            text.push(String::new());
+        }
+        let [left, right] = self.sides.each_ref().map(|side| {
+            let rows = side
+                .rows
+                .iter()
+                .map(|(lacks, row)| format!("{} {}", if *lacks { '≠' } else { ' ' }, row.replace('\t', "  ")));
+            let none = side.rows.is_empty().then(|| "  (no rows to show)".to_string());
+            [side.label.clone()].into_iter().chain(rows).chain(none).collect::<Vec<String>>()
+        });
+        let half = left.iter().map(|cell| width(cell)).max().unwrap_or(0).min(columns.saturating_sub(3) / 2);
+        let cell = |side: &[String], n: usize| side.get(n).cloned().unwrap_or_default();
+        text.extend(
+            (0..left.len().max(right.len())).map(|n| format!("{} │ {}", pad(&cell(&left, n), half), cell(&right, n))),
+        );
+        text.extend((!self.notes.is_empty()).then(String::new).into_iter().chain(self.notes.iter().cloned()));
+        text.iter().map(|line| clip(line, columns)).collect()
+    }
+}
+
+fn input_lines(input: &Input, lines: Option<&[usize]>) -> Vec<InputLine> {
+    let all =
+        input.files.iter().flat_map(|file| (1..).zip(file.lines()).map(move |(line, record)| (file, line, record)));
+    let kept = (1..).zip(all).filter(|(number, _)| lines.is_none_or(|lines| lines.binary_search(number).is_ok()));
+    kept.take(MOST_SHOWN)
+        .map(|(_, (file, line, record))| InputLine { file: file.short_name().into(), line, text: glimpse(record.text) })
+        .collect()
+}
+
+/// Where each row that was not expected came from, and the step that wrote the first.
+fn extra_rows(trace: &Trace, expected: &[String]) -> (Vec<String>, Option<usize>) {
+    let (rows, places) = locate::rows(trace);
+    let rows: Vec<String> = rows.iter().map(|row| loose(row)).collect();
+    let [_, lacking] = unmatched(expected, &rows);
+    let extra: Vec<usize> = (0..rows.len()).filter(|&n| lacking[n]).take(100).collect();
+    let tell = |&n: &usize| {
+        let path = trace.path(&Subject::Row { part: places[n].0, row: places[n].1 });
+        let origins = path.strands.iter().flat_map(|strand| &strand.sources).filter_map(|&place| trace.origin(place));
+        let mut sources: Vec<String> = origins.map(|(mapper, record)| trace.place(mapper, record)).collect();
+        sources.dedup();
+        let from = if sources.is_empty() {
+            format!("the task that wrote {}", trace.shape().part_name(places[n].0))
+        } else {
+            list(sources)
+        };
+        format!("{} came from {from}", quoted(&rows[n]))
+    };
+    (extra.iter().map(tell).collect(), extra.first().and_then(|&n| trace.step_of_row(places[n].0, places[n].1)))
+}

@@ -1,0 +1,216 @@
+//! The ways that a cluster may run a job, and whether two of them agree.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::compare::Output;
+use super::{Cause, Goals};
+use crate::control::Control;
+use crate::engine::{Fault, Rule, Shape, ValueOrder};
+use crate::input::SplitSize;
+use crate::limits::Budget;
+use crate::scenario::{Options, Scenario};
+use crate::text::count;
+use crate::trace::Trace;
+
+/// Outputs are remembered while they are this small, since many trials share a way.
+const REMEMBERED_BYTES: usize = 1 << 20;
+
+/// One way to run the job.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Way {
+    cut: Cut,
+    /// `None` is what the user chose.
+    reducers: Option<usize>,
+    passes: usize,
+    order: ValueOrder,
+    attempt: u32,
+}
+
+/// How the input is split. Shares of a file keep their meaning while the input shrinks.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Cut {
+    Never,
+    Percent(usize),
+    /// About one line to a split, up to a dozen splits.
+    Fine,
+    AsChosen,
+}
+
+/// Two ways that differ in one thing. Some causes need only the second.
+#[derive(Debug, Clone, Copy)]
+pub struct Trial {
+    pub cause: Cause,
+    pub before: Way,
+    pub after: Way,
+}
+
+pub struct Bench<'a> {
+    pub scenario: Scenario,
+    pub goals: &'a Goals,
+    pub control: &'a Control,
+    shapes: Rc<[Shape]>,
+    remembered: RefCell<Vec<(Options, Rc<Output>)>>,
+}
+
+const PLAIN: Way = Way { cut: Cut::Never, reducers: Some(1), passes: 0, order: ValueOrder::Input, attempt: 0 };
+
+impl<'a> Bench<'a> {
+    pub fn new(scenario: &Scenario, goals: &'a Goals, control: &'a Control) -> Result<Self> {
+        let (scenario, shapes) = (scenario.clone(), scenario.shapes(control)?.into());
+        Ok(Self { scenario, goals, control, shapes, remembered: RefCell::default() })
+    }
+
+    /// The same bench with only some lines of the input, which are in order and counted from 1.
+    pub fn on_lines(&self, lines: &[usize]) -> Self {
+        let input = self.scenario.input.only_lines(|line| lines.binary_search(&line).is_ok());
+        Self {
+            scenario: Scenario { input, ..self.scenario.clone() },
+            shapes: Rc::clone(&self.shapes),
+            remembered: RefCell::default(),
+            ..*self
+        }
+    }
+
+    pub fn trials(&self, cause: Cause) -> Vec<Trial> {
+        let any = |test: fn(&Shape) -> bool| self.shapes.iter().any(test);
+        // Equal halves would hide a mean of means.
+        let cuts = [Cut::Percent(62), Cut::Percent(37), Cut::Percent(23), Cut::Fine, Cut::AsChosen]
+            .map(|cut| Way { cut, ..PLAIN });
+        let spread = [Some(2), Some(3), Some(7), None].map(|reducers| Way { reducers, ..PLAIN });
+        let from_plain = |ways: &[Way]| ways.iter().map(|&way| (PLAIN, way)).collect();
+        let pairs: Vec<(Way, Way)> = match cause {
+            Cause::Rerun => from_plain(&[1, 2].map(|attempt| Way { attempt, ..PLAIN })),
+            Cause::Splits => from_plain(&cuts),
+            _ if cause != Cause::Expect && !any(|shape| !shape.map_only) => Vec::new(),
+            Cause::Reducers => from_plain(&spread),
+            Cause::Combiner if any(|shape| shape.combiner.is_some()) => {
+                let ways = || cuts.into_iter().chain([PLAIN]);
+                ways()
+                    .map(|way| (way, 1))
+                    .chain(ways().step_by(2).map(|way| (way, 2)))
+                    .map(|(way, passes)| (way, Way { passes, ..way }))
+                    .collect()
+            }
+            Cause::ValueOrder => from_plain(
+                &[ValueOrder::Reversed, ValueOrder::Shuffled, ValueOrder::Sorted].map(|order| Way { order, ..PLAIN }),
+            ),
+            Cause::Partitioner if any(|shape| shape.partitioner == Rule::Own) => {
+                from_plain(&spread.map(|way| Way { cut: Cut::Percent(23), ..way }))
+            }
+            Cause::Sorted if self.goals.sorted => from_plain(&spread),
+            Cause::Expect if self.goals.expect.is_some() => from_plain(&[PLAIN]),
+            _ => Vec::new(),
+        };
+        pairs.into_iter().map(|(before, after)| Trial { cause, before, after }).collect()
+    }
+
+    pub fn scenario_for(&self, way: Way) -> Scenario {
+        let (chosen, input) = (&self.scenario.options, &self.scenario.input);
+        let longest = input.files.iter().map(|file| file.text.len()).max().unwrap_or(0).max(1);
+        // Later rounds have inputs of their own, and many small splits of those would be slow.
+        let bytes = |bytes: usize| {
+            if self.scenario.rounds().len() > 1 {
+                (Some(input.split_count(SplitSize::Bytes(bytes))), None)
+            } else {
+                (None, Some(bytes.max(1) as u64))
+            }
+        };
+        let (mappers, split_size) = match way.cut {
+            Cut::Never => (Some(1), None),
+            Cut::Percent(share) => bytes((longest * share).div_ceil(100)),
+            Cut::Fine => {
+                bytes(longest / input.files.iter().map(|file| file.lines().take(12).count()).max().unwrap_or(0).max(1))
+            }
+            Cut::AsChosen => (chosen.mappers, chosen.split_size),
+        };
+        let mut options = Options { mappers, split_size, combiner: way.passes == 1, ..chosen.clone() };
+        // A Streaming combiner is on unless it is turned off.
+        options.combiner_passes =
+            Some(way.passes).filter(|&passes| passes == 2 || (passes == 0 && self.scenario.is_streaming()));
+        options.value_order = Some(way.order)
+            .filter(|&order| order != ValueOrder::Input)
+            .or(chosen.value_order.filter(|&order| order == ValueOrder::Sorted));
+        options.attempt = Some(way.attempt).filter(|&attempt| attempt > 0);
+        if way.reducers.is_some() {
+            options.reducers = way.reducers;
+            if !options.boundaries.is_empty() {
+                options.set_rule(Rule::Sample);
+            }
+        }
+        Scenario { options, ..self.scenario.clone() }
+    }
+
+    pub fn label(&self, cause: Cause, way: Way) -> String {
+        let scenario = self.scenario_for(way);
+        let (options, input) = (&scenario.options, &scenario.input);
+        let mappers = count(input.split_count(options.split().unwrap_or(SplitSize::Default)), "mapper");
+        match cause {
+            Cause::Rerun => format!("run {}", way.attempt + 1),
+            Cause::Splits => mappers,
+            Cause::Combiner => format!("{mappers}, {}", ["no combiner", "combiner once", "combiner twice"][way.passes]),
+            Cause::ValueOrder => format!("values in {} order", options.value_order.unwrap_or_default().name()),
+            Cause::Expect => "the job".into(),
+            _ if options.boundaries.is_empty() => count(options.reducers.unwrap_or(1), "reducer"),
+            _ => count(options.boundaries.len() + 1, "reducer"),
+        }
+    }
+
+    pub fn output(&self, way: Way) -> Result<Rc<Output>> {
+        let scenario = self.scenario_for(way);
+        if let Some((_, known)) = self.remembered.borrow().iter().find(|(options, _)| *options == scenario.options) {
+            return Ok(Rc::clone(known));
+        }
+        let (mut text, budget) = (Vec::new(), Budget::new(scenario.machine.max_memory));
+        let outcome = scenario.stream(self.control, &mut |_, more| {
+            budget.charge(more.len())?;
+            text.extend_from_slice(more);
+            Ok(())
+        });
+        let is_small = text.len() <= REMEMBERED_BYTES;
+        let output = Rc::new(match outcome {
+            Ok(_) => Output::rows(text),
+            Err(error) => Output::Failed(error.downcast()?),
+        });
+        if is_small || way == PLAIN {
+            self.remembered.borrow_mut().push((scenario.options, Rc::clone(&output)));
+        }
+        Ok(output)
+    }
+
+    pub fn traces(&self, way: Way) -> Result<Vec<Trace>> {
+        self.scenario_for(way).record(self.control)
+    }
+
+    pub fn plain_failure(&self) -> Result<Option<Fault>> {
+        Ok(if let Output::Failed(fault) = &*self.output(PLAIN)? { Some(fault.clone()) } else { None })
+    }
+
+    pub fn fails(&self, Trial { cause, before, after }: Trial) -> Result<bool> {
+        Ok(match (cause, &self.goals.expect) {
+            (Cause::Partitioner, _) => self.traces(after)?.iter().any(|trace| {
+                let lost = trace.run.failure.as_ref().is_some_and(|failure| failure.fault.in_partitioner);
+                lost || trace.census.torn_key(&trace.run).is_some()
+            }),
+            (Cause::Sorted, _) => self.traces(after)?.last().is_some_and(|trace| !trace.balance.is_sorted(&trace.run)),
+            (Cause::Expect, Some(rows)) => !Output::typed(rows).agrees_with(&self.output(after)?.loosely()),
+            _ => match (&*self.output(before)?, &*self.output(after)?) {
+                // These have causes of their own.
+                (Output::Failed(_), _) => false,
+                (_, Output::Failed(fault)) => !fault.in_partitioner,
+                (before, after) => !before.agrees_with(after),
+            },
+        })
+    }
+
+    pub fn first_failing(&self, trials: &[Trial]) -> Result<Option<Trial>> {
+        for &trial in trials {
+            if self.fails(trial)? {
+                return Ok(Some(trial));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,125 @@
+//! What commands share outside the explorer: stdout, messages, the progress bar and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::control::Control;
+use crate::engine::Counters;
+use crate::scenario::Machine;
+use crate::text::{lossy, printable, printable_lines};
+
+static SIGNAL: AtomicU8 = AtomicU8::new(0);
+
+pub struct Console {
+    pub control: Arc<Control>,
+    bar: ProgressBar,
+}
+
+impl Console {
+    /// A progress bar appears on a terminal once the work has taken half a second.
+    pub fn new() -> Self {
+        let console = Self { control: Arc::default(), bar: ProgressBar::hidden() };
+        if io::stderr().is_terminal() {
+            let (control, bar) = (Arc::clone(&console.control), console.bar.clone());
+            thread::spawn(move || {
+                thread::sleep(Duration::from_millis(500));
+                bar.set_style(
+                    ProgressStyle::with_template("{msg:10} {wide_bar} {pos:>3}% {elapsed}").unwrap_or(bar.style()),
+                );
+                bar.set_length(100);
+                while !bar.is_finished() {
+                    let (stage, share) = control.progress();
+                    // Someone may be typing the input.
+                    if bar.is_hidden() && (stage != "Reading" || !io::stdin().is_terminal() || share > 0.0) {
+                        bar.set_draw_target(ProgressDrawTarget::stderr());
+                    }
+                    bar.set_message(stage);
+                    bar.set_position((share * 100.0) as u64);
+                    thread::sleep(Duration::from_millis(100));
+                }
+            });
+        }
+        console
+    }
+
+    pub fn hide_progress(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    /// From here on a signal cancels the work, so that unfinished folders are removed.
+    #[cfg(unix)]
+    pub fn catch_signals(&self) -> Result<()> {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGXFSZ])?;
+        let control = Arc::clone(&self.control);
+        thread::Builder::new().spawn(move || {
+            // A file size limit is then an ordinary failed write.
+            let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
+            SIGNAL.store(signal as u8, Relaxed);
+            control.cancel();
+            // The work may be stuck writing to a pipe that nobody reads.
+            thread::sleep(Duration::from_secs(1));
+            std::process::exit(128 + signal);
+        })?;
+        Ok(())
+    }
+
+    #[cfg(not(unix))]
+    pub fn catch_signals(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.hide_progress();
+    }
+}
+
+/// The exit code for the signal that stopped the work, if one did.
+pub fn interruption() -> Option<u8> {
+    Some(SIGNAL.load(Relaxed)).filter(|&signal| signal > 0).map(|signal| 128 + signal)
+}
+
+pub fn start_threads(machine: &Machine) -> Result<()> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(machine.threads.unwrap_or(0).into())
+        .build_global()
+        .context("cannot start the threads. Try fewer, with --threads")
+}
+
+/// Writes whole lines of data. A terminal is shown control characters, and does not get to obey them.
+pub fn print(lines: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    let written = if stdout.is_terminal() {
+        let text = lossy(lines);
+        let shown = text.split_inclusive(['\n', '\t']).map(|piece| {
+            let body = piece.trim_end_matches(['\n', '\t']);
+            printable(body) + &piece[body.len()..]
+        });
+        stdout.write_all(shown.collect::<String>().as_bytes())
+    } else {
+        stdout.write_all(lines)
+    };
+    written.and_then(|()| stdout.flush()).context("cannot write the output")
+}
+
+/// With stderr gone, there is nobody left to tell.
+pub fn say(message: &str) {
+    writeln!(io::stderr(), "{}", printable_lines(message)).ok();
+}
+
+pub fn note(notice: &str) {
+    say(&format!("mrlens: {}", printable(notice)));
+}
+
+pub fn counters(counters: &Counters, round: Option<usize>) {
+    round.inspect(|round| say(&format!("Round {}", round + 1)));
+    counters.named().iter().for_each(|(name, count)| say(&format!("{}={count}", printable(name))));
+}

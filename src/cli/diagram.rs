@@ -1,0 +1,40 @@
+//! `mrlens diagram`: the whole dataflow as SVG.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::console::{self, Console};
+use super::job::JobArgs;
+use crate::text::quoted;
+use crate::trace::Subject;
+use crate::{diagram, files};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write to this new file [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Highlight this key's path
+    #[arg(long, allow_hyphen_values = true)]
+    key: Option<String>,
+    /// Leave the groups and the output empty, as a worksheet
+    #[arg(long)]
+    blank: bool,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+pub fn main(args: Args) -> Result<()> {
+    if let Some(taken) = args.output.as_ref().filter(|path| files::exists(path)) {
+        bail!("{} already exists. Name a new file, or remove it first", taken.display());
+    }
+    let trace = args.job.record_last(&Console::new())?;
+    let find = |text: &String| trace.find_key(text).with_context(|| format!("no pair has the key {}", quoted(text)));
+    let focus = args.key.as_ref().map(find).transpose()?.map(|key| trace.follow(Subject::Key(key)));
+    let svg = diagram::draw(&trace, focus.as_ref(), args.blank);
+    match args.output {
+        Some(path) => files::save(&path, svg.as_bytes(), false),
+        None => console::print(svg.as_bytes()),
+    }
+}

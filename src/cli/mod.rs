@@ -1,0 +1,134 @@
+//! The command line. Data goes to stdout and messages to stderr. Exit 0 is success, 1 a failed
+//! job or a finding, and 2 wrong usage.
+
+mod check;
+mod console;
+mod diagram;
+mod explore;
+mod job;
+mod lesson;
+mod list;
+mod partitions;
+mod run;
+mod trace;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::jobs::streaming;
+use job::{JobArgs, Usage};
+
+const EXAMPLES: &str = "\
+Examples:
+  mrlens                                     pick a job and a dataset
+  mrlens explore self-join                   step through a join on its sample
+  mrlens run wordcount book.txt --combiner   count words, to stdout
+  mrlens run sort a.txt b.txt -r 5 -o out    write Hadoop's part files
+  mrlens run join a.csv b.csv --on city      join two tables on a column
+  mrlens partitions sort -r 5 --why          see why one reducer does all the work
+  mrlens check my_job.py data.txt            find bugs that only a cluster would show
+  mrlens explore streaming -input logs -mapper map.py -reducer reduce.py";
+
+/// Step through a MapReduce job, with Hadoop's own partitioning and key order
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Step through a job, or reopen a saved FILE.json
+    Explore(explore::Args),
+    /// Run a job, to stdout or as part files
+    Run(run::Args),
+    /// Show the boundaries, the load and the hot keys of each reducer
+    Partitions(partitions::Args),
+    /// Print every step as a line of JSON
+    Trace(trace::Args),
+    /// Find out whether a job's answer survives a real cluster
+    Check(check::Args),
+    /// Take a guided tour, or list the tours
+    Lesson(lesson::Args),
+    /// Draw the whole dataflow as SVG
+    Diagram(diagram::Args),
+    /// List the bundled jobs, samples and lessons
+    List,
+    /// Print a script that completes mrlens commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let Err(error) = dispatch(parse(std::env::args_os().collect())) else { return ExitCode::SUCCESS };
+    // Whoever closed the pipe has all that they wanted.
+    if error
+        .chain()
+        .any(|cause| cause.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe))
+    {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(code) = console::interruption() {
+        return ExitCode::from(code);
+    }
+    if !error.is::<check::Findings>() {
+        console::say(&format!("mrlens: {error:#}"));
+    }
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+fn parse(mut arguments: Vec<OsString>) -> Cli {
+    // Hadoop's flags have one dash and a whole word, which clap would read as many short options.
+    let mut hadoop = Vec::new();
+    if let Some(at) = arguments.iter().position(|argument| argument == "streaming") {
+        let rest: Option<Vec<String>> =
+            arguments[at + 1..].iter().map(|argument| argument.to_str().map(String::from)).collect();
+        if let Some((flags, others)) = rest.map(streaming::separate) {
+            hadoop = flags;
+            arguments.splice(at + 1.., others.into_iter().map(OsString::from));
+        }
+    }
+    let matches = Cli::command().get_matches_from(arguments);
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let (Some(job), Some((_, matches))) = (cli.command.as_mut().and_then(Command::job), matches.subcommand()) {
+        job.complete(hadoop, matches);
+    }
+    cli
+}
+
+impl Command {
+    fn job(&mut self) -> Option<&mut JobArgs> {
+        match self {
+            Self::Explore(explore::Args { job, .. })
+            | Self::Run(run::Args { job, .. })
+            | Self::Partitions(partitions::Args { job, .. })
+            | Self::Trace(trace::Args { job, .. })
+            | Self::Check(check::Args { job, .. })
+            | Self::Diagram(diagram::Args { job, .. }) => Some(job),
+            Self::Lesson(_) | Self::List | Self::Completions { .. } => None,
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => explore::start(Default::default(), None),
+        Some(Command::Explore(args)) => explore::main(args),
+        Some(Command::Run(args)) => run::main(args),
+        Some(Command::Partitions(args)) => partitions::main(args),
+        Some(Command::Trace(args)) => trace::main(args),
+        Some(Command::Check(args)) => check::main(args),
+        Some(Command::Lesson(args)) => lesson::main(args),
+        Some(Command::Diagram(args)) => diagram::main(args),
+        Some(Command::List) => list::main(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mrlens", &mut script);
+            console::print(&script)
+        }
+    }
+}

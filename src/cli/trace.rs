@@ -1,0 +1,57 @@
+//! `mrlens trace`: the explorer's steps, each as a line of JSON.
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::console::{self, Console};
+use super::job::JobArgs;
+use crate::text::quoted;
+use crate::trace::{Kind, Subject, Trace};
+
+/// Steps are worded in parallel, this many at a time.
+const BATCH: usize = 4096;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Keep only the steps that have a pair or a group with this key
+    #[arg(long, allow_hyphen_values = true)]
+    key: Option<String>,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let console = Console::new();
+    let traces = args.job.record(&console)?;
+    let mut found = false;
+    for (round, trace) in traces.iter().enumerate() {
+        let line = |&position: &usize| {
+            let mut step = trace.step_json(position);
+            if traces.len() > 1 {
+                step["round"] = (round + 1).into();
+            }
+            serde_json::to_vec(&step).map(|json| [json, vec![b'\n']].concat())
+        };
+        let mut positions = positions(trace, args.key.as_deref());
+        while let batch @ [_, ..] = &positions.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
+            console.control.check()?;
+            console::print(&batch.par_iter().map(line).collect::<Result<Vec<_>, _>>()?.concat())?;
+            found = true;
+        }
+        if let Some(failure) = &trace.run.failure {
+            bail!(failure.fault.clone());
+        }
+    }
+    if let (false, Some(key)) = (found, &args.key) {
+        console::note(&format!("no pair has the key {}", quoted(key)));
+    }
+    Ok(())
+}
+
+fn positions<'a>(trace: &'a Trace, key: Option<&str>) -> Box<dyn Iterator<Item = usize> + 'a> {
+    let Some(text) = key else { return Box::new(0..=trace.timeline.last()) };
+    let Some(key) = trace.find_key(text) else { return Box::new(std::iter::empty()) };
+    let focus = trace.follow(Subject::Key(key));
+    let steps = std::iter::successors(focus.step_from(trace, 0), move |&step| focus.step_from(trace, step + 1));
+    Box::new(steps.filter(|&step| trace.timeline.get(step).kind != Kind::Part))
+}

@@ -1,0 +1,127 @@
+//! A lesson is a saved run with a list of stops. `docs/teaching.md` describes the format.
+
+use anyhow::{Context, Result, bail};
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::check::Goals;
+use crate::jobs::JobSpec;
+use crate::scenario::{Options, Saved, Scenario};
+use crate::trace::Anchor;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Lesson {
+    #[serde(default)]
+    pub title: String,
+    /// What the check requires of the job, besides the usual.
+    #[serde(default)]
+    pub check: Goals,
+    pub stops: Vec<Stop>,
+}
+
+/// Changes stay in force for the stops that follow.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Stop {
+    pub caption: String,
+    /// Without one, the position of the stop before.
+    pub at: Option<Anchor>,
+    pub set: Map<String, Value>,
+    /// Lines to add to the last input file.
+    pub add_lines: Vec<String>,
+    /// Text in the job's code, and what replaces it.
+    pub edit: Vec<[String; 2]>,
+    /// Whether to ask for the step's result before showing it.
+    pub question: bool,
+    pub view: Option<View>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Overview,
+    Lab,
+    /// The lab, with its diagnosis.
+    Why,
+    Path,
+    Check,
+}
+
+pub struct Bundled {
+    pub name: String,
+    pub lesson: Lesson,
+    pub saved: Saved,
+}
+
+/// The bundled lessons, in teaching order. A file's name is its place, a dash and the lesson's name.
+pub fn bundled() -> Result<Vec<Bundled>> {
+    let mut files: Vec<_> = FILES.files().collect();
+    files.sort_by_key(|file| file.path());
+    let read = |file: &include_dir::File| {
+        let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
+        let saved = Saved::parse(file.contents_utf8().unwrap_or_default())?;
+        let lesson = Lesson::of(&saved)?.context("a bundled lesson has no stops")?;
+        Ok(Bundled { name: stem.split_once('-').map_or("", |(_, name)| name).into(), lesson, saved })
+    };
+    files.into_iter().map(read).collect()
+}
+
+impl Lesson {
+    /// `None` for a saved run without stops.
+    pub fn of(saved: &Saved) -> Result<Option<Self>> {
+        let Some(stops) = saved.rest.get("stops") else { return Ok(None) };
+        for (number, stop) in (1..).zip(stops.as_array().into_iter().flatten()) {
+            let stop = Stop::deserialize(stop).with_context(|| format!("stop {number} of the lesson is wrong"))?;
+            Options::default()
+                .with(&stop.set)
+                .with_context(|| format!("stop {number} of the lesson has a wrong \"set\""))?;
+        }
+        let lesson = Self::deserialize(Value::Object(saved.rest.clone())).context("the lesson is wrong")?;
+        if lesson.stops.is_empty() {
+            bail!("the lesson has no stops. Give it one, such as {{\"caption\": \"Welcome\"}}");
+        }
+        Ok(Some(lesson))
+    }
+
+    /// The scenario at a stop. It depends only on the stops so far, so going back is exact.
+    pub fn scenario_at(&self, start: &Scenario, stop: usize) -> Result<Scenario> {
+        let mut scenario = start.clone();
+        for stop in &self.stops[..=stop] {
+            scenario.options = scenario.options.with(&stop.set)?;
+            if let (Some(file), false) = (scenario.input.files.last_mut(), stop.add_lines.is_empty()) {
+                let mut text = file.text.to_vec();
+                text.extend(text.last().is_some_and(|last| !b"\r\n".contains(last)).then_some(b'\n'));
+                text.extend(stop.add_lines.iter().flat_map(|line| [line.as_bytes(), b"\n"].concat()));
+                *file = file.with_text(text);
+            }
+            for [old, new] in &stop.edit {
+                match &mut scenario.jobs[0] {
+                    JobSpec::Python(script) if script.code.contains(old) => {
+                        script.code = script.code.replacen(old, new, 1)
+                    }
+                    _ => bail!("the lesson edits {old:?}, which is not in a Python job's code"),
+                }
+            }
+        }
+        Ok(scenario)
+    }
+
+    pub fn anchor_at(&self, stop: usize) -> Option<&Anchor> {
+        self.stops[..=stop].iter().rev().find_map(|stop| stop.at.as_ref())
+    }
+
+    /// Each version of the code that the lesson's own edits make, since that will run too.
+    pub fn foreign_code(&self, start: &Scenario) -> Result<Option<String>> {
+        let edited = (0..self.stops.len()).filter(|&stop| !self.stops[stop].edit.is_empty());
+        let mut versions: Vec<String> = start.foreign_code().into_iter().collect();
+        for stop in edited {
+            versions.extend(
+                self.scenario_at(start, stop)?.foreign_code().map(|code| format!("# from stop {}\n{code}", stop + 1)),
+            );
+        }
+        Ok((!versions.is_empty()).then(|| versions.join("\n")))
+    }
+}

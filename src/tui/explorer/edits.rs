@@ -1,0 +1,171 @@
+//! Editing the input and the job. An edit changes the run, and no file until the user says so.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::jobs::{JobSpec, Script};
+use crate::scenario::{Scenario, samples};
+use crate::tui::App;
+use crate::tui::modes::{Confirm, Editor, Mode, Target};
+
+pub(super) struct Edits {
+    /// Whether the input has changes that no file holds.
+    pub input_unsaved: bool,
+    /// The jobs whose code no file holds.
+    pub jobs_unsaved: Vec<usize>,
+    /// What each job's own file held when it was last read or written.
+    pub on_disk: BTreeMap<usize, Script>,
+    /// Where `s` saves.
+    pub file: Option<PathBuf>,
+}
+
+impl Edits {
+    pub fn new(scenario: &Scenario, file: Option<PathBuf>) -> Self {
+        let with_file = |(index, job): (usize, &JobSpec)| match job {
+            JobSpec::Python(script) if script.path.is_some() => Some((index, script.clone())),
+            _ => None,
+        };
+        Self {
+            input_unsaved: false,
+            jobs_unsaved: Vec::new(),
+            on_disk: scenario.jobs.iter().enumerate().filter_map(with_file).collect(),
+            file,
+        }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        !self.on_disk.is_empty()
+    }
+}
+
+impl super::Explorer {
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.edits.input_unsaved || !self.edits.jobs_unsaved.is_empty()
+    }
+
+    /// The record that the screen is on, as a file and a line from 0.
+    fn input_cursor(&self) -> Option<(usize, usize)> {
+        let (trace, step) =
+            self.trace().filter(|_| self.round == 0).map(|trace| (trace, trace.timeline.get(self.step)))?;
+        (step.kind == crate::trace::Kind::Record)
+            .then(|| (trace.run.splits[step.task].file, trace.line(step.task, step.index) - 1))
+    }
+}
+
+impl App {
+    pub(in crate::tui) fn edit_input(&mut self) {
+        let Some(explorer) = &self.explorer else { return };
+        if explorer.is_shrunk() {
+            return self
+                .inform("This is a finding, on a few lines of your input. Press 0 for all of it, then i to edit.");
+        }
+        let files = explorer.scenario.input.files.iter().map(|file| (file.name.as_str(), &file.text[file.start()..]));
+        match Editor::new(Target::Input, files.collect(), explorer.input_cursor().unwrap_or((0, 0))) {
+            Ok(editor) => self.modes.push(Mode::Editor(editor)),
+            Err(error) => self.problem(error),
+        }
+    }
+
+    pub(in crate::tui) fn edit_job(&mut self) {
+        let Some(explorer) = &self.explorer else { return };
+        let script = match &explorer.scenario.jobs[explorer.job()] {
+            JobSpec::Python(script) => Some(script.clone()),
+            JobSpec::Builtin(name) => samples::bundled(name).map(samples::Bundled::script),
+            JobSpec::Streaming(_) => None,
+        };
+        let Some(script) = script else {
+            return self.inform(
+                "Streaming programs are your own files. Edit them in your editor, then press 0 to run them again.",
+            );
+        };
+        let line = explorer
+            .trace()
+            .and_then(|trace| trace.fault_at(explorer.step)?.code_line)
+            .map_or(0, |line| line as usize - 1);
+        match Editor::new(
+            Target::Job(explorer.job(), script.clone()),
+            vec![(&script.name, script.code.as_bytes())],
+            (0, line),
+        ) {
+            Ok(editor) => self.modes.push(Mode::Editor(editor)),
+            Err(error) => self.problem(error),
+        }
+    }
+
+    /// Reruns with an editor's texts.
+    pub(in crate::tui) fn apply_edit(&mut self, editor: &Editor) {
+        let Some(scenario) = self.explorer.as_mut().map(|explorer| explorer.edited(editor)) else { return };
+        self.rerun_and_compare(scenario);
+    }
+
+    fn rerun_and_compare(&mut self, scenario: Scenario) {
+        let Some(explorer) = &self.explorer else { return };
+        let is_small = scenario.input.bytes() <= crate::limits::EDITOR_BYTES;
+        let earlier = explorer.traces.last().filter(|trace| is_small && trace.run.failure.is_none()).map(Arc::clone);
+        self.adopt_in_place(scenario, move |app| {
+            let now = app
+                .explorer
+                .as_ref()
+                .and_then(|explorer| explorer.traces.last())
+                .filter(|trace| trace.run.failure.is_none());
+            if let Some(changes) = now.zip(earlier).map(|(now, earlier)| now.changes_since(&earlier)) {
+                app.inform(changes);
+            }
+        });
+    }
+
+    /// Takes up a job file that another editor has saved. Returns whether there was one.
+    pub(in crate::tui) fn reload_changed_job(&mut self) -> bool {
+        let Some(explorer) = &mut self.explorer else { return false };
+        // An editor may empty the file for a moment while it saves.
+        let reread = |(&index, known): (&usize, &Script)| {
+            Some((index, Script::read(known.path.clone()?).ok().filter(|new| new != known && !new.code.is_empty())?))
+        };
+        let Some((index, script)) = explorer.edits.on_disk.iter().find_map(reread) else { return false };
+        explorer.edits.on_disk.insert(index, script.clone());
+        let (question, conflicts) = (
+            format!("{} has changed on disk. Load it, and lose the edits that you made here?", script.name),
+            explorer.edits.jobs_unsaved.contains(&index),
+        );
+        let load = move |app: &mut Self| {
+            let Some(explorer) = &mut app.explorer else { return };
+            explorer.edits.jobs_unsaved.retain(|&job| job != index);
+            let mut scenario = explorer.scenario.clone();
+            scenario.jobs[index] = JobSpec::Python(script);
+            app.rerun_and_compare(scenario);
+        };
+        if conflicts {
+            self.ask(Confirm::new(question, load))
+        } else {
+            load(self)
+        }
+        true
+    }
+}
+
+impl super::Explorer {
+    /// The scenario with an editor's texts, which from now on count as unsaved.
+    pub(super) fn edited(&mut self, editor: &Editor) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        match &editor.target {
+            Target::Input => {
+                for (index, text) in editor.changed_texts() {
+                    scenario.input.files[index] = scenario.input.files[index].with_text(text.into());
+                    self.edits.input_unsaved = true;
+                    self.tour.iter_mut().for_each(|tour| tour.own_input = true);
+                }
+            }
+            Target::Job(index, script) => {
+                let code = editor.changed_texts().next().map(|(_, code)| code);
+                if code.is_some() && !self.edits.jobs_unsaved.contains(index) {
+                    self.edits.jobs_unsaved.push(*index);
+                }
+                self.tour.iter_mut().for_each(|tour| tour.own_job |= code.is_some());
+                scenario.jobs[*index] =
+                    JobSpec::Python(Script { code: code.unwrap_or(script.code.clone()), ..script.clone() });
+            }
+        }
+        scenario
+    }
+}

@@ -1,0 +1,111 @@
+//! Taking the terminal, and giving it back exactly once: on quit, on a panic, on a signal.
+
+use std::io::{self, BufWriter, Stdout};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::Sender;
+use std::thread;
+
+use anyhow::{Context, Result};
+use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+
+use super::{App, Message, theme};
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+pub struct Terminal {
+    /// Its own drop would print a complaint when the terminal has gone.
+    screen: std::mem::ManuallyDrop<Screen>,
+    colours: bool,
+}
+
+impl Terminal {
+    pub(super) fn open(messages: Sender<Message>) -> Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
+        listen_for_signals(messages.clone())?;
+        let screen = Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        let colours = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let terminal = Self { screen: std::mem::ManuallyDrop::new(screen), colours };
+        take().context("the explorer needs a terminal. Without one, use `mrlens run`")?;
+        // Nothing waits for this thread: after a hang-up, its read may never return.
+        thread::Builder::new().spawn(move || {
+            while event::read().is_ok_and(|event| messages.send(Message::Input(event)).is_ok()) {}
+            messages.send(Message::End).ok();
+        })?;
+        Ok(terminal)
+    }
+
+    pub fn size(&self) -> io::Result<(u16, u16)> {
+        terminal::size()
+    }
+
+    pub fn draw(&mut self, app: &App) -> io::Result<()> {
+        self.screen.draw(|frame| {
+            app.draw(frame.buffer_mut());
+            if !self.colours {
+                theme::remove_colours(frame.buffer_mut());
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Ctrl-Z: gives the terminal back to the shell, and repaints all of it on return.
+    pub fn suspend(&mut self) -> io::Result<()> {
+        restore();
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGSTOP)?;
+        take()?;
+        self.screen.swap_buffers();
+        Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// The mouse is left alone, so that text can be selected.
+fn take() -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    TAKEN.store(true, SeqCst);
+    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
+    // Old Windows consoles cannot do this.
+    execute!(io::stdout(), EnableBracketedPaste).ok();
+    Ok(())
+}
+
+/// A second restore would hide a panic's message. After a hang-up, each step fails harmlessly.
+fn restore() {
+    if TAKEN.swap(false, SeqCst) {
+        execute!(io::stdout(), DisableBracketedPaste).ok();
+        execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
+        terminal::disable_raw_mode().ok();
+    }
+}
+
+#[cfg(unix)]
+fn listen_for_signals(messages: Sender<Message>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGXFSZ])?;
+    thread::Builder::new().spawn(move || {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            messages.send(if signal == SIGTSTP { Message::Suspend } else { Message::End }).ok();
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn listen_for_signals(_: Sender<Message>) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The terminal's own background and its named colours, so that light themes and projectors work.
+//! No text is grey, white or yellow, and colour never carries a meaning alone.
+
+use ratatui::buffer::Buffer;
+use ratatui::style::{Color, Style};
+
+use crate::engine::Side;
+
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().bold();
+pub const SELECTED: Style = Style::new().reversed();
+pub const FOLLOWED: Style = Style::new().bold().underlined();
+/// For lines and borders only.
+pub const FAINT: Style = Style::new().fg(Color::DarkGray);
+pub const ACCENT: Style = Style::new().fg(Color::LightBlue).bold();
+pub const ERROR: Style = Style::new().fg(Color::Red).bold();
+pub const GOOD: Style = Style::new().fg(Color::Green).bold();
+
+pub const KEYWORD: Style = Style::new().fg(Color::Magenta);
+pub const LITERAL: Style = Style::new().fg(Color::LightBlue);
+pub const COMMENT: Style = Style::new().italic();
+
+/// For bars and labels. Cyan and green are too pale for data on a white background.
+pub fn reducer(number: usize) -> Style {
+    let colours = [Color::Cyan, Color::Red, Color::Green, Color::Magenta, Color::LightBlue];
+    Style::new().fg(colours[number % colours.len()])
+}
+
+pub fn side(side: Option<Side>) -> Style {
+    match side {
+        Some(Side::Left) => Style::new().fg(Color::Magenta),
+        Some(Side::Right) => Style::new().fg(Color::LightBlue),
+        None => PLAIN,
+    }
+}
+
+/// Under `NO_COLOR`, crossterm turns each colour into a reset that would also end bold and reverse.
+pub fn remove_colours(buffer: &mut Buffer) {
+    buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+}

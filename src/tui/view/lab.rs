@@ -1,0 +1,128 @@
+//! The partition lab: the boundaries, each reducer's load, and the partitioners side by side.
+
+use ratatui::layout::Rect;
+
+use super::axis::{self, Mark};
+use super::pane::{Pane, Row};
+use super::spans::{Spans, bar, column_block, plain, squeeze, styled, widest};
+use super::{Scene, bottom, partition, shares, top};
+use crate::engine::Rule;
+use crate::text::{count, pad, thousands};
+use crate::trace::{Balance, Subject, Trace};
+use crate::tui::theme;
+
+/// `picked` is the boundary that is being moved, if one is.
+pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, area: Rect) -> Vec<Pane<'a>> {
+    let (trace, tall) = (scene.trace, usize::from(area.height) / 9);
+    let lines = axis::lines(
+        trace,
+        &balance.partitioner,
+        picked.map_or(Mark::Nothing, Mark::Boundary),
+        Pane::inner_width(area),
+        tall,
+    );
+    let rows = if lines.is_empty() { balance.loads.len().min(2 * tall) } else { lines.len() };
+    let [above, area] = top(area, rows + 2);
+    let [loads, below] = bottom(area, (2 * tall).saturating_sub(3).max(1) + 4);
+    let keys = if lines.is_empty() {
+        let row = move |reducer: usize, columns: usize| {
+            Row::new(
+                [
+                    vec![styled(format!("r{reducer:<4}"), theme::reducer(reducer))],
+                    partition::keys_of(scene, reducer, columns.saturating_sub(5)),
+                ]
+                .concat(),
+            )
+        };
+        Pane::list(above, "Each reducer's keys", balance.loads.len(), row)
+    } else {
+        let title = picked.map_or("Keys in order".into(), |n| {
+            format!("Moving boundary {} of {}", n + 1, balance.partitioner.boundaries().len())
+        });
+        Pane::lines(above, title, lines)
+    };
+    let rules = [Rule::Hash, Rule::Range, Rule::Sample].into_iter().zip(shares(below, [1, 1, 1]));
+    [loads_pane(trace, balance, picked, loads), keys]
+        .into_iter()
+        .chain(rules.map(|(rule, area)| alternative(trace, rule, area)))
+        .collect()
+}
+
+fn loads_pane<'a>(trace: &'a Trace, balance: &'a Balance, picked: Option<usize>, area: Rect) -> Pane<'a> {
+    let (reducers, (busiest, most), columns) = (balance.loads.len(), balance.busiest(), Pane::inner_width(area));
+    let anchor = picked.unwrap_or(busiest);
+    let near = (anchor.saturating_sub(8)..reducers.min(anchor + 8)).chain([busiest, reducers - 1]);
+    let headings =
+        Balance::HEADINGS.map(|heading| heading.replace("reducer", "").replace(" keys", "").replace(" key", ""));
+    let sample: Vec<[String; 8]> =
+        near.map(|reducer| trace.load_cells(balance, reducer)).chain([headings.clone()]).collect();
+    let mut widths: [usize; 8] = std::array::from_fn(|column| widest(sample.iter().map(|cells| &cells[column]), 0, 60));
+    let bar_width = (columns / 8).min(24);
+    let figures: usize = widths[..5].iter().sum::<usize>() + bar_width + 14;
+    squeeze(&mut widths[5..], columns.saturating_sub(figures));
+    let line = move |cells: [String; 8], load: String, style| -> Spans {
+        let figures = (1..5).map(|n| format!(" {:>1$} ", cells[n], widths[n]));
+        let keys = (5..8).map(|n| format!(" {}", pad(&cells[n], widths[n])));
+        vec![
+            styled(pad(&cells[0], widths[0] + 1), style),
+            styled(pad(&load, bar_width), style),
+            plain(figures.chain(keys).collect::<String>()),
+        ]
+    };
+    let head = line(headings, String::new(), theme::PLAIN).into_iter().map(|span| span.style(theme::STRONG)).collect();
+    let row = move |reducer: usize, _| {
+        let cells = line(
+            trace.load_cells(balance, reducer),
+            bar(balance.loads[reducer].pairs, most, bar_width),
+            theme::reducer(reducer),
+        );
+        Row::new(cells).active(picked.is_some_and(|n| n == reducer || n + 1 == reducer))
+    };
+    let title = format!(
+        "Loads under {} {}",
+        balance.partitioner.rule.name(),
+        if balance.partitioner.rule.has_boundaries() { "boundaries" } else { "partitioning" }
+    );
+    let pane = Pane::list(area, title.replace("sample ", "sampled "), reducers, row).head(vec![head]).around(anchor);
+    pane.note(balance.verdict(&trace.run)).subjects(move |reducer| {
+        Some(Subject::Key(trace.run.sent.key(balance.loads[reducer].heaviest.first()?.0).into()))
+    })
+}
+
+/// The same keys under one partitioner, on the same scale as the others.
+fn alternative(trace: &Trace, rule: Rule, area: Rect) -> Pane<'_> {
+    let Some(balance) = trace.alternatives.iter().find(|other| other.partitioner.rule == rule) else {
+        return Pane::text(area, rule.name(), "Needs numbers as keys.");
+    };
+    let (columns, height) = (Pane::inner_width(area).max(1), Pane::inner_height(area).saturating_sub(2).max(1));
+    let most = trace.alternatives.iter().map(|other| other.busiest().1).max().unwrap_or(0).max(1);
+    let per_column = balance.loads.len().div_ceil(columns);
+    let thickness = (columns / balance.loads.len()).clamp(1, 8);
+    let heights: Vec<u64> =
+        balance.loads.chunks(per_column).map(|loads| loads.iter().map(|load| load.pairs).max().unwrap_or(0)).collect();
+    let block = |(column, pairs): (usize, &u64), level: usize| {
+        let glyph = if *pairs == 0 && level == 0 { "·" } else { column_block(*pairs, most, level, height) };
+        styled(pad(&glyph.repeat((thickness - 1).max(1)), thickness), theme::reducer(column * per_column))
+    };
+    let mut lines: Vec<Spans> = (0..height)
+        .rev()
+        .map(|level| heights.iter().enumerate().map(|column| block(column, level)).collect())
+        .collect();
+    let order = if balance.is_sorted(&trace.run) { "sorted" } else { "not sorted" };
+    lines.push(vec![plain(format!("skew {:.1}, most {}", balance.skew(), thousands(balance.busiest().1)))]);
+    lines.push(vec![plain(format!("{} idle, {order}", thousands(balance.idle().len())))]);
+    let is_used = rule == trace.run.partitioner.rule;
+    Pane::lines(area, format!("{}{}", rule.name(), if is_used { " (in use)" } else { "" }), lines)
+}
+
+pub fn sentence(trace: &Trace, balance: &Balance, why: bool) -> String {
+    if why {
+        return trace.diagnose(balance).1;
+    }
+    let (busiest, pairs) = balance.busiest();
+    format!(
+        "Reducer {busiest} has the most, {}: {:.1} times the mean. Press w to hear which kind of skew it is.",
+        count(pairs, "pair"),
+        balance.skew()
+    )
+}

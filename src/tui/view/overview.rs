@@ -1,0 +1,129 @@
+//! The textbook figure of the whole job, and a table of what crosses the network.
+
+use ratatui::layout::{Layout, Rect};
+
+use super::pane::Pane;
+use super::spans::{Spans, padded, plain, squeeze, styled, widest};
+use super::{Scene, bottom, length};
+use crate::text::{clip, thousands, width};
+use crate::trace::{Item, Node, Overview};
+use crate::tui::theme;
+
+pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    let (trace, height) = (scene.trace, usize::from(area.height).saturating_sub(1));
+    let tasks = (height / 4).clamp(1, 8);
+    let (mappers, reducers) = (trace.run.mappers.len().clamp(1, tasks), trace.run.reducers.len().min(tasks));
+    let table = if reducers > 0 { mappers + 3 } else { 0 };
+    let bands = [height / mappers, height.saturating_sub(table) / reducers.max(1)];
+    // Each side of the shuffle shows as many lines as its own boxes have room for.
+    let [overview, reducing] =
+        bands.map(|band| trace.overview(tasks, band.saturating_sub(1), Some(scene.step), scene.focus));
+    let shuffle = overview.shuffle_column().unwrap_or(usize::MAX);
+    let columns: Vec<&(&str, Vec<Node>)> = (0..overview.columns.len())
+        .map(|n| if n < shuffle { &overview.columns[n] } else { &reducing.columns[n] })
+        .collect();
+
+    let natural = |(name, nodes): &&(&str, Vec<Node>)| {
+        let items = nodes.iter().flat_map(|node| {
+            node.items.iter().map(|item| format!("{}   ", item.text)).chain([format!("{} ", node.title)])
+        });
+        widest(items, name.len() + 2, 44) + 2
+    };
+    let mut widths: Vec<usize> = columns.iter().map(natural).collect();
+    squeeze(&mut widths, area.width.into());
+    let areas = Layout::horizontal(widths.iter().map(|&width| length(width))).split(area);
+    let column = |(n, (name, nodes)): (usize, &&(&str, Vec<Node>))| {
+        let (room, band) = (widths[n].saturating_sub(1), bands[usize::from(n >= shuffle)]);
+        let arrow = if n + 1 < columns.len() { "▶" } else { "" };
+        let mut lines = vec![
+            [padded(vec![styled(format!(" {name}"), theme::ACCENT)], room.saturating_sub(1)), vec![plain(arrow)]]
+                .concat(),
+        ];
+        for (task, node) in nodes.iter().enumerate() {
+            lines.resize(1 + task * band, Vec::new());
+            lines.extend(draw_node(node, room, n == 1, |text| {
+                if n == 0 { text.into() } else { with_short_tags(scene, text) }
+            }));
+        }
+        Pane::lines(areas[n], "", lines).without_border()
+    };
+    let mut panes: Vec<Pane> = columns.iter().enumerate().map(column).collect();
+    if let Some(first) = areas.get(shuffle) {
+        let [_, under] = bottom(Rect { x: first.x, width: area.right() - first.x, ..area }, table);
+        panes.push(traffic(&overview, under));
+    }
+    panes
+}
+
+/// `child:Tom` as `c:Tom`, so that a narrow column still has room for the name.
+fn with_short_tags(scene: Scene, text: &str) -> String {
+    let tags = scene.trace.shape().nouns.sides.iter().flatten().filter_map(|noun| noun.split(['/', ' ']).next());
+    match tags.map(|tag| (tag, tag.chars().take(1).collect::<String>())).collect::<Vec<_>>()[..] {
+        [(left, ref l), (right, ref r)] if l != r => {
+            text.replace(&format!(" {left}:"), &format!(" {l}:")).replace(&format!(" {right}:"), &format!(" {r}:"))
+        }
+        _ => text.into(),
+    }
+}
+
+fn draw_node(node: &Node, columns: usize, tagged: bool, shorten: impl Fn(&str) -> String) -> Vec<Spans> {
+    let style = node.reducer.map_or(theme::PLAIN, theme::reducer);
+    let title = clip(&node.title, columns.saturating_sub(1));
+    let rule = "─".repeat(columns.saturating_sub(width(&title) + 1));
+    let mut lines = vec![vec![
+        styled("╭", style),
+        styled(title, if node.current { style.bold().reversed() } else { style.bold() }),
+        styled(rule, style),
+    ]];
+    let item = |item: &Item| {
+        let edge = if item.current {
+            styled("▶", theme::STRONG)
+        } else if item.marked {
+            styled("•", theme::STRONG)
+        } else {
+            styled("│", style)
+        };
+        let emphasis = if item.marked {
+            theme::FOLLOWED
+        } else if item.current {
+            theme::STRONG
+        } else {
+            theme::PLAIN
+        };
+        let tag = item
+            .reducer
+            .filter(|_| tagged)
+            .map_or(plain(""), |reducer| styled(format!("›{reducer}"), theme::reducer(reducer).bold()));
+        let is_tight = width(&item.text) + 1 + width(&tag.content) > columns;
+        let text = styled(if is_tight { shorten(&item.text) } else { item.text.clone() }, emphasis);
+        [vec![edge], padded(vec![text], columns.saturating_sub(1 + width(&tag.content))), vec![tag]].concat()
+    };
+    lines.extend(node.items.iter().map(item));
+    lines.extend((node.more > 0).then(|| vec![styled("╰", style), plain(format!("+{} more", thousands(node.more)))]));
+    lines
+}
+
+fn traffic<'a>(overview: &Overview, area: Rect) -> Pane<'a> {
+    let figures = overview
+        .traffic
+        .iter()
+        .flatten()
+        .map(thousands)
+        .chain(overview.reducers.iter().map(|reducer| format!("r{reducer}")));
+    let (cell, label) =
+        (widest(figures, 2, 20) + 2, 2 + overview.mappers.last().map_or(1, |mapper| mapper.to_string().len()));
+    let heading = overview
+        .reducers
+        .iter()
+        .map(|&reducer| styled(format!("{:>cell$}", format!("r{reducer}")), theme::reducer(reducer).bold()));
+    let mut lines: Vec<Spans> = vec![padded(Vec::new(), label).into_iter().chain(heading).collect()];
+    for (mapper, pairs) in overview.mappers.iter().zip(&overview.traffic) {
+        let figures =
+            pairs.iter().map(|&pairs| format!("{:>cell$}", if pairs == 0 { "·".into() } else { thousands(pairs) }));
+        lines.push(vec![plain(format!("{:label$}{}", format!("m{mapper}"), figures.collect::<String>()))]);
+    }
+    let used = label + cell * overview.reducers.len() + 2;
+    let notes = super::spans::wrap(&overview.notes.join(" "), Pane::inner_width(area).saturating_sub(used).max(12));
+    lines.iter_mut().zip(notes).for_each(|(line, note)| line.push(plain(format!("  {note}"))));
+    Pane::lines(area, "Pairs that cross the network", lines)
+}

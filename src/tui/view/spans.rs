@@ -1,0 +1,100 @@
+//! Styled text, measured in columns. Everything on the screen passes through [`fit`].
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::text::{clip, glimpse, printable, width};
+use crate::tui::theme;
+
+pub type Spans = Vec<Span<'static>>;
+
+pub fn plain(text: impl Into<String>) -> Span<'static> {
+    Span::raw(text.into())
+}
+
+pub fn styled(text: impl Into<String>, style: Style) -> Span<'static> {
+    Span::styled(text.into(), style)
+}
+
+pub fn span_width(spans: &[Span]) -> usize {
+    spans.iter().map(|span| width(&span.content)).sum()
+}
+
+/// Makes spans printable, and cuts them at `columns`.
+pub fn fit(spans: Spans, columns: usize) -> Line<'static> {
+    let (mut left, mut overflows) = (columns, span_width(&spans) > columns);
+    let mut fitted = Vec::new();
+    for span in spans {
+        // The span that reaches the edge ends in the mark of the cut.
+        let is_last = overflows && width(&span.content) >= left;
+        let text = if is_last { clip(&format!("{} ", span.content), left) } else { printable(&span.content) };
+        left = left.saturating_sub(width(&text));
+        fitted.push(Span::styled(text, span.style));
+        overflows &= !is_last;
+        if is_last {
+            break;
+        }
+    }
+    Line::from(fitted)
+}
+
+/// Spans cut or filled to exactly `columns`.
+pub fn padded(spans: Spans, columns: usize) -> Spans {
+    let mut spans = fit(spans, columns).spans;
+    spans.push(plain(" ".repeat(columns.saturating_sub(span_width(&spans)))));
+    spans
+}
+
+/// A record or a row, with a mark where each tab is.
+pub fn tabbed(bytes: &[u8]) -> Spans {
+    let text = glimpse(bytes);
+    text.split('\t').flat_map(|cell| [styled(" ⇥ ", theme::FAINT), plain(cell)]).skip(1).collect()
+}
+
+/// Breaks text into lines between words.
+pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in printable(text).split_inclusive(' ') {
+        let last = lines.len() - 1;
+        if !lines[last].is_empty() && width(&lines[last]) + width(word.trim_end()) > columns {
+            lines.push(String::new());
+        }
+        // A word that is longer than a line, as a path may be, is broken anywhere.
+        for c in word.chars() {
+            let last = lines.len() - 1;
+            if c != ' ' && !lines[last].is_empty() && width(&lines[last]) + width(c.encode_utf8(&mut [0; 4])) > columns
+            {
+                lines.push(c.into());
+            } else {
+                lines[last].push(c);
+            }
+        }
+    }
+    lines.into_iter().map(|line| line.trim_end().into()).collect()
+}
+
+/// A bar of `value` against `most`. Any load at all shows.
+pub fn bar(value: u64, most: u64, columns: usize) -> String {
+    let filled = (value * columns as u64).div_ceil(most.max(1)) as usize;
+    "█".repeat(filled) + &" ".repeat(columns.saturating_sub(filled))
+}
+
+/// One line, counted from the bottom, of an upright bar that may be `height` lines tall.
+pub fn column_block(value: u64, most: u64, level: usize, height: usize) -> &'static str {
+    let eighths = (value * 8 * height as u64).div_ceil(most.max(1)) as usize;
+    [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][eighths.saturating_sub(8 * level).min(8)]
+}
+
+/// The widest of some texts, within limits.
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, least: usize, most: usize) -> usize {
+    texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0).max(least).min(most)
+}
+
+/// Narrows the widest columns until all fit in `total`.
+pub fn squeeze(widths: &mut [usize], total: usize) {
+    for _ in total..widths.iter().sum() {
+        if let Some(widest) = widths.iter_mut().max() {
+            *widest = widest.saturating_sub(1);
+        }
+    }
+}

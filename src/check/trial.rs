@@ -79,7 +79,7 @@ impl<'a> Bench<'a> {
         // Equal halves would hide a mean of means.
         let cuts = [Cut::Percent(62), Cut::Percent(37), Cut::Percent(23), Cut::Fine, Cut::AsChosen]
             .map(|cut| Way { cut, ..PLAIN });
-        let spread = [Some(2), Some(3), Some(7), None].map(|reducers| Way { reducers, ..PLAIN });
+        let spread = [None, Some(2), Some(3), Some(7)].map(|reducers| Way { reducers, ..PLAIN });
         let from_plain = |ways: &[Way]| ways.iter().map(|&way| (PLAIN, way)).collect();
         let pairs: Vec<(Way, Way)> = match cause {
             Cause::Rerun => from_plain(&[1, 2].map(|attempt| Way { attempt, ..PLAIN })),

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 
 use super::pane::{Pane, Row};
 use super::spans::{Spans, padded, plain, styled, widest};
-use super::{Scene, bottom, groups, shares};
+use super::{Scene, bottom, groups, is_wide, shares};
 use crate::engine::Stage;
 use crate::trace::Kind;
 use crate::tui::theme;
@@ -26,8 +26,15 @@ pub fn below<'a>(scene: Scene<'a>, area: Rect, stage: Stage, results: Results, m
     let lines = function(scene, stage, raised.or(results.shown.first().map(|&(line, _)| line)));
     let traceback = fault.map(|fault| fault.detail.as_str()).filter(|detail| !detail.is_empty());
     let log: Vec<&str> = scene.trace.prints(scene.step).into_iter().chain(traceback).flat_map(str::lines).collect();
-    let [rest, area] = bottom(area, (lines.len().max(log.len()) + 2).min(most.max(if log.is_empty() { 0 } else { 7 })));
-    let [code, prints] = if log.is_empty() { [area, Rect::default()] } else { shares(area, [1, 1]) };
+    let (code_rows, log_rows) = ((lines.len() + 2).min(most), if log.is_empty() { 0 } else { (log.len() + 2).min(most) });
+    let (rest, [code, prints]) = if is_wide(area) && log_rows > 0 {
+        let [rest, area] = bottom(area, code_rows.max(log_rows));
+        (rest, shares(area, [1, 1]))
+    } else {
+        // The record or group above keeps a few rows, whatever is printed.
+        let [rest, area] = bottom(area, (code_rows + log_rows).min(usize::from(area.height).saturating_sub(5)));
+        (rest, bottom(area, log_rows.min(usize::from(area.height).saturating_sub(code_rows.min(6)))))
+    };
     let mut panes = vec![code_pane(code, stage, lines, results, raised)];
     if !log.is_empty() {
         let text = Pane::text(

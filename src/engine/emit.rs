@@ -83,7 +83,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes the caller's line, which the code pane marks.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn emit(&mut self, key: impl AsRef<[u8]>, value: impl Value) {
         self.emit_from(Location::caller().line(), key.as_ref(), value);
@@ -96,8 +96,8 @@ impl<'a> Emitter<'a> {
         }
         self.emitted += 1;
         if let Some(fold) = &mut self.fold {
-            let is_new = fold.add(key, value.count(), self.record);
-            if !is_new && !self.task.keep {
+            let has_grown = fold.add(key, value.count(), self.record);
+            if !has_grown && !self.task.keep {
                 return;
             }
         }
@@ -119,10 +119,18 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn used(&self) -> usize {
         let Output { arena, entries } = &self.output;
         arena.bytes.len() + size_of_val(&entries[..]) + self.fold.as_ref().map_or(0, Fold::bytes)
+    }
+
+    /// Makes room for the rest of a task that is `done` of the way through, at the rate so far.
+    /// That is only a guess, so it may fail; growing by doubling would copy everything.
+    pub fn expect_more(&mut self, done: f64) {
+        let (Output { arena, entries }, growth) = (&mut self.output, (1.05 / done).min(1e4));
+        arena.bytes.try_reserve_exact((arena.bytes.len() as f64 * growth) as usize).ok();
+        entries.try_reserve_exact((entries.len() as f64 * growth) as usize).ok();
     }
 
     /// Fails once the task should stop. A job calls this every so often.

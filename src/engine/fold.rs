@@ -9,18 +9,26 @@ use super::emit::Output;
 use super::pairs::prefix;
 use super::{Entry, Place};
 
+/// A key of up to this many bytes is all in its two ends.
+const SHORT: usize = 16;
+/// Keys are looked up this many at a time, so that their waits for memory overlap.
+const BATCH: usize = 64;
+
 pub struct Fold {
     combine: fn(u64, u64) -> u64,
     hasher: RandomState,
     table: HashTable<Slot>,
-    /// Each key's offset in `keys` and its first record, in the order first seen.
-    firsts: Vec<(usize, u32)>,
-    keys: Vec<u8>,
+    /// Short keys that are yet to be looked up, each with its record in place of `nth`.
+    waiting: Vec<Slot>,
+    /// Each key's first record, in the order first seen.
+    records: Vec<u32>,
+    long_keys: Vec<u8>,
 }
 
-/// A short key is compared without leaving the table.
+#[derive(Clone, Copy, Default)]
 struct Slot {
-    prefix: [u8; 8],
+    /// A short key's first and last eight bytes, or a long key's hash and offset.
+    ends: [u64; 2],
     count: u64,
     length: u32,
     nth: u32,
@@ -28,51 +36,96 @@ struct Slot {
 
 impl Fold {
     pub fn new(combine: fn(u64, u64) -> u64) -> Self {
-        Self { combine, hasher: RandomState::default(), table: HashTable::new(), firsts: Vec::new(), keys: Vec::new() }
+        let (hasher, table, waiting, records, long_keys) = Default::default();
+        Self { combine, hasher, table, waiting, records, long_keys }
     }
 
-    /// Returns whether the key is new.
+    /// Returns whether the table may have grown.
     #[inline(always)]
     pub fn add(&mut self, key: &[u8], count: u64, record: u32) -> bool {
-        let Self { combine, hasher, table, firsts, keys } = self;
-        let (start, length) = (prefix(key), key.len() as u32);
-        let key_of = |slot: &Slot| &keys[firsts[slot.nth as usize].0..][..slot.length as usize];
-        let hash = |start: [u8; 8], rest: &[u8]| match rest {
-            [] => hasher.hash_one(u64::from_ne_bytes(start)),
-            _ => hasher.hash_one((u64::from_ne_bytes(start), rest)),
-        };
-        let hashed = hash(start, key.get(8..).unwrap_or_default());
-        let same = |slot: &Slot| slot.prefix == start && slot.length == length && (length <= 8 || key_of(slot) == key);
-        if let Some(slot) = table.find_mut(hashed, same) {
-            slot.count = combine(slot.count, count);
-            return false;
+        if key.len() > SHORT {
+            self.add_long(key, count, record);
+            return true;
         }
-        let slot = Slot { prefix: start, count, length, nth: firsts.len() as u32 };
-        table.insert_unique(hashed, slot, |slot| {
-            hash(slot.prefix, if slot.length > 8 { &key_of(slot)[8..] } else { &[] })
-        });
-        firsts.push((keys.len(), record));
-        keys.extend_from_slice(key);
-        true
+        let ends = [prefix(key), prefix(&key[key.len().saturating_sub(8)..])].map(u64::from_ne_bytes);
+        self.waiting.push(Slot { ends, count, length: key.len() as u32, nth: record });
+        let is_full = self.waiting.len() == BATCH;
+        if is_full {
+            self.add_waiting();
+        }
+        is_full
     }
 
-    /// The size of the pairs that this will become.
+    fn add_waiting(&mut self) {
+        let (mut waiting, mut hashes) = (std::mem::take(&mut self.waiting), [0; BATCH]);
+        waiting.iter().zip(&mut hashes).for_each(|(new, hash)| *hash = new.hash(&self.hasher));
+        let candidates = hashes[..waiting.len()].iter().filter_map(|&hash| self.table.iter_hash(hash).next());
+        std::hint::black_box(candidates.fold(0, |all, slot| all ^ slot.length));
+        for (new, hash) in waiting.drain(..).zip(hashes) {
+            let same = |slot: &Slot| {
+                (slot.ends[0] ^ new.ends[0]) | (slot.ends[1] ^ new.ends[1]) | u64::from(slot.length ^ new.length) == 0
+            };
+            match self.table.find_mut(hash, same) {
+                Some(slot) => slot.count = (self.combine)(slot.count, new.count),
+                None => self.insert(hash, new),
+            }
+        }
+        self.waiting = waiting;
+    }
+
+    fn add_long(&mut self, key: &[u8], count: u64, record: u32) {
+        if !self.waiting.is_empty() {
+            self.add_waiting();
+        }
+        let (hash, length) = (self.hasher.hash_one(key), key.len() as u32);
+        let same = |slot: &Slot| {
+            slot.ends[0] == hash && slot.length == length && self.long_keys[slot.ends[1] as usize..].starts_with(key)
+        };
+        if let Some(slot) = self.table.find_mut(hash, same) {
+            slot.count = (self.combine)(slot.count, count);
+            return;
+        }
+        self.insert(hash, Slot { ends: [hash, self.long_keys.len() as u64], count, length, nth: record });
+        self.long_keys.extend_from_slice(key);
+    }
+
+    #[inline]
+    fn insert(&mut self, hash: u64, new: Slot) {
+        self.table.insert_unique(hash, Slot { nth: self.records.len() as u32, ..new }, |slot| slot.hash(&self.hasher));
+        self.records.push(new.nth);
+    }
+
+    /// About the size of the pairs that this will become.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.keys.len() + self.firsts.len() * 2 * size_of::<Entry>()
+        self.long_keys.len() + self.records.len() * size_of::<Slot>()
     }
 
     /// One pair per key, in the order first seen.
-    pub fn finish(self, task: usize) -> Output {
-        let mut totals = vec![(0, 0); self.firsts.len()];
-        for slot in self.table {
-            totals[slot.nth as usize] = (slot.count, slot.length as usize);
-        }
-        let mut output = Output { entries: Vec::with_capacity(totals.len()), ..Output::default() };
-        for ((offset, record), (count, length)) in self.firsts.into_iter().zip(totals) {
-            let key = &self.keys[offset..][..length];
+    pub fn finish(mut self, task: usize) -> Output {
+        self.add_waiting();
+        let mut slots = vec![Slot::default(); self.records.len()];
+        self.table.into_iter().for_each(|slot| slots[slot.nth as usize] = slot);
+        let mut output = Output { entries: Vec::with_capacity(slots.len()), ..Output::default() };
+        output.arena.bytes.reserve(slots.iter().map(|slot| slot.length as usize + 10).sum());
+        for (Slot { ends, count, length, .. }, record) in slots.into_iter().zip(self.records) {
+            let (mut short, length) = ([0; SHORT], length as usize);
+            let key = if length > SHORT {
+                &self.long_keys[ends[1] as usize..][..length]
+            } else {
+                short[length.saturating_sub(8)..][..8].copy_from_slice(&ends[1].to_ne_bytes());
+                short[..8].copy_from_slice(&ends[0].to_ne_bytes());
+                &short[..length]
+            };
             output.entries.push(Entry::new(key, Place::in_arena(task, output.arena.push(key, &count, record, 0))));
         }
         output
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn hash(&self, hasher: &RandomState) -> u64 {
+        if self.length as usize > SHORT { self.ends[0] } else { hasher.hash_one((self.ends[0], self.ends[1])) }
     }
 }

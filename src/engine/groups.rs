@@ -1,10 +1,8 @@
 //! Sorted pairs as groups: a key, and all of its values.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{Job, Pair, Place, Store, java_hash};
 
@@ -33,7 +31,7 @@ pub enum Side {
 }
 
 impl Side {
-    #[inline]
+    #[inline(always)]
     pub fn of(value: &[u8]) -> Self {
         if value.first() == Some(&(Self::Left as u8)) { Self::Left } else { Self::Right }
     }
@@ -45,16 +43,15 @@ pub(super) struct Head {
     pub start: u32,
 }
 
-type Places = SmallVec<[Place; 6]>;
-
 #[derive(Debug, Default)]
 pub struct Groups {
     heads: Vec<Head>,
     places: Vec<Place>,
     /// The pairs of this partition that come before these.
     pub(super) position: u64,
-    /// The two sides of each large group, so that looking at one costs no more than a small one.
-    sides: BTreeMap<usize, [Places; 2]>,
+    /// For a join, the places again with each group's left values first, and how many those are.
+    by_side: Vec<Place>,
+    lefts: Vec<u32>,
 }
 
 /// Some neighbouring groups.
@@ -74,11 +71,11 @@ pub struct Group<'a> {
 }
 
 /// A group's values, or those of one side without their tag.
+#[derive(Clone, Copy)]
 pub struct Values<'a> {
     store: &'a Store,
     pub(super) side: Option<Side>,
-    held: &'a [Place],
-    picked: Places,
+    places: &'a [Place],
 }
 
 impl Groups {
@@ -103,7 +100,7 @@ impl Groups {
     }
 
     /// Where a group's pairs are among [`Self::places`].
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
         self.heads[index].start as usize
             ..self.heads.get(index + 1).map_or(self.places.len(), |next| next.start as usize)
@@ -114,7 +111,7 @@ impl Groups {
         self.heads.partition_point(|head| head.start as usize <= n) - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'a>(&'a self, store: &'a Store, index: usize) -> Group<'a> {
         Group { index, groups: self, store, places: &self.places[self.range(index)] }
     }
@@ -167,17 +164,32 @@ impl Groups {
             let shift = all.places.len() as u32;
             all.heads.extend(part.heads.iter().map(|head| Head { start: head.start + shift, ..*head }));
             all.places.extend(part.places);
+            all.by_side.extend(part.by_side);
+            all.lefts.extend(part.lefts);
         }
         all
     }
 
-    /// Readies the groups to be kept and looked at.
-    pub(super) fn settle(mut self, store: &Store, sided: bool) -> Self {
-        self.heads.shrink_to_fit();
-        if sided {
-            let large = self.all(store).filter(|group| group.len() >= Self::LARGE);
-            self.sides = large.map(|group| (group.index, group.split())).collect();
+    /// Parts each group's values by their table, if the job is a join.
+    pub(super) fn split_sides(&mut self, store: &Store, job: &dyn Job) {
+        if job.shape().nouns.sides.is_none() {
+            return;
         }
+        let mut rights = Vec::new();
+        (self.by_side, self.lefts) = (Vec::with_capacity(self.places.len()), Vec::with_capacity(self.len()));
+        for index in 0..self.len() {
+            let places = &self.places[self.range(index)];
+            for &place in places {
+                if Side::of(store.value(place)) == Side::Left { &mut self.by_side } else { &mut rights }.push(place);
+            }
+            self.lefts.push((places.len() - rights.len()) as u32);
+            self.by_side.append(&mut rights);
+        }
+    }
+
+    /// Gives back spare room, for groups that are to be kept.
+    pub(super) fn shrunk(mut self) -> Self {
+        self.heads.shrink_to_fit();
         self
     }
 }
@@ -185,7 +197,7 @@ impl Groups {
 impl<'a> Iterator for Batch<'a> {
     type Item = Group<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Group<'a>> {
         self.range.next().map(|index| self.groups.get(self.store, index))
     }
@@ -202,7 +214,7 @@ impl<'a> Iterator for Batch<'a> {
 impl ExactSizeIterator for Batch<'_> {}
 
 impl<'a> Group<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> &'a [u8] {
         let first = self.places[0];
         if first.is_in_arena() {
@@ -212,7 +224,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     #[expect(clippy::len_without_is_empty, reason = "a group always has a value")]
     pub fn len(&self) -> usize {
         self.places.len()
@@ -227,7 +239,7 @@ impl<'a> Group<'a> {
     }
 
     /// How many pairs this reducer has seen before this group.
-    #[inline]
+    #[inline(always)]
     pub fn seen(&self) -> u64 {
         self.groups.position + u64::from(self.groups.heads[self.index].start)
     }
@@ -237,27 +249,25 @@ impl<'a> Group<'a> {
         Batch { groups: self.groups, store: self.store, range: self.index..self.index + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn values(&self) -> Values<'a> {
-        Values { store: self.store, side: None, held: self.places, picked: Places::new() }
+        Values { store: self.store, side: None, places: self.places }
     }
 
     /// The sum of values that are counts.
-    #[inline]
+    #[inline(always)]
     pub fn sum(&self) -> u64 {
         let count = |digits: &[u8]| digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'));
         self.places.iter().map(|&place| count(self.store.value(place))).sum()
     }
 
     /// A join's values: those from the left table, and those from the right.
-    #[inline]
+    #[inline(always)]
     pub fn sides(&self) -> (Values<'a>, Values<'a>) {
-        let side = |side, held, picked| Values { store: self.store, side: Some(side), held, picked };
-        if let Some([left, right]) = self.groups.sides.get(&self.index) {
-            return (side(Side::Left, left, Places::new()), side(Side::Right, right, Places::new()));
-        }
-        let [left, right] = self.split();
-        (side(Side::Left, &[], left), side(Side::Right, &[], right))
+        let (lefts, rights) =
+            self.groups.by_side[self.groups.range(self.index)].split_at(self.groups.lefts[self.index] as usize);
+        let side = |side, places| Values { store: self.store, side: Some(side), places };
+        (side(Side::Left, lefts), side(Side::Right, rights))
     }
 
     /// One side of a join's values, or all values.
@@ -268,34 +278,25 @@ impl<'a> Group<'a> {
             None => self.values(),
         }
     }
-
-    #[inline]
-    fn split(&self) -> [Places; 2] {
-        let mut sides = [Places::new(), Places::new()];
-        for &place in self.places {
-            sides[Side::of(self.store.value(place)) as usize].push(place);
-        }
-        sides
-    }
 }
 
 impl<'a> Values<'a> {
-    #[inline]
-    pub fn places(&self) -> &[Place] {
-        if self.held.is_empty() { &self.picked } else { self.held }
+    #[inline(always)]
+    pub fn places(&self) -> &'a [Place] {
+        self.places
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.places().len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, n: usize) -> &'a [u8] {
         &self.store.value(self.places()[n])[usize::from(self.side.is_some())..]
     }

@@ -5,9 +5,7 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
-use crate::input::Numeral;
+use crate::input::{Numeral, scan};
 
 const DIGITS: usize = 15;
 const DIGIT_BITS: u32 = 50;
@@ -23,12 +21,24 @@ const TENS: [u64; DIGITS + 1] = {
     tens
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Number(SmallVec<[u8; 16]>);
+#[derive(Debug, Clone, PartialEq)]
+#[repr(u64)] // With a smaller tag, each move of the bytes stalls the read that follows.
+pub enum Number {
+    Short([u8; 8]),
+    Long(Box<[u8]>),
+}
 
 impl Number {
+    /// A whole number of up to fifteen digits, as it would print. Most numbers are typed so.
+    #[inline(always)]
+    pub fn plain(text: &[u8]) -> Option<Self> {
+        let (negative, digits) = text.strip_prefix(b"-").map_or((false, text), |digits| (true, digits));
+        let unit = TENS[DIGITS.checked_sub(digits.len())?];
+        let leading = scan::digits(digits).filter(|_| digits[0] != b'0')? * unit;
+        Some(Self::short(negative, ((digits.len() as i64 + BIAS) as u64) << DIGIT_BITS | leading))
+    }
+
     /// `None` past 10 to the power of ±2000.
-    #[inline]
     pub fn new(numeral: Numeral) -> Option<Self> {
         let zeros = |digits: &[u8]| digits.iter().take_while(|&&digit| digit == b'0').count();
         let whole = &numeral.whole[zeros(numeral.whole)..];
@@ -47,20 +57,20 @@ impl Number {
         (power.abs() <= 2000).then_some(number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn short(negative: bool, size: u64) -> Self {
         let head = if negative { ZERO.wrapping_sub(size) } else { ZERO.wrapping_add(size) };
-        Self(SmallVec::from_buf_and_len((u128::from(head) << 64).to_be_bytes(), 8))
+        Self::Short(head.to_be_bytes())
     }
 
     fn long(negative: bool, size: u64, mut late: Vec<u8>) -> Self {
         late.truncate(late.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1));
         // Below zero, more digits mean a smaller number, so they count up from one step lower.
         let falls = negative && !late.is_empty();
-        let mut number = Self::short(negative, size.wrapping_add(falls.into()));
-        number.0.extend(late.iter().map(|&digit| if falls { !digit } else { digit }));
-        number.0.extend(falls.then_some(0xff));
-        number
+        let mut bytes = Self::short(negative, size.wrapping_add(falls.into())).as_ref().to_vec();
+        bytes.extend(late.iter().map(|&digit| if falls { !digit } else { digit }));
+        bytes.extend(falls.then_some(0xff));
+        Self::from_bytes(&bytes)
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -70,32 +80,34 @@ impl Number {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        match <[u8; 8]>::try_from(bytes) {
-            Ok(head) => Self::short(false, u64::from_be_bytes(head).wrapping_sub(ZERO)),
-            Err(_) => Self(bytes.into()),
-        }
+        bytes.try_into().map_or_else(|_| Self::Long(bytes.into()), Self::Short)
     }
 
     /// The sign, the power of ten, and the first fifteen digits.
-    #[inline]
+    #[inline(always)]
     fn parts(&self) -> (bool, i64, u64) {
-        let head = self.0.first_chunk().map_or(ZERO, |head| u64::from_be_bytes(*head));
-        let size = head.abs_diff(ZERO) - u64::from(head < ZERO && self.0.len() > 8);
+        let head = self.as_ref().first_chunk().map_or(ZERO, |head| u64::from_be_bytes(*head));
+        let size = head.abs_diff(ZERO) - u64::from(head < ZERO && matches!(self, Self::Long(_)));
         (head < ZERO, (size >> DIGIT_BITS) as i64 - BIAS, size & ((1 << DIGIT_BITS) - 1))
     }
 
     /// The value, if it is a 64-bit whole number.
-    #[inline]
+    #[inline(always)]
     pub fn whole(&self) -> Option<i64> {
         match self.parts() {
-            (negative, power @ 1..=15, digits) if self.0.len() == 8 => {
+            (negative, power @ 1..=15, digits) if matches!(self, Self::Short(_)) => {
                 let unit = TENS[DIGITS - power as usize];
                 (digits % unit == 0).then(|| (digits / unit) as i64 * if negative { -1 } else { 1 })
             }
-            _ => self.to_string().parse().ok(),
+            _ => self.unusual_whole(),
         }
+    }
+
+    #[cold]
+    fn unusual_whole(&self) -> Option<i64> {
+        self.to_string().parse().ok()
     }
 
     pub fn to_f64(&self) -> f64 {
@@ -110,9 +122,12 @@ impl Number {
 }
 
 impl AsRef<[u8]> for Number {
-    #[inline]
+    #[inline(always)]
     fn as_ref(&self) -> &[u8] {
-        &self.0
+        match self {
+            Self::Short(bytes) => bytes,
+            Self::Long(bytes) => bytes,
+        }
     }
 }
 
@@ -123,7 +138,7 @@ impl fmt::Display for Number {
         if leading == 0 {
             return if power == -BIAS { f.write_str("0") } else { write!(f, "{sign}inf") };
         }
-        let late = self.0[8..].iter().filter(|&&byte| byte != 0xff);
+        let late = self.as_ref()[8..].iter().filter(|&&byte| byte != 0xff);
         let mut digits = leading.to_string();
         digits.extend(late.map(|&digit| char::from(if negative { !digit } else { digit })));
         let digits = digits.trim_end_matches('0');

@@ -19,43 +19,43 @@ impl Place {
     const TASK_SHIFT: u32 = 40;
     const IN_ARENA: u64 = 1 << 39;
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_arena(task: usize, offset: usize) -> Self {
         Self((task as u64) << Self::TASK_SHIFT | Self::IN_ARENA | offset as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_entry(task: usize, record: u32) -> Self {
         Self((task as u64) << Self::TASK_SHIFT | u64::from(record))
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_length(self, length: usize) -> Self {
         Self(self.0 & !(u64::MAX << Self::LENGTH_SHIFT) | (length.min(Self::LONG) as u64) << Self::LENGTH_SHIFT)
     }
 
     /// The place without the length, which sorting overwrites. Equal for the same pair.
-    #[inline]
+    #[inline(always)]
     pub fn id(self) -> Self {
         self.with_length(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn length(self) -> usize {
         (self.0 >> Self::LENGTH_SHIFT) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn task(self) -> usize {
         (self.id().0 >> Self::TASK_SHIFT) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_in_arena(self) -> bool {
         self.0 & Self::IN_ARENA != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn offset(self) -> usize {
         (self.0 & (Self::IN_ARENA - 1)) as usize
     }
@@ -68,40 +68,42 @@ pub struct Entry {
 }
 
 impl Entry {
-    #[inline]
+    #[inline(always)]
     pub fn new(key: &[u8], place: Place) -> Self {
         Self { prefix: prefix(key), place: place.with_length(key.len()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&self) -> u64 {
         u64::from_be_bytes(self.prefix)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn order(&self) -> u128 {
         u128::from(self.number()) << 64 | u128::from(self.place.0)
     }
 
     /// The key of an entry that has not been sorted yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key<'a>(&'a self, store: &'a Store) -> &'a [u8] {
         self.prefix.get(..self.place.length()).unwrap_or_else(|| store.key(self.place))
     }
 }
 
-/// A key's first eight bytes, filled with zeros. Overlapping reads spare a call to copy them.
-#[inline]
+/// A key's first eight bytes, filled with zeros. Overlapping reads spare a call to copy them, and
+/// one way for all lengths from four up spares a branch that words would mispredict.
+#[inline(always)]
 pub(super) fn prefix(key: &[u8]) -> [u8; 8] {
+    let (key, length) = (&key[..key.len().min(8)], key.len().min(8));
     let at = |n: usize| u64::from(key[n]) << (8 * n);
-    match (key.first_chunk::<8>(), key.first_chunk(), key.last_chunk()) {
-        (Some(whole), ..) => *whole,
-        (_, Some(low), Some(high)) => (u64::from(u32::from_le_bytes(*low))
-            | u64::from(u32::from_le_bytes(*high)) << (8 * (key.len() - 4)))
-            .to_le_bytes(),
-        _ if key.is_empty() => [0; 8],
-        _ => (at(0) | at(key.len() / 2) | at(key.len() - 1)).to_le_bytes(),
-    }
+    let word = match (key.first_chunk(), key.last_chunk()) {
+        (Some(low), Some(high)) => {
+            u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << (8 * (length - 4))
+        }
+        _ if key.is_empty() => 0,
+        _ => at(0) | at(length / 2) | at(length - 1),
+    };
+    word.to_le_bytes()
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -127,7 +129,7 @@ pub struct Arena {
 const WIDE: u8 = u8::MAX;
 
 impl Arena {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, key: &[u8], value: &impl Value, record: u32, code_line: u32) -> usize {
         let offset = self.bytes.len();
         self.field(&key);
@@ -137,7 +139,7 @@ impl Arena {
         offset
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, content: &impl Value) {
         self.bytes.push(WIDE);
         let start = self.bytes.len();
@@ -149,7 +151,7 @@ impl Arena {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn field(bytes: &[u8]) -> (&[u8], &[u8]) {
     match bytes {
         [WIDE, a, b, c, d, rest @ ..] => rest.split_at(u32::from_le_bytes([*a, *b, *c, *d]) as usize),
@@ -162,20 +164,27 @@ fn field(bytes: &[u8]) -> (&[u8], &[u8]) {
 pub struct Store(pub(super) Vec<Arena>);
 
 impl Store {
-    #[inline]
+    #[inline(always)]
     fn at(&self, place: Place) -> &[u8] {
         &self.0[place.task()].bytes[place.offset()..]
     }
 
     /// The key of a pair in an arena. When details are kept, every pair is in one.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, place: Place) -> &[u8] {
         field(self.at(place)).0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, place: Place) -> &[u8] {
         if place.is_in_arena() { field(field(self.at(place)).1).0 } else { &[] }
+    }
+
+    /// Starts loading the pairs into the cache. These loads overlap, where those of a loop that
+    /// compares or copies would each wait for memory in turn.
+    pub(super) fn warm(&self, entries: &[Entry]) {
+        let pairs = entries.iter().filter(|entry| entry.place.is_in_arena()).map(|entry| self.at(entry.place));
+        std::hint::black_box(pairs.fold(0, |all, bytes| all ^ bytes[0] ^ bytes[(bytes.len() - 1).min(40)]));
     }
 
     /// A pair in an arena.
@@ -201,7 +210,7 @@ impl Store {
     }
 
     /// The reducer that the job itself chose for a pair.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reducer(&self, place: Place) -> Option<usize> {
         let chosen = &self.0[place.task()].reducers;
         let at = chosen.binary_search_by_key(&place.offset(), |&(offset, _)| offset).ok()?;

@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
+use super::boundaries::Boundaries;
 use super::map::Pairs;
 use super::pairs::prefix;
 use super::{Entry, Execution, Key, KeyKind, Number, Store};
@@ -49,35 +50,6 @@ pub struct Partitioner {
     keys: KeyKind,
     decimals: u64,
     boundaries: Boundaries,
-}
-
-/// Rising keys that cut all keys into ranges.
-#[derive(Clone, Default)]
-pub(super) struct Boundaries {
-    prefixes: Vec<u64>,
-    keys: Vec<Vec<u8>>,
-}
-
-impl Boundaries {
-    pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
-        keys.dedup();
-        Self { prefixes: keys.iter().map(|key| u64::from_be_bytes(prefix(key))).collect(), keys }
-    }
-
-    pub fn ranges(&self) -> usize {
-        self.keys.len() + 1
-    }
-
-    /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
-    #[inline]
-    pub fn range_of<'a>(&self, prefix: u64, key: impl FnOnce() -> &'a [u8]) -> usize {
-        let after = self.prefixes.partition_point(|&boundary| boundary <= prefix);
-        if after == 0 || self.prefixes[after - 1] < prefix {
-            return after;
-        }
-        let (from, key) = (self.prefixes[..after].partition_point(|&boundary| boundary < prefix), key());
-        from + self.keys[from..after].partition_point(|boundary| &boundary[..] <= key)
-    }
 }
 
 impl Partitioner {
@@ -172,7 +144,7 @@ impl Partitioner {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_entry(&self, entry: &Entry, store: &Store) -> usize {
         if self.reducers == 1 { 0 } else { store.reducer(entry.place).unwrap_or_else(|| self.of_key(entry.key(store))) }
     }

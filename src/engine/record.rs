@@ -137,7 +137,8 @@ impl Execution<'_> {
         let mut entries: Vec<Entry> = pairs.entries[task].clone();
         let offsets: Result<_, _> = entries.iter().map(|entry| u32::try_from(entry.place.offset())).collect();
         let offsets = offsets.context("one mapper made more than 4 GiB of pairs. Use more mappers")?;
-        let groups = sort(&mut entries, &pairs.store).settle(&pairs.store, self.job.shape().nouns.sides.is_some());
+        let mut groups = sort(&mut entries, &pairs.store).shrunk();
+        groups.split_sides(&pairs.store, &*self.job);
         let first = |group: Group| (group.places[0].offset() as u64) << 32 | group.index as u64;
         let mut firsts: Vec<u64> = groups.all(&pairs.store).map(first).collect();
         firsts.sort_unstable();
@@ -148,13 +149,12 @@ impl Execution<'_> {
         let total = pairs.len();
         let shuffle = self.shuffle(pairs, partitioner)?;
         self.control.begin("Sorting", total);
-        let sided = self.job.shape().nouns.sides.is_some();
         let reducer = |buckets: &[_]| -> Result<Reducer> {
             let sorted = buckets.par_iter().map(|bucket: &super::shuffle::Bucket| {
                 self.control.advance(bucket.pairs)?;
-                Ok(self.groups(&shuffle, bucket).settle(&shuffle.store, false))
+                Ok(self.groups(&shuffle, bucket).shrunk())
             });
-            let groups = Groups::concat(sorted.collect::<Result<_>>()?).settle(&shuffle.store, sided);
+            let groups = Groups::concat(sorted.collect::<Result<_>>()?);
             Ok(Reducer { groups, before: buckets[0].before, ..Reducer::default() })
         };
         let partitions: Vec<_> = shuffle.buckets.chunk_by(|a, b| a.reducer == b.reducer).collect();

@@ -22,11 +22,9 @@ pub struct Summary {
 
 impl Execution<'_> {
     /// Runs the job. If the job itself fails, nothing has been written.
-    pub fn stream(mut self, sink: Sink) -> Result<Summary> {
+    pub fn stream(self, sink: Sink) -> Result<Summary> {
         let mut mapped = self.map()?;
         fail(mapped.failure.take())?;
-        // The pairs hold all that is needed from here on.
-        self.input.files.clear();
         if self.job.shape().map_only {
             self.write_pairs(&mapped, sink)?;
             return Ok(Summary { logs: named("mapper", mapped.logs).collect(), counters: mapped.counters });

@@ -74,13 +74,13 @@ impl Rows<'_> {
     }
 
     /// Notes the caller's line, which the code pane marks.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn emit(&mut self, row: impl Cells) -> Result<()> {
         self.emit_from(Location::caller().line(), row)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit_from(&mut self, code_line: u32, row: impl Cells) -> Result<()> {
         if self.promised > 0 {
             self.promised -= 1;
@@ -107,14 +107,14 @@ impl Rows<'_> {
     }
 
     /// Each value with its number from 1. The loop must emit one row for each.
-    #[inline]
+    #[inline(always)]
     pub fn each<'v>(&mut self, values: Values<'v>) -> impl Iterator<Item = (u64, &'v [u8])> + use<'v> {
         let wanted = self.promise(values.len() as u64, Basis::Each(values.side));
         wanted.map(move |n| (n + 1, values.get(n as usize)))
     }
 
     /// Each left value with each right value. The loop must emit one row for each.
-    #[inline]
+    #[inline(always)]
     pub fn cross<'v>(
         &mut self,
         left: Values<'v>,
@@ -122,11 +122,17 @@ impl Rows<'_> {
     ) -> impl Iterator<Item = (&'v [u8], &'v [u8])> + use<'v> {
         let across = right.len() as u64;
         let wanted = self.promise(left.len() as u64 * across, Basis::Cross);
-        wanted.map(move |n| (left.get((n / across) as usize), right.get((n % across) as usize)))
+        let (mut down, mut along) =
+            wanted.start.checked_div(across).map_or((0, 0), |down| (down as usize, (wanted.start % across) as usize));
+        wanted.map(move |_| {
+            let pair = (left.get(down), right.get(along));
+            (down, along) = if along + 1 == right.len() { (down + 1, 0) } else { (down, along + 1) };
+            pair
+        })
     }
 
     /// Counts a loop's rows, and returns which of them are wanted.
-    #[inline]
+    #[inline(always)]
     fn promise(&mut self, rows: u64, basis: Basis) -> Range<u64> {
         let first = self.count;
         self.count += rows;
@@ -147,7 +153,7 @@ pub trait Cells {
 
 /// Text that is written as it is.
 impl Cells for &[u8] {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         to.extend_from_slice(self);
         to.push(b'\t');
@@ -165,21 +171,21 @@ impl Cells for Cell<'_> {
 }
 
 impl Cells for u64 {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         itoa::Buffer::new().format(*self).as_bytes().write(to);
     }
 }
 
 impl<T: Cells> Cells for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         self.iter().for_each(|cells| cells.write(to));
     }
 }
 
 impl<A: Cells, B: Cells> Cells for (A, B) {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         self.0.write(to);
         self.1.write(to);

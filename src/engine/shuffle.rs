@@ -8,11 +8,11 @@ use std::ops::Range;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::boundaries::Boundaries;
 use super::map::Pairs;
-use super::partition::Boundaries;
 use super::{Entry, Execution, Groups, Partitioner, Store, Tasks, sort};
 
-const BUCKET_PAIRS: usize = 32 << 10;
+const BUCKET_PAIRS: usize = 24 << 10;
 const MOST_BUCKETS: usize = 2048;
 const SAMPLES_PER_BUCKET: usize = 16;
 
@@ -82,12 +82,14 @@ impl Execution<'_> {
         for (mapper, range) in &bucket.shares {
             entries.extend_from_slice(&shuffle.entries[*mapper][range.clone()]);
         }
+        shuffle.store.warm(&entries);
         let mut groups = sort(&mut entries, &shuffle.store);
         groups.position = bucket.position;
         groups.order_values(self.settings.value_order, &shuffle.store, &*self.job);
         if self.job.shape().regroups {
             groups.regroup(&shuffle.store, &*self.job);
         }
+        groups.split_sides(&shuffle.store, &*self.job);
         groups
     }
 }
@@ -107,9 +109,11 @@ fn cut_partitions(pairs: &Pairs, partitioner: &Partitioner, buckets: usize) -> V
 
 /// A stable counting sort by bucket. Returns where each bucket that is not empty lies.
 fn scatter(entries: &mut Vec<Entry>, buckets: usize, bucket_of: impl Fn(&Entry) -> u16) -> Vec<(usize, Range<usize>)> {
-    let targets: Vec<u16> = entries.iter().map(bucket_of).collect();
-    let mut next = vec![0; buckets];
-    targets.iter().for_each(|&bucket| next[usize::from(bucket)] += 1);
+    let (mut targets, mut next) = (vec![0; entries.len()], vec![0; buckets]);
+    for (entry, bucket) in entries.iter().zip(&mut targets) {
+        *bucket = bucket_of(entry);
+        next[usize::from(*bucket)] += 1;
+    }
     let (mut shares, mut start) = (Vec::new(), 0);
     for (bucket, slot) in next.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
         let end = start + std::mem::replace(slot, start);

@@ -6,7 +6,7 @@ use super::{Entry, Groups, Place, Store};
 /// Entries sort by their eight-byte prefix. Long keys that tie there are refined by their next
 /// eight bytes that differ, and so on. Equal keys fall back on their place, which is input order.
 pub fn sort(entries: &mut [Entry], store: &Store) -> Groups {
-    entries.sort_unstable_by_key(Entry::order);
+    sort_by_prefix(entries);
     let mut heads = Vec::with_capacity(entries.len());
     // Each tie that is being refined: where it ends, and how many bytes its prefixes reach.
     let (mut ties, mut start) = (Vec::new(), 0);
@@ -52,6 +52,42 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
     for entry in tied.iter_mut() {
         *entry = Entry::new(&store.key(entry.place)[depth + common..], entry.place);
     }
-    tied.sort_unstable_by_key(Entry::order);
+    sort_by_prefix(tied);
     Some(depth + common + 8)
+}
+
+/// Spreads entries over about as many slots by where their prefix lies between the least and the
+/// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
+fn sort_by_prefix(entries: &mut [Entry]) {
+    let ends = || entries.iter().map(Entry::number).fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)));
+    let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most) else {
+        return entries.sort_unstable_by_key(Entry::order);
+    };
+    let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
+    let slot = |entry: &Entry| ((entry.number() - least) >> shift) as usize;
+    let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
+    entries.iter().for_each(|entry| next[slot(entry)] += 1);
+    let (mut start, mut crowded) = (0, Vec::new());
+    for count in &mut next {
+        let end = start + std::mem::replace(count, start);
+        if end - start > 16 {
+            crowded.push(start as usize..end as usize);
+        }
+        start = end;
+    }
+    for entry in entries.to_vec() {
+        let at = &mut next[slot(&entry)];
+        entries[*at as usize] = entry;
+        *at += 1;
+    }
+    crowded.into_iter().for_each(|slot| sort_by_prefix(&mut entries[slot]));
+    // Each entry is now within a few places of its own.
+    for n in 1..entries.len() {
+        let (entry, mut at) = (entries[n], n);
+        while at > 0 && entries[at - 1].order() > entry.order() {
+            entries[at] = entries[at - 1];
+            at -= 1;
+        }
+        entries[at] = entry;
+    }
 }

@@ -5,6 +5,7 @@
 mod decode;
 mod load;
 mod numeral;
+pub mod scan;
 mod split;
 pub mod table;
 

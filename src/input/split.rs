@@ -8,7 +8,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use memchr::{memchr_iter, memchr2};
 
-use super::{File, Input};
+use super::{File, Input, scan};
 use crate::limits;
 use crate::text::thousands;
 
@@ -146,7 +146,7 @@ impl<'a> Records<'a> {
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Record<'a>> {
         let offset = self.next;
         if offset > self.last_start || offset >= self.text.len() {
@@ -164,9 +164,9 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
-    memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |at| from + at)
+    scan::find(b'\n', b'\r', &text[from..]).map_or(text.len(), |at| from + at)
 }
 
 #[inline]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memrchr2};
 
+use crate::input::scan;
 use crate::input::split::{LongRow, line_end, line_ends, past_line_end};
 use crate::text::count;
 
@@ -67,22 +68,28 @@ impl Separator {
     }
 
     /// Where the cell that starts at `from` ends, if it has no quotes.
-    #[inline]
+    #[inline(always)]
     fn cell_end(self, row: &[u8], from: usize) -> usize {
-        let blank_at = |at: usize| blank_before(&row[at..]);
         let end = match self {
-            Self::Byte(byte) => memchr(byte, &row[from..]).map(|at| from + at),
+            Self::Byte(byte) => scan::find(byte, byte, &row[from..]).map(|at| from + at),
             Self::None => None,
-            Self::FirstWord | Self::LastWord if !trim(row, 0..from).is_empty() => None,
-            Self::Blanks | Self::FirstWord => (from..row.len()).find(|&at| blank_at(at) > 0),
-            Self::Gaps => (from..row.len()).find(|&at| blank_at(at) > 0 && blank_at(at + blank_at(at)) > 0),
-            Self::LastWord => trim(row, from..row.len()).rev().find(|&at| blank_at(at) > 0),
+            _ => self.next_blank(row, from),
         };
         end.unwrap_or(row.len())
     }
 
+    fn next_blank(self, row: &[u8], from: usize) -> Option<usize> {
+        let blank_at = |at: usize| blank_before(&row[at..]);
+        match self {
+            Self::FirstWord | Self::LastWord if !trim(row, 0..from).is_empty() => None,
+            Self::Gaps => (from..row.len()).find(|&at| blank_at(at) > 0 && blank_at(at + blank_at(at)) > 0),
+            Self::LastWord => trim(row, from..row.len()).rev().find(|&at| blank_at(at) > 0),
+            _ => (from..row.len()).find(|&at| blank_at(at) > 0),
+        }
+    }
+
     /// Where the next cell's text starts after one that ends at `end`; `None` at the row's end.
-    #[inline]
+    #[inline(always)]
     fn next_cell(self, row: &[u8], end: usize) -> Option<usize> {
         match self {
             Self::Byte(_) => (end < row.len()).then(|| self.skip_spaces(row, end + 1)),
@@ -90,7 +97,7 @@ impl Separator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_spaces(self, row: &[u8], mut at: usize) -> usize {
         while let length @ 1.. = blank_before(&row[at..]) {
             if self == Self::Byte(row[at]) {
@@ -160,7 +167,7 @@ impl Separator {
 
 impl Cells {
     /// Cuts `row`, and returns the bytes that the ranges point into, with the ranges.
-    #[inline]
+    #[inline(always)]
     pub fn cut<'a>(
         &'a mut self,
         row: &'a [u8],
@@ -211,9 +218,10 @@ impl Cells {
 
 /// The length of the blank that `text` starts with. Web pages add no-break spaces, and Chinese
 /// and Japanese keyboards type wide ones.
-#[inline]
+#[inline(always)]
 fn blank_before(text: &[u8]) -> usize {
     match text {
+        [b'!'..=0x7f, ..] => 0,
         [b' ' | b'\t', ..] => 1,
         [0xc2, 0xa0, ..] => 2,
         [0xe3, 0x80, 0x80, ..] => 3,
@@ -221,13 +229,14 @@ fn blank_before(text: &[u8]) -> usize {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
     while let length @ 1.. = blank_before(&text[start..end]) {
         start += length;
     }
     loop {
         end -= match text[start..end] {
+            [.., b'!'..=0x7f] => return start..end,
             [.., b' ' | b'\t'] => 1,
             [.., 0xc2, 0xa0] => 2,
             [.., 0xe3, 0x80, 0x80] => 3,
@@ -239,7 +248,7 @@ fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize>
 /// Appends a cell of output. One with a tab or line break is quoted, so that a row stays a row.
 #[inline]
 pub fn push_cell(to: &mut Vec<u8>, cell: &[u8]) {
-    if !cell.iter().any(|byte| matches!(byte, b'\t' | b'\n')) {
+    if scan::find(b'\t', b'\n', cell).is_none() {
         return to.extend_from_slice(cell);
     }
     to.push(b'"');

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Layout;
 use super::cells::Cells;
 use super::commas::Commas;
+use crate::input::scan::Words;
 use crate::input::{File, Record};
 use crate::text::lossy;
 
@@ -87,8 +88,8 @@ impl<'a> Row<'a> {
 
     /// The words of the line, cut at ASCII white space.
     #[inline]
-    pub fn words(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        self.line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+    pub fn words(&self) -> Words<'a> {
+        Words::new(self.line)
     }
 
     /// The key with any commas resolved, ready to be parsed as a number.

@@ -32,7 +32,7 @@ struct Join {
 }
 
 impl Builtin for Join {
-    #[inline]
+    #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
         match row.table {
             0 => out.emit(row.key(), Tag(Side::Left, row)),
@@ -41,7 +41,7 @@ impl Builtin for Join {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn reduce(&self, rows: &Group, out: &mut Rows) -> Result<()> {
         let (key, (lefts, rights)) = (rows.key(), rows.sides());
         if !(key.is_empty() || lefts.is_empty() || rights.is_empty()) {
@@ -65,7 +65,7 @@ impl Builtin for Join {
 }
 
 impl Join {
-    #[inline]
+    #[inline(always)]
     fn row<'a>(&'a self, key: &'a [u8], left: Option<&'a [u8]>, right: Option<&'a [u8]>) -> impl Cells + 'a {
         let side = |n: usize, cells: Option<&'a [u8]>| self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks));
         (self.keeps_key.then_some(Cell(key)), (side(0, left), side(1, right)))
@@ -76,7 +76,7 @@ impl Join {
 struct Tag<'a>(Side, &'a Row<'a>);
 
 impl Value for Tag<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         tagged(to, self.0, (1..self.1.width()).map(|n| self.1.cell(n)));
     }

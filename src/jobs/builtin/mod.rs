@@ -81,10 +81,14 @@ impl<B: Builtin> Job for Native<B> {
 
     fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
         let (mut reader, mut reported) = (RowReader::new(map.file), map.split.bytes.start);
-        for (index, record) in map.records().enumerate() {
+        for record in map.records() {
+            let index = out.log.records as usize;
             out.record = index as u32;
             out.log.records += 1;
             if index % 4096 == 4095 {
+                if index == 4095 {
+                    out.expect_more((record.offset - reported) as f64 / map.split.bytes.len() as f64);
+                }
                 map.task.control.advance(record.offset - std::mem::replace(&mut reported, record.offset))?;
                 out.check()?;
             }
@@ -119,7 +123,7 @@ impl<B: Builtin> Job for Native<B> {
 const NOTHING: &[u8] = &[];
 
 /// Writes a value of a join: its side, then its cells as they will be printed.
-#[inline]
+#[inline(always)]
 fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = &'a [u8]>) {
     to.push(side as u8);
     for (n, cell) in cells.into_iter().enumerate() {

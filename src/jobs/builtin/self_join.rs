@@ -20,7 +20,7 @@ enum Relative<'a> {
 }
 
 impl Builtin for SelfJoin {
-    #[inline]
+    #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
         if let Some((child, parent)) = row.pair() {
             out.emit(parent, Child(child));
@@ -29,7 +29,7 @@ impl Builtin for SelfJoin {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn reduce(&self, person: &Group, out: &mut Rows) -> Result<()> {
         let (children, parents) = person.sides();
         for (child, parent) in out.cross(children, parents) {
@@ -40,7 +40,7 @@ impl Builtin for SelfJoin {
 }
 
 impl Value for Relative<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         match *self {
             Child(name) => tagged(to, Side::Left, [name]),

@@ -14,14 +14,14 @@ use crate::text::{glimpse, quoted, thousands};
 struct Sort;
 
 impl Builtin for Sort {
-    #[inline]
+    #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
         let (number, as_typed) = read_number(row, out)?;
         out.emit(number, as_typed);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn reduce(&self, copies: &Group, out: &mut Rows) -> Result<()> {
         for (nth, copy) in out.each(copies.values()) {
             let own_count = copies.seen() + nth;
@@ -32,9 +32,14 @@ impl Builtin for Sort {
     }
 }
 
-/// A row's number, and its text where the number alone would not print the same.
+/// A row's number, and its text unless that is plain enough to print again from the number.
 #[inline(always)]
 fn read_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a [u8]), String> {
+    Number::plain(row.key()).map_or_else(|| read_any_number(row, out), |number| Ok((number, NOTHING)))
+}
+
+#[inline(never)]
+fn read_any_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a [u8]), String> {
     let (typed, plain) = (row.key(), row.key_without_commas()?);
     let numeral = Numeral::parse(&plain).ok_or_else(|| match row.width() {
         1 => "is not a number".to_string(),
@@ -45,16 +50,14 @@ fn read_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a [u8]
         .filter(in_range)
         .ok_or("is out of range: whole numbers have 64 bits, and exponents stop at 2000")?;
     out.decimals |= u64::from(numeral.decimal);
-    let is_bare = typed.len() == numeral.whole.len() + usize::from(numeral.negative);
-    let prints_back = is_bare && (!numeral.whole.starts_with(b"0") || typed == b"0");
-    Ok((number, if prints_back && !numeral.decimal { NOTHING } else { typed }))
+    Ok((number, typed))
 }
 
 /// A key and one of its values, which prints as the number was typed.
 struct Typed<'a>(&'a [u8], &'a [u8]);
 
 impl Cells for Typed<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         match self.1.is_empty().then(|| Number::from_bytes(self.0).whole()).flatten() {
             Some(whole) => itoa::Buffer::new().format(whole).as_bytes().write(to),

@@ -26,7 +26,8 @@ pub fn below<'a>(scene: Scene<'a>, area: Rect, stage: Stage, results: Results, m
     let lines = function(scene, stage, raised.or(results.shown.first().map(|&(line, _)| line)));
     let traceback = fault.map(|fault| fault.detail.as_str()).filter(|detail| !detail.is_empty());
     let log: Vec<&str> = scene.trace.prints(scene.step).into_iter().chain(traceback).flat_map(str::lines).collect();
-    let (code_rows, log_rows) = ((lines.len() + 2).min(most), if log.is_empty() { 0 } else { (log.len() + 2).min(most) });
+    let (code_rows, log_rows) =
+        ((lines.len() + 2).min(most), if log.is_empty() { 0 } else { (log.len() + 2).min(most) });
     let (rest, [code, prints]) = if is_wide(area) && log_rows > 0 {
         let [rest, area] = bottom(area, code_rows.max(log_rows));
         (rest, shares(area, [1, 1]))

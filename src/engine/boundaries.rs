@@ -1,0 +1,91 @@
+//! Rising keys that cut all keys into ranges. Range partitions and the shuffle's buckets use them.
+
+use super::pairs::prefix;
+
+#[derive(Clone, Default)]
+pub struct Boundaries {
+    pub keys: Vec<Vec<u8>>,
+    first: Prefixes,
+    /// The start that all boundaries share, and their eight bytes after it. Log lines and URLs
+    /// agree on far more than a prefix.
+    shared: Vec<u8>,
+    after_shared: Prefixes,
+}
+
+/// Rising numbers, with a table that leaves a search only a few of them to look at.
+#[derive(Clone, Default)]
+struct Prefixes {
+    numbers: Vec<u64>,
+    shift: u32,
+    /// For each equal stretch from the first number on, how many numbers lie before it.
+    before: Vec<u16>,
+}
+
+fn number(key: &[u8]) -> u64 {
+    u64::from_be_bytes(prefix(key))
+}
+
+impl Boundaries {
+    pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
+        keys.dedup();
+        let ends = keys.first().into_iter().flatten().zip(keys.last().into_iter().flatten());
+        let shared: Vec<u8> = ends.take_while(|(a, b)| a == b).map(|(&byte, _)| byte).collect();
+        let from =
+            |start: usize| Prefixes::new(keys.iter().map(|key| number(key.get(start..).unwrap_or_default())).collect());
+        Self { first: from(0), after_shared: from(shared.len()), shared, keys }
+    }
+
+    pub fn ranges(&self) -> usize {
+        self.keys.len() + 1
+    }
+
+    /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
+    #[inline(always)]
+    pub fn range_of<'a>(&self, prefix: u64, key: impl FnOnce() -> &'a [u8]) -> usize {
+        match self.first.up_to(prefix) {
+            (count, false) => count,
+            (_, true) => self.range_of_tie(key()),
+        }
+    }
+
+    #[inline(never)]
+    fn range_of_tie(&self, key: &[u8]) -> usize {
+        let Some(rest) = key.strip_prefix(&self.shared[..]) else {
+            return if key < &self.shared[..] { 0 } else { self.keys.len() };
+        };
+        let (count, ties) = self.after_shared.up_to(number(rest));
+        let from = if ties {
+            self.after_shared.numbers[..count].partition_point(|&other| other < number(rest))
+        } else {
+            count
+        };
+        from + self.keys[from..count].partition_point(|boundary| &boundary[..] <= key)
+    }
+}
+
+impl Prefixes {
+    fn new(mut numbers: Vec<u64>) -> Self {
+        numbers.sort_unstable();
+        let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else { return Self::default() };
+        let shift = ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 6).min(15));
+        let stretch = |number: u64| (number - first) >> shift;
+        let before =
+            (0..=stretch(last) + 1).map(|n| numbers.partition_point(|&number| stretch(number) < n) as u16).collect();
+        Self { numbers, shift, before }
+    }
+
+    /// How many are at or below `number`, and whether the last of those equals it.
+    #[inline(always)]
+    fn up_to(&self, number: u64) -> (usize, bool) {
+        let Some(distance) = self.numbers.first().and_then(|&first| number.checked_sub(first)) else {
+            return (0, false);
+        };
+        let stretch = (distance >> self.shift).min(self.before.len() as u64 - 2) as usize;
+        let (from, to) = (usize::from(self.before[stretch]), usize::from(self.before[stretch + 1]));
+        if from == to {
+            return (from, false);
+        }
+        let count = from + self.numbers[from..to].partition_point(|&other| other <= number);
+        (count, self.numbers[count - 1] == number)
+    }
+}

@@ -21,7 +21,7 @@ from types import GeneratorType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, BinaryIO
 
 PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, SHAPE = range(8)
 REPLY = struct.Struct("<BIIIIII")
@@ -154,7 +154,7 @@ class Prints(io.TextIOBase):
 
 
 class Task:
-    def __init__(self, request: dict[str, Any], source: io.BufferedReader, sink: io.BufferedWriter) -> None:
+    def __init__(self, request: dict[str, Any], source: BinaryIO, sink: BinaryIO) -> None:
         self.request, self.source, self.sink = request, source, sink
         self.context = Context(request)
         self.job = ModuleType(MODULE)
@@ -192,12 +192,18 @@ class Task:
             self.line = getattr(getattr(getattr(self.job, name), "__code__", None), "co_firstlineno", 0)
             if not isinstance(results, (list, Iterator)):
                 raise Misuse(f"{name} returned {results!r:.80}; write `yield key, value` instead of return")
-        for pair in results:
+        for pair in self.without_return(name, running) if running else results:
             if running and running.gi_frame:
                 self.line = running.gi_frame.f_lineno
             if not isinstance(pair, (tuple, list)) or len(pair) != 2:
                 raise Misuse(f"{name} yielded {pair!r:.80}; it must yield two things, as in `yield key, value`")
             emit(pair[0], pair[1])
+
+    def without_return(self, name: str, generator: Any) -> Iterator[Any]:
+        returned = yield from generator
+        if returned is not None:
+            self.line = generator.gi_code.co_firstlineno
+            raise Misuse(f"{name} returned {returned!r:.80}, which would be lost; write `yield` instead of return")
 
     def pair_sender(self, places: bool) -> Callable[[Any, Any], None]:
         group = getattr(self.job, "group", None)

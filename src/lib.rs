@@ -6,9 +6,10 @@ pub mod cli;
 
 pub mod tui;
 
-pub mod check;
 pub mod diagram;
 pub mod lesson;
+
+pub mod check;
 
 pub mod scenario;
 

@@ -110,6 +110,13 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+pub fn percent(part: u64, whole: u64) -> String {
+    match (200 * part + whole) / (2 * whole).max(1) {
+        0 if part > 0 => "<1%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
 /// `162 B`, `1.5 MiB`.
 pub fn size(bytes: u64) -> String {
     let units = ["B", "KiB", "MiB", "GiB", "TiB"];

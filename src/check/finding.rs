@@ -58,7 +58,7 @@ impl Cause {
             ),
             Self::Reducers => (
                 "reducers",
-                "Usually the reducer keeps a count or a flag between keys; each reducer starts afresh and sees only its own keys.",
+                "Usually the reducer keeps a count or a flag between keys, or never writes its last group; each reducer starts afresh, with only its own keys.",
             ),
             Self::Combiner => (
                 "combiner",
@@ -76,9 +76,10 @@ impl Cause {
                 "sorted",
                 "Each part file is sorted, but they are in order only if the partitioner gives each reducer a higher range than the last.",
             ),
-            Self::Expect => {
-                ("expect", "The job gives these rows on one mapper and one reducer, so the fault is in its logic.")
-            }
+            Self::Expect => (
+                "expect",
+                "The job gives these rows on one mapper and one reducer, so look at its logic, or at how the answer is written.",
+            ),
         }
     }
 

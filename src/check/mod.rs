@@ -14,6 +14,7 @@ pub use finding::{Cause, Finding};
 use crate::control::Control;
 use crate::scenario::Scenario;
 use crate::text::{count, list};
+use compare::Output;
 use trial::{Bench, Trial};
 
 /// What is required beyond giving the same rows every time.
@@ -29,14 +30,18 @@ pub struct Goals {
 pub struct Verdict {
     pub findings: Vec<Finding>,
     pub tried: Vec<Cause>,
+    is_silent: bool,
 }
 
 pub fn check(scenario: &Scenario, goals: &Goals, control: &Control) -> Result<Verdict> {
     let bench = Bench::new(scenario, goals, control)?;
-    if let Some(fault) = bench.plain_failure()? {
-        bail!("the job fails even on one mapper and one reducer. {fault}");
-    }
-    let mut verdict = Verdict { findings: Vec::new(), tried: Vec::new() };
+    let is_silent = match &*bench.plain_output()? {
+        Output::Failed(fault) => {
+            bail!("the job fails in the plainest run, which has one reducer and no combiner. {fault}")
+        }
+        Output::Rows(text, _) => text.is_empty(),
+    };
+    let mut verdict = Verdict { findings: Vec::new(), tried: Vec::new(), is_silent };
     for cause in Cause::ALL {
         let trials = bench.trials(cause);
         if trials.is_empty() {
@@ -68,6 +73,7 @@ impl Verdict {
         let clean: Vec<&str> = self.tried.iter().filter(is_clean).map(|cause| cause.name()).collect();
         let passed = if clean.is_empty() { String::new() } else { format!(" Passed: {}.", clean.join(", ")) };
         match self.findings.len() {
+            0 if self.is_silent => "No findings, but the job wrote no rows, so there was nothing to compare.".into(),
             0 => format!("No findings.{passed}"),
             n => format!(
                 "{}: {}.{passed}",

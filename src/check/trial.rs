@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::compare::Output;
 use super::{Cause, Goals};
 use crate::control::Control;
-use crate::engine::{Fault, Rule, Shape, ValueOrder};
+use crate::engine::{Rule, Shape, ValueOrder};
 use crate::input::SplitSize;
 use crate::limits::Budget;
 use crate::scenario::{Options, Scenario};
@@ -153,7 +153,7 @@ impl<'a> Bench<'a> {
             Cause::Combiner => format!("{mappers}, {}", ["no combiner", "combiner once", "combiner twice"][way.passes]),
             Cause::ValueOrder => format!("values in {} order", options.value_order.unwrap_or_default().name()),
             Cause::Expect => "the job".into(),
-            _ if options.boundaries.is_empty() => count(options.reducers.unwrap_or(1), "reducer"),
+            _ if options.boundaries.is_empty() => count(scenario.reducers(scenario.jobs.len() - 1), "reducer"),
             _ => count(options.boundaries.len() + 1, "reducer"),
         }
     }
@@ -184,8 +184,8 @@ impl<'a> Bench<'a> {
         self.scenario_for(way).record(self.control)
     }
 
-    pub fn plain_failure(&self) -> Result<Option<Fault>> {
-        Ok(if let Output::Failed(fault) = &*self.output(PLAIN)? { Some(fault.clone()) } else { None })
+    pub fn plain_output(&self) -> Result<Rc<Output>> {
+        self.output(PLAIN)
     }
 
     pub fn fails(&self, Trial { cause, before, after }: Trial) -> Result<bool> {

@@ -115,6 +115,12 @@ impl JobArgs {
             }
             _ => Flags::default(),
         };
+        if let (Some(stray), false) = (self.inputs.first(), flags.inputs.is_empty()) {
+            bail!(
+                "{} belongs to no flag. Separate -files with commas and no spaces, and put a command with arguments in quotes",
+                stray.display()
+            );
+        }
         let job = if self.job == "streaming" { JobSpec::Streaming(flags.rest.clone()) } else { spec(&self.job)? };
         let bundled = samples::catalog().iter().find(|bundled| bundled.spec() == job);
         let mut scenario = match (bundled, self.inputs.is_empty() && flags.inputs.is_empty()) {

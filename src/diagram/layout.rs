@@ -9,7 +9,7 @@ pub const HEAD: f32 = 24.0;
 pub const LINE: f32 = 20.0;
 pub const PADDING: f32 = 10.0;
 const CHARACTER: f32 = 8.5;
-const MOST_COLUMNS: usize = 40;
+const MOST_COLUMNS: usize = 62;
 
 pub struct Frame {
     pub x: f32,

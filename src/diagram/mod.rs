@@ -113,7 +113,7 @@ fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
             }
             let reducer = targets[to].reducer;
             let carries = sources[from].items.iter().any(|item| item.marked && (!crosses || item.reducer == reducer));
-            let strength = if following && !carries { 0.25 } else { 1.0 };
+            let strength = if following && !carries { 0.45 } else { 1.0 };
             let port = |frame: &Frame, n: usize, of: usize| if crosses { frame.port(n, of) } else { frame.port(0, 1) };
             let start = (frames[0][from].x + frames[0][from].width, port(&frames[0][from], to, targets.len()));
             let end = (frames[1][to].x, port(&frames[1][to], from, sources.len()));

@@ -67,6 +67,8 @@ pub trait Story {
 #[derive(Clone, Default)]
 pub struct Shape {
     pub name: String,
+    /// What sets this run of the job apart from the usual, such as `left join`.
+    pub variant: Option<String>,
     pub keys: KeyKind,
     /// The partitioner that is used unless the user picks another.
     pub partitioner: Rule,

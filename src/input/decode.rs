@@ -32,7 +32,9 @@ pub fn decode(
         return Ok((bytes, None));
     }
     let (text, encoding, malformed) = known.unwrap_or(UTF_8).decode(&bytes);
-    if malformed {
+    if malformed && bytes.starts_with(b"PK\x03\x04") {
+        bail!("{name} is a zip archive, as a spreadsheet's own file is. Unpack it, or save the sheet as CSV");
+    } else if malformed {
         let good = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let line = 1 + line_ends(&text.as_bytes()[..good]);
         bail!("{name}:{line}: this is not {} text. {ADVICE}", encoding.name());

@@ -130,10 +130,8 @@ impl File {
         format!("{}:{}", self.name, self.line_at(offset))
     }
 
-    /// How the file was read, in a few words.
-    pub fn describe(&self) -> String {
-        let mut facts = vec![crate::text::size(self.text.len() as u64)];
-        facts.extend(self.gzip.then(|| "gzip".to_string()));
+    pub fn how_read(&self) -> String {
+        let mut facts: Vec<String> = self.gzip.then(|| "gzip".into()).into_iter().collect();
         facts.extend(self.encoding.map(String::from));
         facts.push(self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()));
         facts.join(", ")

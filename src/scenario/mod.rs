@@ -113,6 +113,9 @@ impl Scenario {
         for (round, &index) in rounds.iter().enumerate() {
             let job = self.build(round, index, &mut input, control)?;
             report.notices.extend(notices(&input));
+            if self.options.combiner && job.shape().combiner.is_none() && rounds.len() == 1 {
+                report.notices.push(format!("{} has no combiner, so --combiner does nothing", job.shape().name));
+            }
             let (shape, mut parts) = (job.shape().clone(), self.parts(round));
             let settings = self.settings(index, &shape, &input)?;
             let mut write = |part, text: &[u8]| match round + 1 == rounds.len() {
@@ -151,6 +154,11 @@ impl Scenario {
             .collect()
     }
 
+    /// The reducers of one of the jobs, unless boundaries say otherwise.
+    pub fn reducers(&self, index: usize) -> usize {
+        self.options.reducers.or(self.flags(index).and_then(|flags| flags.reducers)).unwrap_or(1).max(1)
+    }
+
     pub fn is_streaming(&self) -> bool {
         self.jobs.iter().any(|job| matches!(job, JobSpec::Streaming(_)))
     }
@@ -171,7 +179,7 @@ impl Scenario {
         let partitioner = options.rule().filter(|_| index == self.partitioned).unwrap_or(shape.partitioner.clone());
         let reducers = match &partitioner {
             crate::engine::Rule::Given(boundaries) => boundaries.len() + 1,
-            _ => options.reducers.or(flags.as_ref().and_then(|flags| flags.reducers)).unwrap_or(1).max(1),
+            _ => self.reducers(index),
         };
         Options { reducers: Some(reducers), ..Options::default() }.check_limits()?;
         let hadoop_split = flags.as_ref().map(|flags| streaming_split(flags, input)).transpose()?.flatten();

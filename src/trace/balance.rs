@@ -1,11 +1,13 @@
 //! How evenly a partitioner spreads the pairs, and why.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::census::is_in_order;
 use super::{Census, Load, Trace};
 use crate::engine::{Key, Partitioner, Rule, Run};
-use crate::text::{count, list, thousands};
+use crate::text::{count, list, percent, thousands};
 
 /// Skew below this is not worth a diagnosis.
 const EVEN: f64 = 1.25;
@@ -47,11 +49,11 @@ impl Balance {
 
     /// A reducer's part of all pairs: `93%`, or `idle`.
     pub fn share(&self, reducer: usize) -> String {
-        match 100.0 * self.loads[reducer].pairs as f64 / self.pairs().max(1) as f64 {
-            0.0 => "idle".into(),
-            ..0.5 => "<1%".into(),
-            percent => format!("{percent:.0}%"),
-        }
+        if self.loads[reducer].pairs == 0 { "idle".into() } else { percent(self.loads[reducer].pairs, self.pairs()) }
+    }
+
+    pub fn is_even(&self) -> bool {
+        self.skew() < EVEN
     }
 
     pub fn idle(&self) -> Vec<usize> {
@@ -76,7 +78,15 @@ impl Trace {
         let sampled = self.alternatives.iter().filter(|other| other.partitioner.rule == Rule::Sample);
         let from =
             [&self.balance].into_iter().chain(sampled).find(|balance| !balance.partitioner.boundaries().is_empty())?;
-        let texts: Vec<String> = from.partitioner.boundaries().iter().map(|key| self.shape().keys.show(key)).collect();
+        // Sampling drops repeated boundaries. Spare keys stand in, so that no reducer vanishes.
+        let mut keys: BTreeSet<&[u8]> = from.partitioner.boundaries().iter().map(Vec::as_slice).collect();
+        let mut spare = (1..self.census.len()).rev().map(|n| self.census.get(&self.run, n).0);
+        while keys.len() + 1 < from.loads.len()
+            && let Some(key) = spare.next()
+        {
+            keys.insert(key);
+        }
+        let texts: Vec<String> = keys.iter().map(|key| self.key_text(key)).collect();
         let reducers = texts.len() + 1;
         Balance::under(Rule::Given(texts), reducers, &self.run, &self.census).ok()
     }
@@ -107,8 +117,7 @@ impl Trace {
         }
         let key =
             census.get(run, census.rank(run, &all[boundary]).saturating_add_signed(keys).clamp(lowest, past - 1)).0;
-        key.cmp(&all[boundary]) == keys.cmp(&0)
-            && self.set_boundary(balance, boundary, self.shape().keys.show(key)).is_ok()
+        key.cmp(&all[boundary]) == keys.cmp(&0) && self.set_boundary(balance, boundary, self.key_text(key)).is_ok()
     }
 
     /// One reducer's row in a table of loads.
@@ -146,7 +155,7 @@ impl Trace {
     pub fn diagnose(&self, balance: &Balance) -> (&'static str, String) {
         let (skew, (busiest, most)) = (balance.skew(), balance.busiest());
         let hottest = self.census.weigh(0..self.census.len()).heaviest.first().copied();
-        let Some((place, pairs)) = hottest.filter(|_| skew >= EVEN) else {
+        let Some((place, pairs)) = hottest.filter(|_| !balance.is_even()) else {
             return ("none", "No reducer has much more than its share, so there is no skew to explain.".into());
         };
         let sampled = self.alternatives.iter().find(|other| other.partitioner.rule == Rule::Sample).map(Balance::skew);
@@ -155,7 +164,7 @@ impl Trace {
             .map(|sampled| format!(" Sampled boundaries bring the skew from {skew:.1} to {sampled:.1}."));
         let exceeds_share = pairs as f64 * balance.loads.len() as f64 >= EVEN * balance.pairs() as f64;
         if exceeds_share && pairs > 1 && pairs * 2 > most {
-            let (key, share) = (self.name_key(self.run.sent.key(place)), 100 * pairs / balance.pairs());
+            let (key, share) = (self.name_key(self.run.sent.key(place)), percent(pairs, balance.pairs()));
             let remedy = if self.shape().combiner.is_some() && !self.run.is_combined() {
                 " A combiner would shrink it."
             } else {
@@ -164,7 +173,7 @@ impl Trace {
             return (
                 "hot-key",
                 format!(
-                    "One hot key: {key} has {} pairs, {share}% of all. A key's pairs must meet on one reducer, so no partitioner can split it.{remedy}",
+                    "One hot key: {key} has {} pairs, {share} of all. A key's pairs must meet on one reducer, so no partitioner can split it.{remedy}",
                     thousands(pairs)
                 ),
             );

@@ -103,6 +103,10 @@ impl Focus {
         listed.max(self.pairs(trace).rev().find_map(earlier).map(|place| trace.step_of(place)))
     }
 
+    pub fn first_row(&self, part: usize) -> Option<u64> {
+        self.path.strands.iter().filter(|strand| strand.part == part).find_map(|strand| strand.rows.first().copied())
+    }
+
     pub fn marks_key(&self, key: &[u8]) -> bool {
         self.path.strands.iter().any(|strand| strand.key == key)
     }

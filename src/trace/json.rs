@@ -42,7 +42,7 @@ impl Trace {
                     .input
                     .files
                     .iter()
-                    .map(|file| json!({ "name": file.name, "bytes": file.text.len(), "read_as": file.describe() }));
+                    .map(|file| json!({ "name": file.name, "bytes": file.text.len(), "read_as": file.how_read() }));
                 json!({ "files": files.take(MOST).collect::<Value>() })
             }
             Kind::Split => {

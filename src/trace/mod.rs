@@ -106,6 +106,7 @@ impl Trace {
             return format!("{} · map only", count(splits.len(), "mapper"));
         }
         let mut facts = vec![format!("{} → {}", count(splits.len(), "mapper"), count(settings.reducers, "reducer"))];
+        facts.extend(self.shape().variant.clone());
         facts.extend((settings.partitioner != Rule::Hash).then(|| settings.partitioner.name().into()));
         facts.extend((settings.combiner_passes > 0).then(|| match settings.combiner_passes {
             1 => "combiner".into(),

@@ -3,7 +3,7 @@
 use super::{Kind, Step, Trace};
 use crate::engine::{Group, Groups, Rule, Side};
 use crate::input::table::{Reading, RowReader};
-use crate::text::{clip, count, glimpse, list, quoted, thousands};
+use crate::text::{clip, count, glimpse, list, percent, quoted, thousands};
 
 impl Trace {
     pub fn sentence(&self, position: usize) -> String {
@@ -168,7 +168,8 @@ impl Trace {
 
     pub(super) fn hash_of(&self, key: &[u8]) -> String {
         let hash = self.run.partitioner.hash(key);
-        let cleared = if hash < 0 { format!(", less its sign bit {}", hash & i32::MAX) } else { String::new() };
+        let cleared =
+            if hash < 0 { format!("; with the sign bit cleared, {}", hash & i32::MAX) } else { String::new() };
         format!("hash({}) = {hash}{cleared}", self.name_key(key))
     }
 
@@ -244,7 +245,7 @@ impl Trace {
             true => " It got no keys, and still makes its file.",
             false if self.parts() == 1 => "",
             false if self.balance.is_sorted(&self.run) => " End to end, the part files are in key order.",
-            false => " Each part file is in key order, but not the files end to end.",
+            false => " Each reducer takes its keys in order, but the files end to end are not in key order.",
         };
         format!("Reducer {part} wrote {rows} to {name}.{note}")
     }
@@ -270,6 +271,6 @@ impl Trace {
 
 pub(super) fn saved(before: u64, after: u64) -> String {
     let verb = if after == 1 { "travels" } else { "travel" };
-    let saving = (100 * before.saturating_sub(after)).checked_div(before).unwrap_or(0);
-    format!("{} {verb} instead of {}: {saving}% less", count(after, "pair"), thousands(before))
+    let saving = percent(before.saturating_sub(after), before);
+    format!("{} {verb} instead of {}: {saving} less", count(after, "pair"), thousands(before))
 }

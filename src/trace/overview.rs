@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Focus, Kind, Step, Trace};
-use crate::engine::Place;
-use crate::text::{count, glimpse, thousands};
+use super::{Focus, Kind, Shelf, Step, Trace};
+use crate::engine::{Place, Values};
+use crate::text::{clip, count, glimpse, thousands, width};
 
 /// Past this many pairs, a partition is told by its senders.
 const LISTED_PAIRS: usize = 500;
@@ -141,7 +141,8 @@ impl Drawing<'_> {
     ) -> Node {
         let shown = if len > self.lines && self.lines > 1 { self.lines - 1 } else { len.min(self.lines) };
         let anchor = current.as_ref().map(|current| current.start).or(marked).unwrap_or(0);
-        let first = anchor.saturating_sub(shown.saturating_sub(1) / 2).min(len - shown);
+        let first =
+            if anchor + 1 < shown { 0 } else { anchor.saturating_sub(shown.saturating_sub(1) / 2).min(len - shown) };
         let is_current = |n| current.as_ref().is_some_and(|current| current.contains(&n));
         let items = (first..first + shown).map(|n| Item { current: is_current(n), ..item(n) }).collect();
         Node { title, reducer: None, items, more: len - shown, current: current.is_some() }
@@ -238,7 +239,8 @@ fn partition(drawing: &Drawing, reducer: usize) -> Node {
         drawing.node(title, senders.len(), None, None, item)
     } else {
         let mut places: Vec<Place> = places.iter().map(|place| place.id()).collect();
-        places.sort_unstable();
+        // A combiner leaves its pairs in key order.
+        places.sort_by_key(|&place| (place.task(), trace.run.is_combined().then(|| trace.run.sent.key(place)), place));
         let sent = drawing.step.filter(|step| step.kind == Kind::Send).and_then(|step| trace.group(step));
         let current =
             sent.and_then(|group| places.iter().position(|&place| place == group.places[0].id())).map(|n| n..n + 1);
@@ -257,7 +259,7 @@ fn groups(drawing: &Drawing, reducer: usize) -> Node {
     let node =
         drawing.node(format!("reducer {reducer}"), shelf.groups.len(), current, drawing.followed_group(reducer), |n| {
             Item {
-                text: format!("{}: {}", trace.show_key(shelf.get(n).key()), trace.summary(shelf, n)),
+                text: format!("{}: {}", trace.show_key(shelf.get(n).key()), both_sides(trace, shelf, n)),
                 marked: drawing.followed_group(reducer) == Some(n),
                 ..Item::default()
             }
@@ -265,21 +267,33 @@ fn groups(drawing: &Drawing, reducer: usize) -> Node {
     Node { reducer: Some(reducer), ..node }
 }
 
+/// A group's values. Where a join's are many, the first of each side stands for the rest.
+fn both_sides(trace: &Trace, shelf: Shelf, n: usize) -> String {
+    let all = trace.summary(shelf, n);
+    if trace.shape().nouns.sides.is_none() || width(&all) <= 52 {
+        return all;
+    }
+    let side = |values: Values| {
+        let first = clip(&trace.show_value(shelf.store.value(*values.places().first()?)), 24);
+        Some(if values.len() > 1 { format!("{first} +{}", thousands(values.len() - 1)) } else { first })
+    };
+    <[_; 2]>::from(shelf.get(n).sides()).into_iter().filter_map(side).collect::<Vec<_>>().join(", ")
+}
+
 fn output(drawing: &Drawing, part: usize) -> Node {
-    let trace = drawing.trace;
+    let (trace, header) = (drawing.trace, drawing.trace.header(part));
+    let line = |row: u64| row as usize + header.iter().len();
     let written = drawing
         .step(&[Kind::Reduce, Kind::ReduceEnd], part)
         .map(|step| trace.run.reducers[part].rows_of(trace.item(step)));
     let current =
-        written.map(|rows| rows.start as usize..rows.end as usize).or(drawing.step(&[Kind::Part], part).map(|_| 0..0));
-    let marked = drawing
-        .focus
-        .and_then(|focus| focus.path.strands.iter().find(|strand| strand.part == part)?.rows.first())
-        .map(|&row| row as usize);
-    let node = drawing.node(trace.shape().part_name(part), trace.rows(part) as usize, current, marked, |n| Item {
-        text: trace.row_text(part, n as u64).replace('\t', "  "),
-        marked: drawing.focus.is_some_and(|focus| focus.marks_row(trace, part, n as u64)),
-        ..Item::default()
+        written.map(|rows| line(rows.start)..line(rows.end)).or(drawing.step(&[Kind::Part], part).map(|_| 0..0));
+    let marked = drawing.focus.and_then(|focus| focus.first_row(part)).map(line);
+    let node = drawing.node(trace.shape().part_name(part), line(trace.rows(part)), current, marked, |n| {
+        let row = n.checked_sub(line(0)).map(|row| row as u64);
+        let text = row.map_or_else(|| glimpse(header.unwrap_or_default()), |row| trace.row_text(part, row));
+        let marked = drawing.focus.zip(row).is_some_and(|(focus, row)| focus.marks_row(trace, part, row));
+        Item { text: text.replace('\t', "  "), marked, ..Item::default() }
     });
     Node { reducer: (!trace.shape().map_only).then_some(part), ..node }
 }

@@ -15,6 +15,15 @@ pub struct Question {
     pub answer: usize,
 }
 
+impl Question {
+    /// The choice that is this number, as `reducer 1` or `1 row` is for 1.
+    pub fn choice_with(&self, digit: char) -> Option<usize> {
+        self.choices.iter().position(|choice| {
+            [format!("reducer {digit}"), format!("{digit} row"), format!("{digit} rows")].contains(choice)
+        })
+    }
+}
+
 impl Trace {
     pub fn question(&self, position: usize) -> Option<Question> {
         let step = self.timeline.get(position);
@@ -91,9 +100,18 @@ impl Trace {
         let (rows, values) = (rows.end - rows.start, group.len() as u64);
         let mut numbers = distinct(rows, [values, 0, 1, rows + 2, rows + 1, 3].into_iter());
         numbers.sort_unstable();
+        let mut given =
+            vec![format!("Its {}:", count(values, "value")), self.summary(self.received(reducer), group.index)];
+        given.extend(
+            self.shape()
+                .nouns
+                .sides
+                .as_ref()
+                .map(|_| format!("The kind of join: {}.", self.shape().variant.as_deref().unwrap_or("inner join"))),
+        );
         Question {
             ask: format!("How many rows come out of {}?", self.name_key(group.key())),
-            given: vec![format!("Its {}:", count(values, "value")), self.summary(self.received(reducer), group.index)],
+            given,
             answer: numbers.partition_point(|&other| other < rows),
             choices: numbers
                 .into_iter()

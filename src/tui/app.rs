@@ -89,7 +89,8 @@ impl App {
         let action = match event {
             Event::Resize(columns, rows) => return self.area = Rect::new(0, 0, columns, rows),
             // Windows also reports each release.
-            Event::Key(key) if key.kind != KeyEventKind::Release => keys::action(self.context(), key),
+            Event::Key(key) if key.kind != KeyEventKind::Release => keys::action(self.context(), key)
+                .filter(|_| !self.modes.last().is_some_and(|mode| mode.takes_as_text(key))),
             Event::Paste(_) => None,
             _ => return,
         };

@@ -61,7 +61,7 @@ fn is_number(cell: &str) -> bool {
 
 /// Whether a row's key cells have no digit, while at least `share` of a column below are numbers.
 pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: f64) -> bool {
-    let top = &sample.rows[row];
+    let Some(top) = sample.rows.get(row) else { return false };
     let is_word = |&key: &usize| !top.cell(key).is_empty() && !top.cell(key).contains(|c: char| c.is_ascii_digit());
     let over_numbers = |&key: &usize| {
         let below = sample.rows[row + 1..].iter().filter(|row| sample.is_full(row));
@@ -95,6 +95,9 @@ pub fn find(
     }
     let keys = search.keys_by_position(first)?;
     search.check_keys(&keys)?;
+    if want.asked.is_empty() && !options.no_header {
+        search.check_no_name_is_misplaced(&keys)?;
+    }
     let row = match (options.header, options.no_header) {
         (_, true) => None,
         (true, _) => {
@@ -126,7 +129,14 @@ impl Search<'_> {
         let (first, rows) = (self.first_record(keys), &self.sample.rows);
         // Where keys must be numbers, a word is no record, and a bad record below is no doubt.
         let (row, share) = match self.want.numbers {
-            true => (rows[..first].iter().rposition(|row| self.sample.is_full(row))?, 0.5),
+            // In one column, a title is as full as a header. In several, full rows below it are bad records.
+            true if self.sample.columns.len() == 1 => (first.checked_sub(1)?, 0.5),
+            true => (
+                rows[..first]
+                    .iter()
+                    .position(|row| self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric))?,
+                0.3,
+            ),
             false => (first, 1.0),
         };
         (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
@@ -185,6 +195,18 @@ impl Search<'_> {
             }
             None => Ok(()),
         }
+    }
+
+    /// `Father,Child` is no header that the job knows, but read by position it would run backwards.
+    fn check_no_name_is_misplaced(&self, keys: &[usize]) -> Result<()> {
+        let Some(top) = self.sample.rows.get(self.first_record(keys)) else { return Ok(()) };
+        for (name, &key) in self.want.usual_names.iter().zip(keys) {
+            let found = named_columns(top, &[Column::Named(name.to_string())], self.want);
+            if found.is_some_and(|columns| columns != [key]) {
+                bail!(self.choose(&format!("has {name} in its first row, but not where it is expected")));
+            }
+        }
+        Ok(())
     }
 
     fn check_names_are_unique(&self, row: usize, keys: &[usize]) -> Result<()> {

@@ -44,7 +44,7 @@ impl Column {
 }
 
 /// What a job needs from a table.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Want {
     /// The key columns that the user chose, if any.
     pub asked: Vec<Column>,
@@ -63,6 +63,13 @@ pub struct Want {
 }
 
 impl Want {
+    fn with_numbers_as_names(&self) -> Self {
+        let as_name = |column: &Column| {
+            if let Column::At(at @ 99..) = column { Column::Named((at + 1).to_string()) } else { column.clone() }
+        };
+        Self { asked: self.asked.iter().map(as_name).collect(), ..self.clone() }
+    }
+
     fn least_width(&self) -> usize {
         if self.asked.is_empty() { self.usual_width } else { self.asked.len() }
     }
@@ -105,7 +112,15 @@ struct Header {
 pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result<()> {
     let mut first: Option<File> = None;
     for file in files {
-        let layout = Layout::detect(file, want, options, first.as_ref())?;
+        let detect = |want: &Want| Layout::detect(file, want, options, first.as_ref());
+        // In a table of three columns, 2024 can only be a name.
+        let layout = detect(want).or_else(|error| {
+            if error.is::<ChooseColumns>() {
+                detect(&want.with_numbers_as_names()).map_err(|_| error)
+            } else {
+                Err(error)
+            }
+        })?;
         let has_rows = !layout.first_row.is_empty();
         file.layout = Some(Arc::new(layout));
         if has_rows && first.is_none() {

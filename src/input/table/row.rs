@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Layout;
 use super::cells::Cells;
 use super::commas::Commas;
+use super::sample::is_frame;
 use crate::input::scan::Words;
 use crate::input::{File, Record};
 use crate::text::lossy;
@@ -58,7 +59,7 @@ impl<'f> RowReader<'f> {
         let Ok((bytes, cells)) = cut else { return Reading::Bad("opens a quote that is never closed".into()) };
         let Range { start, end } = layout.columns;
         if cells.len() < end || !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty) {
-            return Reading::Bad(layout.width_problem(cells.len()));
+            return if is_frame(line) { Reading::Blank } else { Reading::Bad(layout.width_problem(cells.len())) };
         }
         Reading::Row(Row { line, table, bytes, cells, order: &layout.order, commas: layout.numbers })
     }

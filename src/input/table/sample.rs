@@ -37,7 +37,7 @@ impl Sample {
                 Err(_) => vec![lossy(&text[start..end])],
             };
             let row = SampleRow { bytes: start..end, cells, after_empty_row };
-            after_empty_row = row.filled() == 0;
+            after_empty_row = row.filled() == 0 || is_frame(&text[start..end]);
             if !after_empty_row {
                 rows.push(row);
             }
@@ -81,6 +81,11 @@ impl Sample {
     pub fn first_numbered(&self) -> usize {
         if self.separator == Separator::Byte(b'|') { self.columns.start } else { 0 }
     }
+}
+
+/// A line of a box drawn around a table, as database shells print them.
+pub fn is_frame(line: &[u8]) -> bool {
+    matches!(line.trim_ascii(), [b'+', inside @ .., b'+'] if inside.len() > 2 && inside.iter().all(|byte| b"+-=".contains(byte)))
 }
 
 impl SampleRow {

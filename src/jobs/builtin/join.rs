@@ -111,9 +111,10 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         line.pop();
         line
     });
+    let variant = (kind != JoinKind::Inner).then(|| format!("{kind:?} join").to_lowercase());
     let nouns =
         Nouns { key: "key", value: "row", sides: Some(join.tables.clone().map(|table| format!("{table} row"))) };
-    Ok(native(join, "join", include_str!("join.rs"), Shape { header, nouns, ..Shape::default() }))
+    Ok(native(join, "join", include_str!("join.rs"), Shape { variant, header, nouns, ..Shape::default() }))
 }
 
 impl Story for Join {

@@ -103,7 +103,9 @@ impl<B: Builtin> Job for Native<B> {
             };
             if !map.task.settings.skip_bad {
                 let (place, text) = (map.file.place(record.offset), clip(&glimpse(record.text), 80));
-                let message = format!("{place}: \"{text}\" {problem}. Fix it, or pass --skip-bad to skip such records");
+                let header = if record.offset <= map.file.start() { "pass --header if it is one, " } else { "" };
+                let message =
+                    format!("{place}: \"{text}\" {problem}. Fix it, {header}or pass --skip-bad to skip such records");
                 return Err(Fault { index, message, ..Fault::default() }.into());
             }
             out.log.skipped += 1;

@@ -47,6 +47,19 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
     if !has("mapper") {
         bail!("{} has no mapper. Start with: def mapper(offset, line):", script.name);
     }
+    // A job without a reducer is map-only, so a misnamed one would quietly give raw pairs.
+    let is_meant = |line: &&str| {
+        ["def reduce(", "def reducer(", "def reducer_final("]
+            .iter()
+            .any(|start| line.trim_start().to_lowercase().starts_with(start))
+    };
+    if let Some((number, line)) = (1..).zip(script.code.lines()).find(|(_, line)| !has("reducer") && is_meant(line)) {
+        bail!(
+            "{}:{number}: {} would never run. It needs a line at the left margin: def reducer(key, values):",
+            script.name,
+            quoted(line)
+        );
+    }
     let partitioner = match rule.as_str() {
         "" if has("partitioner") => Rule::Own,
         "" | "hash" => Rule::Hash,

@@ -132,7 +132,9 @@ impl Flags {
             None => flags.number("mapreduce.job.reduces")?,
         };
         if flags.mapper.is_none() && flags.reducers != Some(0) {
-            bail!("streaming needs -mapper. To pass lines through, use -mapper cat");
+            bail!(
+                "streaming needs a program after -mapper, typed with a plain dash. To pass lines through, use -mapper cat"
+            );
         }
         Ok(flags)
     }
@@ -142,7 +144,7 @@ impl Flags {
         match (flag, class_name(value).unwrap_or(value)) {
             ("-input", _) => self.inputs.push(value.into()),
             ("-output", _) => self.output = Some(value.into()),
-            ("-files", _) => self.files.extend(value.split(',').map(String::from)),
+            ("-files", _) => self.files.extend(value.split(',').filter(|file| !file.is_empty()).map(String::from)),
             ("-file", _) => self.files.push(value.into()),
             ("-cmdenv", _) => {
                 // Hadoop cuts the value at its first space.

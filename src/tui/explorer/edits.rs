@@ -88,7 +88,10 @@ impl App {
             vec![(&script.name, script.code.as_bytes())],
             (0, line),
         ) {
-            Ok(editor) => self.modes.push(Mode::Editor(editor)),
+            Ok(editor) => {
+                let replaces_table_job = explorer.scenario.jobs[explorer.job()].takes("--header");
+                self.modes.push(Mode::Editor(Editor { replaces_table_job, ..editor }));
+            }
             Err(error) => self.problem(error),
         }
     }
@@ -152,6 +155,7 @@ impl super::Explorer {
             Target::Input => {
                 for (index, text) in editor.changed_texts() {
                     scenario.input.files[index] = scenario.input.files[index].with_text(text.into());
+                    scenario.dataset = format!("{} (edited)", scenario.dataset.trim_end_matches(" (edited)"));
                     self.edits.input_unsaved = true;
                     self.tour.iter_mut().for_each(|tour| tour.own_input = true);
                 }

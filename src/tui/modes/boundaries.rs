@@ -3,6 +3,7 @@
 use crossterm::event::Event;
 
 use super::{Mode, Prompt};
+use crate::engine::Key;
 use crate::trace::Balance;
 use crate::tui::App;
 use crate::tui::keys::{self, Action};
@@ -10,12 +11,21 @@ use crate::tui::keys::{self, Action};
 pub struct Boundaries {
     pub balance: Balance,
     pub picked: usize,
+    pub has_text_keys: bool,
 }
 
 impl App {
     pub(in crate::tui) fn move_boundaries(&mut self) {
-        match self.explorer.as_ref().and_then(|explorer| explorer.trace()?.movable()) {
-            Some(balance) => self.modes.push(Mode::Boundaries(Boundaries { balance, picked: 0 })),
+        match self
+            .explorer
+            .as_ref()
+            .and_then(|explorer| explorer.trace())
+            .and_then(|trace| Some((trace.shape(), trace.movable()?)))
+        {
+            Some((shape, balance)) => {
+                let has_text_keys = matches!(shape.keys.decode(&balance.partitioner.boundaries()[0]), Key::Text(_));
+                self.modes.push(Mode::Boundaries(Boundaries { balance, picked: 0, has_text_keys }));
+            }
             None => self.inform("A boundary needs two reducers and some keys. Press r for another reducer."),
         }
     }
@@ -47,7 +57,9 @@ impl Boundaries {
             (Some(Action::Leap(by)), _) => keys = by * (trace.census.len() / 20).max(2) as isize,
             (Some(Action::TypeValue), _) => typed = Some(String::new()),
             (None, Event::Key(key)) => {
-                typed = keys::typed(key).filter(|c| c.is_ascii_digit() || *c == '-').map(String::from)
+                typed = keys::typed(key)
+                    .filter(|c| c.is_ascii_digit() || *c == '-' || (self.has_text_keys && c.is_alphabetic()))
+                    .map(String::from)
             }
             _ => {}
         }

@@ -23,6 +23,8 @@ pub struct Editor {
     pub target: Target,
     pub buffers: Vec<Buffer>,
     pub current: usize,
+    /// Whether the code stands in for a built-in that reads tables by fuller rules than it does.
+    pub replaces_table_job: bool,
 }
 
 pub struct Buffer {
@@ -81,7 +83,7 @@ impl Editor {
         let mut buffers: Vec<Buffer> = texts.into_iter().map(buffer).collect::<Result<_>>()?;
         let buffer = buffers.get_mut(current).context("There is no input file to edit.")?;
         buffer.text.move_cursor(CursorMove::Jump(line as u16, 0));
-        Ok(Self { target, buffers, current })
+        Ok(Self { target, buffers, current, replaces_table_job: false })
     }
 
     pub fn changed_texts(&self) -> impl Iterator<Item = (usize, String)> {

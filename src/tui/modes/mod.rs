@@ -8,7 +8,7 @@ mod findings;
 mod picker;
 mod quiz;
 
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyEvent};
 
 pub use boundaries::Boundaries;
 pub use columns::Columns;
@@ -46,6 +46,12 @@ impl Mode {
         }
     }
 
+    /// Among text keys, a letter starts a boundary's value, even if it is a command elsewhere.
+    pub fn takes_as_text(&self, key: KeyEvent) -> bool {
+        matches!(self, Self::Boundaries(mode) if mode.has_text_keys)
+            && super::keys::typed(key).is_some_and(char::is_alphabetic)
+    }
+
     /// The mode has been taken off the stack, and puts itself back if it stays open. `event` is
     /// for the modes that take text.
     pub fn handle(self, app: &mut App, action: Option<Action>, event: Event) {
@@ -56,7 +62,7 @@ impl Mode {
             Self::Editor(editor) => editor.handle(app, action, event),
             Self::Boundaries(boundaries) => boundaries.handle(app, action, event),
             Self::Columns(columns) => columns.handle(app, action),
-            Self::Quiz(quiz) => quiz.handle(app, action),
+            Self::Quiz(quiz) => quiz.handle(app, action, event),
             Self::Findings(findings) => findings.handle(app, action),
         }
     }

@@ -1,10 +1,12 @@
 //! A question that hides a step until it is answered or revealed.
 
+use crossterm::event::Event;
+
 use super::{Mode, moved};
 use crate::trace::Question;
 use crate::tui::App;
 use crate::tui::app::Notice;
-use crate::tui::keys::Action;
+use crate::tui::keys::{self, Action};
 
 pub struct Quiz {
     pub question: Question,
@@ -21,10 +23,11 @@ impl App {
 }
 
 impl Quiz {
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>) {
+    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
         let Some(explorer) = &mut app.explorer else { return };
         let choices = &self.question.choices;
-        let answer = match action {
+        let digit = event.as_key_event().and_then(keys::typed).and_then(|digit| self.question.choice_with(digit));
+        let answer = match digit.map(Action::Choose).or(action) {
             Some(Action::Choose(choice)) if choice < choices.len() => Some(choice),
             Some(Action::Enter) => self.selected,
             Some(Action::Forward) => None,

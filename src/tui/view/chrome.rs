@@ -92,9 +92,9 @@ impl Frame {
 fn title(explorer: &Explorer, room: usize) -> String {
     let job = clip(explorer.scenario.jobs[explorer.job()].name(), 22);
     let setup = explorer.trace().map(|trace| format!(" · {}", trace.setup())).unwrap_or_default();
-    let dataset = format!("{}{}", explorer.scenario.dataset, if explorer.has_unsaved_edits() { "*" } else { "" });
+    let dataset = &explorer.scenario.dataset;
     match room.saturating_sub(crate::text::width(&job) + crate::text::width(&setup) + 3) {
-        left @ 5.. => format!("{job} · {}{setup}", clip(&dataset, left)),
+        left @ 5.. => format!("{job} · {}{setup}", clip(dataset, left)),
         _ if crate::text::width(&job) + crate::text::width(&setup) <= room => job + &setup,
         _ => {
             job + &setup
@@ -134,6 +134,7 @@ fn status(explorer: &Explorer, room: usize) -> String {
         (rounds > 1).then(|| format!("round {}/{rounds}", explorer.round + 1)),
         explorer.predicting.then(|| format!("predict {}/{}", explorer.score.0, explorer.score.1)),
         explorer.is_shrunk().then(|| "a finding".into()),
+        explorer.has_unsaved_edits().then(|| "unsaved".into()),
     ];
     let mut facts: Vec<String> = facts.into_iter().flatten().collect();
     while facts.len() > 1 && crate::text::width(&facts.join(" · ")) > room {
@@ -152,12 +153,16 @@ fn words(app: &App, area: Rect) -> Vec<(String, Style)> {
         (None, None) => return say(super::picker::sentence(&app.picker)),
         (None, Some(explorer)) => explorer,
     };
-    let lab =
-        |balance| explorer.trace().map(|trace| super::lab::sentence(trace, balance, explorer.why)).unwrap_or_default();
+    let lab = |balance| {
+        explorer
+            .trace()
+            .map(|trace| super::lab::sentence(trace, balance, explorer.why, !app.modes.is_empty()))
+            .unwrap_or_default()
+    };
     match (full_screen_mode(app), explorer.trace()) {
         (Some(Mode::Editor(editor)), _) => say(super::editor::sentence(editor)),
         (Some(Mode::Columns(_)), _) => say("Choose a column in each list with ↑↓, and press Enter.".into()),
-        (Some(Mode::Quiz(_)), _) => say("Predict it: press the number of your answer, or → to reveal the step.".into()),
+        (Some(Mode::Quiz(_)), _) => say("Predict it: press the letter of your answer, or → to reveal the step.".into()),
         (Some(Mode::Boundaries(mode)), _) => say(lab(&mode.balance)),
         (_, trace) if explorer.is_touring() => {
             let has_room = area.height >= 30 && explorer.screen == Screen::Step && app.modes.is_empty();

@@ -26,8 +26,10 @@ pub fn below<'a>(scene: Scene<'a>, area: Rect, stage: Stage, results: Results, m
     let lines = function(scene, stage, raised.or(results.shown.first().map(|&(line, _)| line)));
     let traceback = fault.map(|fault| fault.detail.as_str()).filter(|detail| !detail.is_empty());
     let log: Vec<&str> = scene.trace.prints(scene.step).into_iter().chain(traceback).flat_map(str::lines).collect();
-    let (code_rows, log_rows) =
-        ((lines.len() + 2).min(most), if log.is_empty() { 0 } else { (log.len() + 2).min(most) });
+    let (code_rows, log_rows) = (
+        (lines.len() + 2 + usize::from(!is_wide(area) && lines.iter().any(|(_, text)| text.len() > 44))).min(most),
+        if log.is_empty() { 0 } else { (log.len() + 2).min(most) },
+    );
     let (rest, [code, prints]) = if is_wide(area) && log_rows > 0 {
         let [rest, area] = bottom(area, code_rows.max(log_rows));
         (rest, shares(area, [1, 1]))
@@ -100,8 +102,16 @@ fn code_pane(area: Rect, stage: Stage, lines: Vec<(u32, &str)>, results: Results
             }
             let total = own.len()
                 + if marked.last().is_some_and(|&(line, _)| line == number) { results.all - marked.len() } else { 0 };
-            let (gave, _) = groups::flow(own.into_iter(), total, columns.saturating_sub(code_width + 2), 1);
-            Row::new([padded(code, code_width), vec![plain("→ ")], gave.concat()].concat()).active(true)
+            let gave = |room: usize| {
+                [vec![plain("→ ")], groups::flow(own.iter().cloned(), total, room.saturating_sub(2), 1).0.concat()]
+                    .concat()
+            };
+            // A result that would be cut goes on a line of its own.
+            if code_width + own[0].0.width() + 2 > columns {
+                return Row::tall(vec![code, [padded(Vec::new(), 8), gave(columns.saturating_sub(8))].concat()])
+                    .active(true);
+            }
+            Row::new([padded(code, code_width), gave(columns - code_width)].concat()).active(true)
         }
     };
     Pane::list(area, format!("{stage:?}").to_lowercase(), lines.len(), row).around(anchor)

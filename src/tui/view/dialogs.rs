@@ -130,8 +130,9 @@ pub fn quiz(quiz: &Quiz, area: Rect) -> Vec<Pane<'_>> {
     let given = Pane::wrapped(area, &question.given.join("\n"));
     let [above, rest] =
         top(area, (given.len() + 2).min(usize::from(area.height).saturating_sub(question.choices.len() + 2)));
-    let row =
-        move |n: usize, _| Row::new(vec![styled(format!("{}  ", n + 1), theme::ACCENT), plain(&question.choices[n])]);
+    let row = move |n: usize, _| {
+        Row::new(vec![styled(format!("{}  ", char::from(b'a' + n as u8)), theme::ACCENT), plain(&question.choices[n])])
+    };
     vec![
         Pane::lines(above, "What you know", given),
         Pane::list(rest, &question.ask, question.choices.len(), row).chosen(quiz.selected).tinted(theme::ACCENT),

@@ -61,6 +61,9 @@ fn glyph(c: char) -> String {
 }
 
 pub fn sentence(editor: &Editor) -> String {
+    if editor.replaces_table_job {
+        return "Ctrl-S runs this in place of the built-in. It reads only simple tables, as the samples are, and knows no options such as --on.".into();
+    }
     let what = if editor.is_code() { "this code" } else { "this input" };
     format!("Ctrl-S reruns with {what} and keeps your place. It writes no file.")
 }

@@ -80,8 +80,11 @@ fn unmatched<'a>(scene: Scene<'a>, area: Rect, title: String, group: Group<'a>) 
     let sizes = [Side::Left, Side::Right].map(|side| group.side(Some(side)).len());
     let head = [Side::Left, Side::Right]
         .map(|side| styled(count(sizes[side as usize], &nouns[side as usize]), theme::side(Some(side)).bold()));
-    let reason =
-        if group.key().is_empty() { "An empty key matches nothing." } else { "There is nothing to pair them with." };
+    let reason = match (group.key().is_empty(), trace.run.reducers[scene.step.task].rows_of(group.index).is_empty()) {
+        (_, false) => "No match: kept, with empty cells.",
+        (true, _) => "An empty key matches nothing.",
+        _ => "No match, so nothing to pair.",
+    };
     let head = vec![vec![head[0].clone(), plain("  ×  "), head[1].clone()], vec![plain(reason)], Vec::new()];
     let row = move |n: usize, _| Row::new(vec![scene.value(trace.run.sent.value(group.places[n]))]);
     Pane::list(area, title, group.len(), row)

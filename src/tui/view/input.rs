@@ -15,7 +15,10 @@ use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let (run, most) = (&scene.trace.run, usize::from(area.height) / 4);
-    let [area, files] = bottom(area, run.input.files.len().min(most) + 2);
+    // Files that were all read in one way need only one line, which leaves the input more room.
+    let is_alike = run.input.files.iter().take(200).all(|file| file.how_read() == run.input.files[0].how_read());
+    let listed = if is_alike { run.input.files.len().min(1) } else { run.input.files.len() };
+    let [area, files] = bottom(area, listed.min(most) + 2);
     let (all, lefts) =
         (run.splits.len(), run.splits.iter().take_while(|split| run.input.files[split.file].operand == 0).count());
     let name = |mapper: usize| if mapper < all { scene.trace.file(mapper).short_name() } else { "" };
@@ -34,10 +37,15 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     };
     let names = widest(run.input.files.iter().take(200).map(|file| file.short_name()), 0, 24);
     let file = move |n: usize, _| {
-        Row::new(vec![plain(pad(run.input.files[n].short_name(), names + 2)), plain(run.input.files[n].describe())])
+        let name = if listed < run.input.files.len() {
+            "every file  ".into()
+        } else {
+            pad(run.input.files[n].short_name(), names + 2)
+        };
+        Row::new(vec![plain(name), plain(run.input.files[n].how_read())])
     };
     let current = run.splits.get(scene.step.task).map_or(0, |split| split.file);
-    panes.push(Pane::list(files, "How it was read", run.input.files.len(), file).around(current).without_gutter());
+    panes.push(Pane::list(files, "How it was read", listed, file).around(current).without_gutter());
     panes
 }
 
@@ -65,7 +73,10 @@ fn table(scene: Scene, area: Rect, title: String, mappers: Range<usize>, key: Op
             ]
             .concat(),
         };
+        let starts_file = key.is_none() && trace.run.input.files.len() > 1 && trace.line(mapper, index) == 1;
+        let heading = starts_file.then(|| vec![styled(trace.file(mapper).short_name(), theme::ACCENT)]);
         Row::new(text)
+            .under(heading)
             .active(active.contains(&(first + n)))
             .followed(scene.focus.is_some_and(|focus| focus.marks_record(trace, mapper, index)))
     };

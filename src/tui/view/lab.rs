@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::axis::{self, Mark};
 use super::pane::{Pane, Row};
-use super::spans::{Spans, bar, column_block, plain, squeeze, styled, widest};
+use super::spans::{Spans, bar, column_block, padded, plain, squeeze, styled, widest};
 use super::{Scene, bottom, partition, shares, top};
 use crate::engine::Rule;
 use crate::text::{count, pad, thousands};
@@ -21,20 +21,23 @@ pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, 
         Pane::inner_width(area),
         tall,
     );
-    let rows = if lines.is_empty() { balance.loads.len().min(2 * tall) } else { lines.len() };
-    let [above, area] = top(area, rows + 2);
-    let [loads, below] = bottom(area, (2 * tall).saturating_sub(3).max(1) + 4);
+    let (reducers, comparison) = (balance.loads.len(), (2 * tall).saturating_sub(3).max(1) + 4);
+    // The table of loads comes first, so reducers share a line of keys when room is short.
+    let room = usize::from(area.height).saturating_sub(comparison + reducers + 5).max(3);
+    let per_line = reducers.div_ceil(room).min(3);
+    let [above, area] =
+        top(area, if lines.is_empty() { reducers.div_ceil(per_line).min(room) } else { lines.len() } + 2);
+    let [loads, below] = bottom(area, comparison);
     let keys = if lines.is_empty() {
-        let row = move |reducer: usize, columns: usize| {
-            Row::new(
-                [
-                    vec![styled(format!("r{reducer:<4}"), theme::reducer(reducer))],
-                    partition::keys_of(scene, reducer, columns.saturating_sub(5)),
-                ]
-                .concat(),
-            )
+        let row = move |line: usize, columns: usize| {
+            let keys = |reducer: usize| {
+                let name = styled(format!("r{reducer} "), theme::reducer(reducer).bold());
+                let room = (columns / per_line).saturating_sub(name.width() + 2);
+                padded([vec![name], partition::keys_of(scene, reducer, room)].concat(), columns / per_line)
+            };
+            Row::new((line * per_line..reducers).take(per_line).flat_map(keys).collect())
         };
-        Pane::list(above, "Each reducer's keys", balance.loads.len(), row)
+        Pane::list(above, "Each reducer's keys", reducers.div_ceil(per_line), row)
     } else {
         let title = picked.map_or("Keys in order".into(), |n| {
             format!("Moving boundary {} of {}", n + 1, balance.partitioner.boundaries().len())
@@ -44,7 +47,7 @@ pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, 
     let rules = [Rule::Hash, Rule::Range, Rule::Sample].into_iter().zip(shares(below, [1, 1, 1]));
     [loads_pane(trace, balance, picked, loads), keys]
         .into_iter()
-        .chain(rules.map(|(rule, area)| alternative(trace, rule, area)))
+        .chain(rules.map(|(rule, area)| alternative(trace, rule, &balance.partitioner.rule, area)))
         .collect()
 }
 
@@ -90,7 +93,7 @@ fn loads_pane<'a>(trace: &'a Trace, balance: &'a Balance, picked: Option<usize>,
 }
 
 /// The same keys under one partitioner, on the same scale as the others.
-fn alternative(trace: &Trace, rule: Rule, area: Rect) -> Pane<'_> {
+fn alternative<'a>(trace: &Trace, rule: Rule, used: &Rule, area: Rect) -> Pane<'a> {
     let Some(balance) = trace.alternatives.iter().find(|other| other.partitioner.rule == rule) else {
         return Pane::text(area, rule.name(), "Needs numbers as keys.");
     };
@@ -111,18 +114,22 @@ fn alternative(trace: &Trace, rule: Rule, area: Rect) -> Pane<'_> {
     let order = if balance.is_sorted(&trace.run) { "sorted" } else { "not sorted" };
     lines.push(vec![plain(format!("skew {:.1}, most {}", balance.skew(), thousands(balance.busiest().1)))]);
     lines.push(vec![plain(format!("{} idle, {order}", thousands(balance.idle().len())))]);
-    let is_used = rule == trace.run.partitioner.rule;
+    let is_used = rule == *used;
     Pane::lines(area, format!("{}{}", rule.name(), if is_used { " (in use)" } else { "" }), lines)
 }
 
-pub fn sentence(trace: &Trace, balance: &Balance, why: bool) -> String {
+pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) -> String {
     if why {
         return trace.diagnose(balance).1;
     }
-    let (busiest, pairs) = balance.busiest();
-    format!(
-        "Reducer {busiest} has the most, {}: {:.1} times the mean. Press w to hear which kind of skew it is.",
-        count(pairs, "pair"),
-        balance.skew()
-    )
+    let ((busiest, pairs), why) =
+        (balance.busiest(), if is_moving { "" } else { " Press w to hear which kind of skew it is." });
+    match balance.is_even() {
+        true => format!("The load is even: no reducer has more than {}.", count(pairs, "pair")),
+        false => format!(
+            "Reducer {busiest} has the most, {}: {:.1} times the mean.{why}",
+            count(pairs, "pair"),
+            balance.skew()
+        ),
+    }
 }

@@ -25,10 +25,9 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let files = Pane::list(files, "Output folder", trace.parts() + usize::from(is_last), row)
         .current(Some(if is_last { trace.parts() } else { number }));
     if !is_last {
-        let followed =
-            scene.focus.and_then(|focus| focus.path.strands.iter().find(|strand| strand.part == number)?.rows.first());
+        let followed = scene.focus.and_then(|focus| focus.first_row(number));
         let pane = part(scene, content, number, 0..trace.rows(number), false);
-        return vec![if let Some(&row) = followed { pane.around(row as usize) } else { pane }, files];
+        return vec![if let Some(row) = followed { pane.around(row as usize) } else { pane }, files];
     }
     let counters = trace.run.counters.named();
     let names = widest(counters.iter().map(|(name, _)| name), 0, 40);

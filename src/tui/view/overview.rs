@@ -27,7 +27,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         let items = nodes.iter().flat_map(|node| {
             node.items.iter().map(|item| format!("{}   ", item.text)).chain([format!("{} ", node.title)])
         });
-        widest(items, name.len() + 2, 44) + 2
+        widest(items, name.len() + 2, 64) + 2
     };
     let mut widths: Vec<usize> = columns.iter().map(natural).collect();
     squeeze(&mut widths, area.width.into());

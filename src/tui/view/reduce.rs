@@ -34,7 +34,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let first_rows = (0..trace.parts().min(8))
         .flat_map(|part| (0..trace.rows(part).min(8)).map(move |row| trace.row_text(part, row)));
     let row_width = widest(first_rows, 14, 50) + 5;
-    let header_width = widest(trace.header(0).map(crate::text::glimpse), 0, 26) + 4;
+    let header_width = widest(trace.header(0).map(crate::text::glimpse), 0, usize::from(area.width) * 2 / 9) + 4;
     let list_width =
         (scene.key_width(trace.received(reducer), usize::from(area.width) / 4) + figures_width(scene) * 2 + 7).max(15);
     let [list, middle, part] = if row_width <= 26 || is_wide(area) {

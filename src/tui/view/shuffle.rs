@@ -9,7 +9,7 @@ use super::pane::{Pane, Row};
 use super::spans::{Spans, plain, styled};
 use super::{Scene, shares};
 use crate::engine::ValueOrder;
-use crate::text::{count, pad};
+use crate::text::{pad, thousands};
 use crate::trace::Subject;
 use crate::tui::theme;
 
@@ -66,7 +66,7 @@ fn by_mapper(scene: Scene, parts: &[(usize, Range<usize>)], columns: usize, line
 fn runs_pane(scene: Scene, area: Rect, parts: Vec<(usize, Range<usize>)>) -> Pane {
     let (trace, reducer) = (scene.trace, scene.step.task);
     let (senders, key) = (trace.senders(reducer), trace.run.group(reducer, scene.step.index).key());
-    let each = (Pane::inner_height(area) / senders.len()).max(2) - 1;
+    let each = (Pane::inner_height(area) / senders.len()).clamp(2, 9) - 1;
     // The list holds each mapper's heading and then `each` lines of its run.
     let run_of = move |mapper: usize| {
         let shelf = trace.sent(mapper);
@@ -76,9 +76,8 @@ fn runs_pane(scene: Scene, area: Rect, parts: Vec<(usize, Range<usize>)>) -> Pan
             .flat_map(move |group| shelf.runs(shelf.groups.range(group)))
     };
     let lines_of = move |mapper: usize| {
-        run_of(mapper).flat_map(
-            move |(place, times)| if times > each.min(3) { vec![(place, times)] } else { vec![(place, 1); times] },
-        )
+        run_of(mapper)
+            .flat_map(move |(place, times)| if times > each { vec![(place, times)] } else { vec![(place, 1); times] })
     };
     let first_active = parts.first().map_or(0, |(first, _)| senders.partition_point(|(mapper, _)| mapper < first));
     let (key_width, last_key) =
@@ -89,12 +88,12 @@ fn runs_pane(scene: Scene, area: Rect, parts: Vec<(usize, Range<usize>)>) -> Pan
         let Some(line) = line.checked_sub(1) else {
             return Row::new(vec![
                 styled(format!("from mapper {mapper}"), theme::STRONG),
-                plain(format!(" · {}", count(pairs, "pair"))),
+                plain(format!(" (sent {})", thousands(pairs))),
             ]);
         };
         let Some((place, times)) = lines_of(mapper).nth(line) else { return Row::new(Vec::new()) };
         let pair = trace.run.sent.pair(place);
-        let repeat = if times > 1 { format!(" ×{}", crate::text::thousands(times)) } else { String::new() };
+        let repeat = if times > 1 { format!(" ×{}", thousands(times)) } else { String::new() };
         let more = if line + 1 == each && lines_of(mapper).nth(each).is_some() { " …" } else { "" };
         let spans = vec![scene.key_cell(pair.key, key_width), scene.value(pair.value), plain(repeat + more)];
         Row::new(spans).active(pair.key <= last_key).followed(scene.follows(pair.key))
@@ -103,6 +102,7 @@ fn runs_pane(scene: Scene, area: Rect, parts: Vec<(usize, Range<usize>)>) -> Pan
         Some(Subject::Sent(lines_of(senders[n / (each + 1)].0).nth((n % (each + 1)).checked_sub(1)?)?.0.id()))
     };
     Pane::list(area, format!("Sorted runs for reducer {reducer}"), senders.len() * (each + 1), row)
+        .note("merged pairs are gone")
         .around(first_active * (each + 1) + 1)
         .subjects(subject)
 }

@@ -1,0 +1,53 @@
+"""Word count on 10 MB: as a Streaming job beside madoop, and as a Python job beside mrjob."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from compare import HERE, MRLENS, PEERS, digest, inputs, measure
+
+PROGRAMS = HERE.parent / "tests/cases/streaming"
+MRJOB = """
+from mrjob.job import MRJob
+from mrjob.protocol import TextProtocol
+
+class WordCount(MRJob):
+    OUTPUT_PROTOCOL = TextProtocol
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, str(sum(counts))
+
+if __name__ == "__main__":
+    WordCount.run()
+"""
+
+if __name__ == "__main__":
+    # Every peer's programs start the same Python, with no version manager's wrapper in front.
+    os.environ["PATH"] = f"{PEERS}/venv/bin:{os.environ['PATH']}"
+    (text,) = inputs("wordcount", 0.1)
+    streaming = f"-input {text} -mapper {PROGRAMS}/map.py -reducer {PROGRAMS}/reduce.py -numReduceTasks 4 -output out"
+    commands = {
+        "mrlens streaming": f"{MRLENS} run streaming {streaming}",
+        "madoop": f"madoop {streaming}",
+        "mrlens Python": f"{MRLENS} run {HERE.parent}/samples/jobs/wordcount.py {text} -r 4 >out",
+        "mrjob inline": f"{sys.executable} job.py -r inline {text} >out",
+        "mrjob local": f"{sys.executable} job.py -r local {text} >out",
+    }
+    seconds, digests = {}, set()
+    for name, command in commands.items():
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "job.py").write_text(MRJOB)
+            seconds[name] = measure(f"cd {folder}; {command}")[0]
+            digests.add(digest(Path(folder, "out")))
+        print(f"{name:18}{seconds[name]:6.2f} s", flush=True)
+    if len(digests) > 1:
+        sys.exit(f"the outputs differ: {digests}")
+    print(f"Streaming leads madoop by {seconds['madoop'] / seconds['mrlens streaming']:.1f}x")
+    print(
+        f"Python leads mrjob by {min(seconds['mrjob inline'], seconds['mrjob local']) / seconds['mrlens Python']:.1f}x"
+    )

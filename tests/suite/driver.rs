@@ -1,0 +1,111 @@
+//! The explorer without a terminal: press keys, read the screen.
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use mrlens::scenario::{Machine, Scenario, samples};
+use mrlens::tui::{App, Opened, Opener};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+pub struct Driver {
+    pub app: App,
+    size: (u16, u16),
+}
+
+/// A bundled job on a sample, as `job` or `job/sample`.
+pub fn sample(name: &str) -> Scenario {
+    let (job, dataset) = name.split_once('/').map_or((name, None), |(job, dataset)| (job, Some(dataset)));
+    let job = samples::bundled(job).unwrap();
+    job.scenario(job.dataset(dataset).unwrap())
+}
+
+pub fn key(name: &str) -> Event {
+    let code = match name.trim_start_matches("Ctrl-") {
+        "Right" => KeyCode::Right,
+        "Left" => KeyCode::Left,
+        "Up" => KeyCode::Up,
+        "Down" => KeyCode::Down,
+        "Home" => KeyCode::Home,
+        "End" => KeyCode::End,
+        "PgUp" => KeyCode::PageUp,
+        "PgDn" => KeyCode::PageDown,
+        "Enter" => KeyCode::Enter,
+        "Tab" => KeyCode::Tab,
+        "Esc" => KeyCode::Esc,
+        "Backspace" => KeyCode::Backspace,
+        other => KeyCode::Char(other.parse().unwrap()),
+    };
+    Event::Key(KeyEvent::new(code, if name.starts_with("Ctrl-") { KeyModifiers::CONTROL } else { KeyModifiers::NONE }))
+}
+
+impl Driver {
+    pub fn start(opener: Option<Opener>) -> Self {
+        let mut app = App::new(Machine::default(), opener, (80, 24));
+        app.settle();
+        Self { app, size: (80, 24) }
+    }
+
+    pub fn open(scenario: Scenario) -> Self {
+        Self::start(Some(Box::new(|_| Ok(Opened::new(scenario)))))
+    }
+
+    pub fn sample(name: &str) -> Self {
+        Self::open(sample(name))
+    }
+
+    pub fn send(&mut self, event: Event) -> &mut Self {
+        self.app.handle(event);
+        self.app.settle();
+        self
+    }
+
+    /// Key names with spaces between them. `Right*3` presses one three times.
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        for word in keys.split_whitespace() {
+            let (name, times) = word.split_once('*').map_or((word, 1), |(name, times)| (name, times.parse().unwrap()));
+            (0..times).for_each(|_| _ = self.send(key(name)));
+        }
+        self
+    }
+
+    pub fn paste(&mut self, text: impl ToString) -> &mut Self {
+        self.send(Event::Paste(text.to_string()))
+    }
+
+    pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.size = (columns, rows);
+        self.send(Event::Resize(columns, rows))
+    }
+
+    pub fn buffer(&self) -> Buffer {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        self.app.draw(&mut buffer);
+        buffer
+    }
+
+    pub fn screen(&self) -> String {
+        let line = |cells: &[ratatui::buffer::Cell]| {
+            let (mut text, mut covered) = (String::new(), 0);
+            for cell in cells {
+                if covered == 0 {
+                    text += cell.symbol();
+                    covered = cell.symbol().width().max(1);
+                }
+                covered -= 1;
+            }
+            text.trim_end().to_string() + "\n"
+        };
+        self.buffer().content.chunks(self.size.0.max(1).into()).map(line).collect()
+    }
+
+    /// Whether the screen has these words, even if a line breaks between them.
+    pub fn has(&self, words: &str) -> bool {
+        self.screen().split_whitespace().collect::<Vec<_>>().join(" ").contains(words)
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, words: &str) -> &mut Self {
+        assert!(self.has(words), "no {words:?} in\n{}", self.screen());
+        self
+    }
+}

@@ -1,0 +1,55 @@
+//! The bundled jobs, on every one of their samples.
+
+use mrlens::check::{Goals, check};
+use mrlens::control::Control;
+use mrlens::jobs::JobSpec;
+use mrlens::scenario::{Scenario, samples};
+
+fn parts(scenario: &Scenario) -> Vec<(String, String)> {
+    let mut parts: Vec<(String, String)> = Vec::new();
+    let mut collect = |name, text: &[u8]| {
+        if parts.last().is_none_or(|(last, _)| *last != name) {
+            parts.push((name, String::new()));
+        }
+        parts.last_mut().unwrap().1 += str::from_utf8(text)?;
+        Ok(())
+    };
+    scenario.stream(&Control::default(), &mut collect).unwrap();
+    parts
+}
+
+#[test]
+fn each_python_version_equals_its_built_in() {
+    for job in samples::catalog().iter().filter(|job| JobSpec::builtin(&job.name).is_some()) {
+        for builtin in job.datasets.iter().map(|dataset| job.scenario(dataset)) {
+            let python = Scenario { jobs: vec![JobSpec::Python(job.script())], ..builtin.clone() };
+            assert_eq!(parts(&python), parts(&builtin), "{} on {}", job.name, builtin.dataset);
+        }
+    }
+}
+
+#[test]
+fn every_sound_job_passes_the_check() {
+    for job in samples::catalog().iter().filter(|job| !job.broken) {
+        for dataset in &job.datasets {
+            let goals = Goals { sorted: job.name == "sort", expect: None };
+            let verdict = check(&job.scenario(dataset), &goals, &Control::default()).unwrap();
+            assert!(verdict.findings.is_empty(), "{} on {}: {}", job.name, dataset.name, verdict.summary());
+        }
+    }
+}
+
+#[test]
+fn every_sample_has_a_group_from_two_mappers() {
+    for job in samples::catalog().iter().filter(|job| job.name != "map-side-join" && job.name != "broken-sort") {
+        for dataset in job.datasets.iter().filter(|dataset| job.name != "sort" || dataset.name == "marks") {
+            let trace = job.scenario(dataset).record(&Control::default()).unwrap().remove(0);
+            let mut groups = trace.run.reducers.iter().flat_map(|reducer| reducer.groups.all(&trace.run.sent));
+            assert!(
+                groups.any(|group| group.places.iter().any(|place| place.task() != group.places[0].task())),
+                "{}",
+                dataset.name
+            );
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Every bundled lesson, played to its end.
+
+use mrlens::check::check;
+use mrlens::control::Control;
+use mrlens::lesson::{self, Bundled, View};
+use mrlens::scenario::Machine;
+use mrlens::tui::Opened;
+
+use crate::driver::Driver;
+
+fn start(name: &str) -> Driver {
+    let saved = lesson::bundled().unwrap().into_iter().find(|bundled| bundled.name == name).unwrap().saved;
+    Driver::start(Some(Box::new(move |control| Opened::bundled(&saved, &Machine::default(), control))))
+}
+
+#[test]
+fn a_clicker_plays_each_lesson_and_each_caption_fits() {
+    let lessons = lesson::bundled().unwrap();
+    assert_eq!(lessons.len(), 10);
+    for Bundled { name, lesson, .. } in lessons {
+        let mut driver = start(&name);
+        for stop in &lesson.stops {
+            if stop.question {
+                driver.shows("Predict it").press("PgDn");
+            }
+            driver.shows(&stop.caption).press("PgDn");
+        }
+        driver.shows("end of the lesson");
+    }
+}
+
+#[test]
+fn each_stop_finds_its_key_and_each_bug_is_caught_and_then_fixed() {
+    let control = Control::default();
+    for Bundled { name, lesson, saved } in lesson::bundled().unwrap() {
+        let (start, mut findings) = (saved.scenario(&Machine::default(), &control).unwrap(), Vec::new());
+        for (number, stop) in lesson.stops.iter().enumerate() {
+            let scenario = lesson.scenario_at(&start, number).unwrap();
+            if let Some(anchor) = stop.at.as_ref().filter(|at| at.key.is_some() || at.record.is_some()) {
+                let trace = scenario.record(&control).unwrap().remove(0);
+                let step = trace.resolve_exactly(anchor).unwrap_or_else(|| panic!("{name}: {anchor:?}"));
+                assert!(anchor.task.is_none_or(|task| task == trace.timeline.get(step).task), "{name}: {anchor:?}");
+            }
+            if stop.view == Some(View::Check) {
+                findings.push(check(&scenario, &lesson.check, &control).unwrap().findings.len());
+            }
+        }
+        assert_eq!(name.starts_with("bug-"), matches!(findings[..], [(1..), 0]), "{name}: {findings:?}");
+    }
+}
+
+#[test]
+fn you_can_leave_a_lesson_and_come_back() {
+    let mut driver = start("self-join");
+    let before = driver.press("Right*3").screen();
+    driver.press("t r Right*5").shows("3 reducers");
+    assert_eq!(driver.press("t").screen(), before);
+}
+
+#[test]
+fn a_students_own_fix_outlasts_the_lessons() {
+    let mut driver = start("bug-dedup");
+    driver
+        .press("e Ctrl-a")
+        .paste("def mapper(o, mine):\n    yield mine, None\ndef reducer(mine, v):\n    yield mine, None\n");
+    driver.press("Ctrl-s C").shows("No findings").press("Esc Right*7 e").shows("def mapper(o, mine)");
+}

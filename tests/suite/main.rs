@@ -1,0 +1,16 @@
+//! Tests of behaviour, in one binary so that it is linked once.
+#![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
+
+#[cfg(unix)]
+mod cases;
+#[cfg(unix)]
+mod docs;
+mod driver;
+mod explorer;
+mod imports;
+mod jobs;
+mod lessons;
+mod model;
+mod screens;
+#[cfg(unix)]
+mod terminal;

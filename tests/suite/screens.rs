@@ -1,0 +1,77 @@
+//! A snapshot of each view.
+
+use mrlens::input::Input;
+use mrlens::jobs::{JobSpec, Script};
+use mrlens::scenario::Scenario;
+
+use crate::driver::Driver;
+
+macro_rules! screens {
+    ($($name:ident: $sample:literal, $keys:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            insta::assert_snapshot!(Driver::sample($sample).press($keys).screen());
+        }
+    )*};
+}
+
+screens! {
+    input: "self-join", "Right*2";
+    map: "self-join", "Right*9";
+    map_as_pairs: "wordcount", "2 Right v";
+    fold: "wordcount", "c 2 Right*6";
+    partition_by_hash: "self-join", "3";
+    partition_by_range: "sort", "3 Right*5";
+    shuffle: "self-join", "4 Right*2";
+    reduce: "self-join", "5 Right*3";
+    reduce_of_two_tables: "join", "5";
+    reduce_of_one_side: "join/orders", "5 / 0 7 Enter";
+    reduce_with_ranks: "sort", "6 Left";
+    output: "self-join/families", "6";
+    counters: "wordcount", "c End";
+    path_of_a_row: "self-join", "5 Right*3 Tab*2 Enter";
+    path_of_a_header: "self-join", "2 Enter";
+    lab: "sort/marks", "L w";
+    lab_of_hashes: "wordcount", "L";
+    moving_a_boundary: "sort", "B Left*5";
+    overview: "self-join", "4 Right*2 o";
+    overview_with_a_combiner: "wordcount", "c o";
+    editor: "join", "i Ctrl-n";
+    question: "self-join", "P 3";
+    findings: "broken-mean", "C";
+    help: "dedup", "?";
+}
+
+#[test]
+fn picker() {
+    insta::assert_snapshot!(Driver::start(None).press("Down*4 Enter").screen());
+}
+
+#[test]
+fn a_larger_terminal_shows_more() {
+    insta::assert_snapshot!(Driver::sample("join").resize(160, 45).press("5").screen());
+}
+
+#[test]
+fn histogram() {
+    let numbers: String = (0..3000).map(|n| format!("{}\n", n * n)).collect();
+    let scenario = Scenario::new(JobSpec::builtin("sort").unwrap(), Input::from_texts([("squares", numbers)]));
+    insta::assert_snapshot!(Driver::open(scenario.spread_out()).press("B").screen());
+}
+
+#[test]
+fn a_print_and_a_misuse_show_at_their_step() {
+    let code =
+        "def mapper(offset, line):\n    print('saw', line)\n    yield (line, 1) if offset == 0 else line\n".into();
+    let job = JobSpec::Python(Script { name: "job.py".into(), code, path: None });
+    insta::assert_snapshot!(Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\nb\n")]))).screen());
+}
+
+#[cfg(unix)]
+#[test]
+fn streaming_reducer() {
+    let job = JobSpec::Streaming(["-mapper", "cat", "-reducer", "cut -f2"].map(String::from).into());
+    insta::assert_snapshot!(
+        Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\t1\nb\t2\na\t3\n")]))).press("5").screen()
+    );
+}

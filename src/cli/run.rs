@@ -24,7 +24,8 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let (plan, console) = (args.job.plan()?, Console::new());
+    let (mut plan, console) = (args.job.plan()?, Console::new());
+    plan.scenario.machine.maps_files = true;
     let output = args.output.or(plan.output.clone());
     output.as_deref().map(OutputFolder::refuse_existing).transpose()?;
     let mut scenario = plan.load(&console.control)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::fold::Fold;
 use super::pairs::Arena;
-use super::{Entry, Log, Place, Task};
+use super::{Entry, Log, Place, Task, digits};
 
 /// How much may be emitted between two looks at the memory budget.
 const BUDGET_STEP: usize = 64 << 10;
@@ -43,7 +43,7 @@ impl Value for u64 {
         match *self {
             0 => {}
             digit @ ..10 => to.push(b'0' + digit as u8),
-            count => to.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+            count => digits::push(to, count),
         }
     }
 

@@ -15,6 +15,7 @@
 mod boundaries;
 mod combine;
 mod counters;
+mod digits;
 mod emit;
 mod fold;
 mod groups;

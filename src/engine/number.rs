@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use super::digits::{self, EIGHT_DIGITS};
 use crate::input::{Numeral, scan};
 
 const DIGITS: usize = 15;
@@ -91,6 +92,17 @@ impl Number {
         let head = self.as_ref().first_chunk().map_or(ZERO, |head| u64::from_be_bytes(*head));
         let size = head.abs_diff(ZERO) - u64::from(head < ZERO && matches!(self, Self::Long(_)));
         (head < ZERO, (size >> DIGIT_BITS) as i64 - BIAS, size & ((1 << DIGIT_BITS) - 1))
+    }
+
+    /// Appends the text that [`Self::plain`] read.
+    #[inline(always)]
+    pub fn push_plain(&self, to: &mut Vec<u8>) {
+        let (negative, power, leading) = self.parts();
+        if negative {
+            to.push(b'-');
+        }
+        digits::push_leading(to, leading * 10 / EIGHT_DIGITS, power.min(8) as usize);
+        digits::push_leading(to, leading * 10 % EIGHT_DIGITS, power.max(8) as usize - 8);
     }
 
     /// The value, if it is a 64-bit whole number.

@@ -9,7 +9,7 @@ use std::panic::Location;
 
 use anyhow::Result;
 
-use super::{Log, Side, Values};
+use super::{Log, Side, Values, digits};
 use crate::input::table::push_cell;
 
 /// Text beyond this is passed on, if there is somewhere to pass it.
@@ -173,7 +173,8 @@ impl Cells for Cell<'_> {
 impl Cells for u64 {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        itoa::Buffer::new().format(*self).as_bytes().write(to);
+        digits::push(to, *self);
+        to.push(b'\t');
     }
 }
 

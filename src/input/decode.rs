@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::Bytes;
 use super::split::line_ends;
 
 const ADVICE: &str = "Name its encoding with --encoding, such as gbk, euc-kr, windows-1252 or utf-16le";
@@ -22,10 +23,10 @@ fn by_name(name: &str) -> Result<&'static Encoding, String> {
 /// encoding passes through untouched, as it does in Hadoop Streaming.
 pub fn decode(
     name: &str,
-    bytes: Vec<u8>,
+    bytes: Bytes,
     stated: Option<&str>,
     any_bytes: bool,
-) -> Result<(Vec<u8>, Option<&'static str>)> {
+) -> Result<(Bytes, Option<&'static str>)> {
     let stated = stated.map(by_name).transpose().map_err(anyhow::Error::msg)?;
     let known = Encoding::for_bom(&bytes).map(|(marked, _)| marked).or(stated);
     if any_bytes && known.is_none_or(|encoding| encoding == UTF_8) {
@@ -46,7 +47,7 @@ pub fn decode(
     }
     let from = (encoding != UTF_8).then(|| encoding.name());
     Ok(match text {
-        Cow::Owned(text) => (text.into_bytes(), from),
+        Cow::Owned(text) => (Bytes::Read(text.into_bytes()), from),
         Cow::Borrowed(_) => (bytes, from),
     })
 }

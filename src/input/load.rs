@@ -1,4 +1,4 @@
-//! Paths to files in memory. Nothing stays mapped or open, so users may edit their files.
+//! Paths to files in memory.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -11,7 +11,7 @@ use memchr::{memchr2, memrchr2};
 use rayon::prelude::*;
 
 use super::split::line_ends;
-use super::{File, Input, decode::decode};
+use super::{Bytes, File, Input, decode::decode};
 use crate::control::Control;
 use crate::limits::{self, Budget};
 use crate::text::{size, thousands};
@@ -22,6 +22,9 @@ pub struct Loader<'a> {
     pub encoding: Option<&'a str>,
     /// Whether the job takes bytes that are not UTF-8.
     pub any_bytes: bool,
+    /// Whether large files may be mapped. A mapped file that shrinks kills the process, so the
+    /// explorer, beside which users edit their files, reads them instead.
+    pub may_map: bool,
     pub budget: Budget,
     pub control: &'a Control,
 }
@@ -63,7 +66,7 @@ impl Loader<'_> {
         Ok(File { name, path, operand, text: Arc::new(text), gzip, encoding, layout: None })
     }
 
-    fn bytes(&self, path: &Path, stdin: bool) -> Result<(Vec<u8>, bool)> {
+    fn bytes(&self, path: &Path, stdin: bool) -> Result<(Bytes, bool)> {
         let (source, length): (Box<dyn Read>, usize) = if stdin {
             (Box::new(io::stdin()), 0)
         } else {
@@ -76,11 +79,11 @@ impl Loader<'_> {
             let unpacked = self.stream(MultiGzDecoder::new(source), 0).map_err(|error| {
                 if error.is::<io::Error>() { error.context("the gzip data is damaged or cut short") } else { error }
             });
-            Ok((unpacked?, true))
+            Ok((Bytes::Read(unpacked?), true))
         } else if length > CHUNK {
-            Ok((self.in_parallel(path, length)?, false))
+            Ok((self.large(path, length)?, false))
         } else {
-            Ok((self.stream(source, length)?, false))
+            Ok((Bytes::Read(self.stream(source, length)?), false))
         }
     }
 
@@ -99,8 +102,19 @@ impl Loader<'_> {
         }
     }
 
-    fn in_parallel(&self, path: &Path, length: usize) -> Result<Vec<u8>> {
+    fn large(&self, path: &Path, length: usize) -> Result<Bytes> {
         self.budget.charge(length)?;
+        let bytes = match self.may_map {
+            // SAFETY: the map is only read, and is for commands that end before anyone edits their input.
+            true => Bytes::Mapped(unsafe { memmap2::MmapOptions::new().len(length).map(&fs::File::open(path)?)? }),
+            false => Bytes::Read(self.in_parallel(path, length)?),
+        };
+        let check = |line_start, from: usize| check_line_length(&bytes[..length.min(from + CHUNK)], from, line_start);
+        (0..length).step_by(CHUNK).try_fold(0, check)?;
+        Ok(bytes)
+    }
+
+    fn in_parallel(&self, path: &Path, length: usize) -> Result<Vec<u8>> {
         let mut bytes = vec![0; length];
         bytes.par_chunks_mut(CHUNK).enumerate().try_for_each(|(n, chunk)| -> Result<()> {
             let mut file = fs::File::open(path)?;
@@ -108,8 +122,6 @@ impl Loader<'_> {
             file.read_exact(chunk)?;
             Ok(self.control.check()?)
         })?;
-        let check = |line_start, from: usize| check_line_length(&bytes[..length.min(from + CHUNK)], from, line_start);
-        (0..length).step_by(CHUNK).try_fold(0, check)?;
         Ok(bytes)
     }
 }

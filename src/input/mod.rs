@@ -2,6 +2,7 @@
 //!
 //! Every rule about reading lives here, so every command reads a file in the same way.
 
+mod bytes;
 mod decode;
 mod load;
 mod numeral;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use bytes::Bytes;
 pub use load::{Loader, is_hidden};
 pub use numeral::Numeral;
 pub use split::{Record, Records, Split, SplitSize, lines};
@@ -57,7 +59,7 @@ pub struct File {
     /// Which of the named inputs holds this file. A join takes a row's table from this.
     pub operand: usize,
     /// A UTF-8 byte order mark stays in the text, because Hadoop's offsets count it.
-    pub text: Arc<Vec<u8>>,
+    pub text: Arc<Bytes>,
     pub gzip: bool,
     /// The encoding that the text was converted from.
     pub encoding: Option<&'static str>,
@@ -97,7 +99,7 @@ impl Input {
 
 impl File {
     pub fn new(name: String, operand: usize, text: Vec<u8>) -> Self {
-        Self { name, operand, text: Arc::new(text), ..Self::default() }
+        Self { name, operand, text: Arc::new(Bytes::Read(text)), ..Self::default() }
     }
 
     /// A file of the same name with other text, which no longer stands for the one on disk.

@@ -78,7 +78,14 @@ impl Scenario {
     pub fn load(&self, paths: &[PathBuf], control: &Control) -> Result<Input> {
         let (encoding, any_bytes) =
             (self.options.read.encoding.as_deref(), matches!(self.jobs[0], JobSpec::Streaming(_)));
-        Loader { encoding, any_bytes, budget: Budget::new(self.machine.max_memory), control }.load(paths)
+        Loader {
+            encoding,
+            any_bytes,
+            may_map: self.machine.maps_files,
+            budget: Budget::new(self.machine.max_memory),
+            control,
+        }
+        .load(paths)
     }
 
     /// One task of each kind shows little, so all commands but `run` start with three. A

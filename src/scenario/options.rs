@@ -66,6 +66,9 @@ pub struct Machine {
     /// The Python that runs .py jobs [default: python3]
     #[arg(long, value_name = "PATH")]
     pub python: Option<String>,
+    /// Set by `run`, which is soon done with its input.
+    #[arg(skip)]
+    pub maps_files: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]

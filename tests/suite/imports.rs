@@ -3,7 +3,8 @@
 use std::path::Path;
 
 /// A module may use only those on later lines.
-const LAYERS: [&str; 9] = ["cli", "tui", "lesson diagram", "check", "scenario", "jobs trace", "engine", "input", "control files limits"];
+const LAYERS: [&str; 9] =
+    ["cli", "tui", "lesson diagram", "check", "scenario", "jobs trace", "engine", "input", "control files limits"];
 
 #[test]
 fn no_module_uses_one_above_or_beside_it() {

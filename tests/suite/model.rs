@@ -183,7 +183,8 @@ fn arbitrary_bytes_give_a_result_or_a_message() {
         }
         let encoding = random.choice([None, None, None, Some("gbk")]).unwrap();
         let Ok(input) =
-            Loader { encoding, any_bytes: false, budget: Budget::new(None), control: &control }.load(&paths)
+            Loader { encoding, any_bytes: false, may_map: false, budget: Budget::new(None), control: &control }
+                .load(&paths)
         else {
             continue;
         };

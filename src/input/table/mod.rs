@@ -15,6 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 
 pub use cells::{Separator, push_cell};
 pub use join::lay_out_join;
@@ -153,7 +154,7 @@ impl Layout {
         let mut first_row = sample.rows[top].cells.clone();
         first_row.resize(sample.columns.end, String::new());
         let key = found.keys[0];
-        let quotes = memchr::memchr(b'"', &file.text).is_some();
+        let quotes = file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
         let mut layout = Self {
             separator: sample.separator,
             columns: sample.columns.clone(),

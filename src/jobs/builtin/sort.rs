@@ -59,10 +59,11 @@ struct Typed<'a>(&'a [u8], &'a [u8]);
 impl Cells for Typed<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        match self.1.is_empty().then(|| Number::from_bytes(self.0).whole()).flatten() {
-            Some(whole) => itoa::Buffer::new().format(whole).as_bytes().write(to),
-            None => self.1.write(to),
+        match self.1 {
+            [] => Number::from_bytes(self.0).push_plain(to),
+            typed => to.extend_from_slice(typed),
         }
+        to.push(b'\t');
     }
 }
 

@@ -131,11 +131,11 @@ impl Numbers {
     }
 
     fn is_close_to(&self, other: &Self) -> bool {
-        let close = |(ours, theirs): (&(f64, Option<String>), &(f64, Option<String>))| match (&ours.1, &theirs.1) {
+        let close = |ours: &(f64, Option<String>), theirs: &(f64, Option<String>)| match (&ours.1, &theirs.1) {
             (Some(ours), Some(theirs)) => ours == theirs,
             _ => (ours.0 - theirs.0).abs() <= TOLERANCE * ours.0.abs().max(theirs.0.abs()).max(1e-3),
         };
-        self.frame == other.frame && self.numbers.iter().zip(&other.numbers).all(close)
+        self.frame == other.frame && self.numbers.iter().zip(&other.numbers).all(|(ours, theirs)| close(ours, theirs))
     }
 }
 

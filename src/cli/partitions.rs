@@ -77,9 +77,9 @@ fn as_json(trace: &Trace, why: bool) -> Value {
     // A number is written as one only if JSON readers will get it back exactly.
     let key = |key: &[u8]| match (trace.shape().keys.decode(key), trace.key_text(key)) {
         (Key::Number(_), text)
-            if let Some(number) = text.parse::<Value>().ok().filter(|number| number.to_string() == text) =>
+            if let Some(number) = text.parse::<serde_json::Number>().ok().filter(|n| n.to_string() == text) =>
         {
-            number
+            Value::Number(number)
         }
         (_, text) => text.into(),
     };

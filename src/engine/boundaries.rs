@@ -1,6 +1,6 @@
 //! Rising keys that cut all keys into ranges. Range partitions and the shuffle's buckets use them.
 
-use super::pairs::prefix;
+use crate::input::Piece;
 
 #[derive(Clone, Default)]
 pub struct Boundaries {
@@ -21,17 +21,14 @@ struct Prefixes {
     before: Vec<u16>,
 }
 
-fn number(key: &[u8]) -> u64 {
-    u64::from_be_bytes(prefix(key))
-}
-
 impl Boundaries {
     pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
         keys.dedup();
         let ends = keys.first().into_iter().flatten().zip(keys.last().into_iter().flatten());
         let shared: Vec<u8> = ends.take_while(|(a, b)| a == b).map(|(&byte, _)| byte).collect();
-        let from =
-            |start: usize| Prefixes::new(keys.iter().map(|key| number(key.get(start..).unwrap_or_default())).collect());
+        let from = |start: usize| {
+            Prefixes::new(keys.iter().map(|key| Piece::from(key.get(start..).unwrap_or_default()).prefix()).collect())
+        };
         Self { first: from(0), after_shared: from(shared.len()), shared, keys }
     }
 
@@ -41,25 +38,24 @@ impl Boundaries {
 
     /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
     #[inline(always)]
-    pub fn range_of<'a>(&self, prefix: u64, key: impl FnOnce() -> &'a [u8]) -> usize {
-        match self.first.up_to(prefix) {
-            (count, false) => count,
-            (_, true) => self.range_of_tie(key()),
+    pub fn range_of(&self, key: Piece) -> usize {
+        match self.first.up_to(key.prefix()) {
+            // A boundary that is all in its prefix, and no longer than the key, is not above it.
+            (count, true) if self.keys[count - 1].len() > key.len().min(8) => self.range_of_tie(key),
+            (count, _) => count,
         }
     }
 
     #[inline(never)]
-    fn range_of_tie(&self, key: &[u8]) -> usize {
-        let Some(rest) = key.strip_prefix(&self.shared[..]) else {
-            return if key < &self.shared[..] { 0 } else { self.keys.len() };
-        };
-        let (count, ties) = self.after_shared.up_to(number(rest));
-        let from = if ties {
-            self.after_shared.numbers[..count].partition_point(|&other| other < number(rest))
-        } else {
-            count
-        };
-        from + self.keys[from..count].partition_point(|boundary| &boundary[..] <= key)
+    fn range_of_tie(&self, key: Piece) -> usize {
+        if !self.shared.is_empty() && !key.starts_with(&self.shared) {
+            return if *key < *self.shared { 0 } else { self.keys.len() };
+        }
+        let number = key.skip(self.shared.len()).prefix();
+        let (count, ties) = self.after_shared.up_to(number);
+        let from =
+            if ties { self.after_shared.numbers[..count].partition_point(|&other| other < number) } else { count };
+        from + self.keys[from..count].partition_point(|boundary| **boundary <= *key)
     }
 }
 

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::map::Mapped;
-use super::{Combiner, Emitter, Entry, Execution, Partitioner, Stage, Store, Task, sort};
+use super::pairs::Arena;
+use super::sort::{Entry, sort};
+use super::{Combiner, Emitter, Execution, Partitioner, Stage, Store, Task};
 
 impl Execution<'_> {
     pub(super) fn combine(&self, mapped: &mut Mapped, partitioner: &Partitioner) -> Result<()> {
@@ -16,24 +18,20 @@ impl Execution<'_> {
             }
             let before = std::mem::take(&mut mapped.pairs);
             self.control.begin("Combining", before.len());
-            let (outputs, failure) = self.run_tasks(
-                Stage::Combine,
-                mapped.splits.len(),
-                before.entries.iter().collect(),
-                |task, entries| {
+            let (outputs, failure) =
+                self.run_tasks(Stage::Combine, mapped.splits.len(), before.0.iter().collect(), |task, arena| {
                     let mut out = Emitter::new(task, None);
-                    let outcome = self.combine_one(&task, entries, &before.store, partitioner, &mut out);
-                    ((out.output, out.log, out.decimals), outcome)
-                },
-            )?;
+                    let outcome = self.combine_one(&task, arena, &before, partitioner, &mut out);
+                    ((out.arena, out.log, out.decimals), outcome)
+                })?;
             mapped.failure = failure;
             mapped.counters.combine_input += before.len() as u64;
             mapped.combine_logs.resize(outputs.len(), Default::default());
             for ((output, log, decimals), all) in outputs.into_iter().zip(&mut mapped.combine_logs) {
                 mapped.counters.add(&log);
-                mapped.counters.combine_output += output.entries.len() as u64;
+                mapped.counters.combine_output += output.pairs as u64;
                 mapped.decimals |= decimals;
-                mapped.pairs.push(output);
+                mapped.pairs.0.push(output);
                 log.prints.into_iter().for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
                 all.stdout = log.stdout;
             }
@@ -47,17 +45,17 @@ impl Execution<'_> {
     fn combine_one(
         &self,
         task: &Task,
-        entries: &[Entry],
+        arena: &Arena,
         store: &Store,
         partitioner: &Partitioner,
         out: &mut Emitter,
     ) -> Result<()> {
         let mut partitions: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
-        for entry in entries {
-            partitions.entry(partitioner.of_entry(entry, store)).or_default().push(*entry);
+        for pair in arena.all() {
+            partitions.entry(partitioner.of_pair(pair, arena)).or_default().push(pair.into());
         }
         // The explorer numbers a mapper's folds in key order, across partitions.
-        let all = sort(&mut entries.to_vec(), store);
+        let all = sort(&mut Entry::all(arena), store);
         for (reducer, mut entries) in partitions {
             let mut groups = sort(&mut entries, store);
             groups.order_values(self.settings.value_order, store, &*self.job);

@@ -1,75 +1,71 @@
 //! A built-in combiner: counts are folded in a hash table as they are emitted.
+//!
+//! Keys lie in the order first seen, which keeps the common ones together in the cache, and an
+//! index with linear probing leads to them. A library's table cannot be read ahead as this one is.
 
 use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use foldhash::quality::RandomState;
 
-use super::emit::Output;
-use super::pairs::prefix;
-use super::{Entry, Place};
+use super::pairs::Arena;
+use crate::input::{BLOCK, Piece};
 
-/// A key of up to this many bytes is all in its two ends.
+/// A key of up to this many bytes is all in its slot.
 const SHORT: usize = 16;
 /// Keys are looked up this many at a time, so that their waits for memory overlap.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 
 pub struct Fold {
     combine: fn(u64, u64) -> u64,
     hasher: RandomState,
-    table: HashTable<Slot>,
-    /// Short keys that are yet to be looked up, each with its record in place of `nth`.
+    /// Slot 0 holds no key.
+    slots: Vec<Slot>,
+    /// By hash, the number of a slot, below the bits of its hash that its place here does not tell.
+    /// At least half are 0.
+    index: Vec<u32>,
+    /// Short keys that are yet to be looked up.
     waiting: Vec<Slot>,
-    /// Each key's first record, in the order first seen.
-    records: Vec<u32>,
     long_keys: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Slot {
-    /// A short key's first and last eight bytes, or a long key's hash and offset.
-    ends: [u64; 2],
+    /// A short key's bytes, or a long key's offset and, below that, its hash.
+    key: u128,
     count: u64,
     length: u32,
-    nth: u32,
+    /// The first record with this key.
+    record: u32,
 }
 
 impl Fold {
     pub fn new(combine: fn(u64, u64) -> u64) -> Self {
-        let (hasher, table, waiting, records, long_keys) = Default::default();
-        Self { combine, hasher, table, waiting, records, long_keys }
+        let (hasher, waiting, long_keys) = Default::default();
+        Self { combine, hasher, slots: vec![Slot::default()], index: vec![0; 8 * BATCH], waiting, long_keys }
     }
 
-    /// Returns whether the table may have grown.
     #[inline(always)]
-    pub fn add(&mut self, key: &[u8], count: u64, record: u32) -> bool {
-        if key.len() > SHORT {
-            self.add_long(key, count, record);
-            return true;
-        }
-        let ends = [prefix(key), prefix(&key[key.len().saturating_sub(8)..])].map(u64::from_ne_bytes);
-        self.waiting.push(Slot { ends, count, length: key.len() as u32, nth: record });
-        let is_full = self.waiting.len() == BATCH;
-        if is_full {
+    pub fn add(&mut self, key: Piece, count: u64, record: u32) {
+        let Some(mask) = key.mask::<SHORT>() else { return self.add_long(&key, count, record) };
+        let bytes = u128::from_le_bytes(key.head()) & u128::from_le_bytes(mask);
+        self.waiting.push(Slot { key: bytes, count, length: key.len() as u32, record });
+        if self.waiting.len() == BATCH {
             self.add_waiting();
         }
-        is_full
     }
 
     fn add_waiting(&mut self) {
-        let (mut waiting, mut hashes) = (std::mem::take(&mut self.waiting), [0; BATCH]);
-        waiting.iter().zip(&mut hashes).for_each(|(new, hash)| *hash = new.hash(&self.hasher));
-        let candidates = hashes[..waiting.len()].iter().filter_map(|&hash| self.table.iter_hash(hash).next());
-        std::hint::black_box(candidates.fold(0, |all, slot| all ^ slot.length));
-        for (new, hash) in waiting.drain(..).zip(hashes) {
-            let same = |slot: &Slot| {
-                (slot.ends[0] ^ new.ends[0]) | (slot.ends[1] ^ new.ends[1]) | u64::from(slot.length ^ new.length) == 0
-            };
-            match self.table.find_mut(hash, same) {
-                Some(slot) => slot.count = (self.combine)(slot.count, new.count),
-                None => self.insert(hash, new),
-            }
+        self.make_room();
+        let (mut waiting, mut hashes, mask) = (std::mem::take(&mut self.waiting), [0; BATCH], self.mask());
+        waiting.iter().zip(&mut hashes).for_each(|(new, hash)| *hash = self.hash(new));
+        let firsts = || hashes[..waiting.len()].iter().map(|hash| self.index[(hash & mask) as usize]);
+        std::hint::black_box(firsts().fold(0, |all, found| all ^ found));
+        std::hint::black_box(firsts().fold(0, |all, found| all ^ self.slots[(found & mask) as usize].length));
+        for (new, &hash) in waiting.iter().zip(&hashes) {
+            self.fold_in(new, hash, |slot, _| (slot.key == new.key) & (slot.length == new.length));
         }
+        waiting.clear();
         self.waiting = waiting;
     }
 
@@ -77,55 +73,83 @@ impl Fold {
         if !self.waiting.is_empty() {
             self.add_waiting();
         }
-        let (hash, length) = (self.hasher.hash_one(key), key.len() as u32);
-        let same = |slot: &Slot| {
-            slot.ends[0] == hash && slot.length == length && self.long_keys[slot.ends[1] as usize..].starts_with(key)
-        };
-        if let Some(slot) = self.table.find_mut(hash, same) {
-            slot.count = (self.combine)(slot.count, count);
+        self.make_room();
+        let (hash, known) = (self.hasher.hash_one(key), self.slots.len());
+        let offset = (self.long_keys.len() as u128) << 64;
+        let new = Slot { key: offset | u128::from(hash), count, length: key.len() as u32, record };
+        self.fold_in(&new, hash as u32, |slot, long_keys| {
+            slot.key as u64 == hash && slot.length == new.length && slot.long_key(long_keys) == key
+        });
+        if self.slots.len() > known {
+            self.long_keys.extend_from_slice(key);
+        }
+    }
+
+    #[inline(always)]
+    fn fold_in(&mut self, new: &Slot, hash: u32, same: impl Fn(&Slot, &[u8]) -> bool) {
+        let (mask, mut at) = (self.mask(), hash & self.mask());
+        while let found @ 1.. = self.index[at as usize] {
+            let slot = &mut self.slots[(found & mask) as usize];
+            if found ^ hash <= mask && same(slot, &self.long_keys) {
+                slot.count = (self.combine)(slot.count, new.count);
+                return;
+            }
+            at = (at + 1) & mask;
+        }
+        self.index[at as usize] = hash & !mask | self.slots.len() as u32;
+        self.slots.push(*new);
+    }
+
+    #[inline(always)]
+    fn mask(&self) -> u32 {
+        (self.index.len() - 1) as u32
+    }
+
+    #[inline(always)]
+    fn hash(&self, slot: &Slot) -> u32 {
+        if slot.length as usize > SHORT { slot.key as u32 } else { self.hasher.hash_one(slot.key) as u32 }
+    }
+
+    /// For one more batch.
+    fn make_room(&mut self) {
+        if 2 * (self.slots.len() + BATCH) <= self.index.len() {
             return;
         }
-        self.insert(hash, Slot { ends: [hash, self.long_keys.len() as u64], count, length, nth: record });
-        self.long_keys.extend_from_slice(key);
-    }
-
-    #[inline]
-    fn insert(&mut self, hash: u64, new: Slot) {
-        self.table.insert_unique(hash, Slot { nth: self.records.len() as u32, ..new }, |slot| slot.hash(&self.hasher));
-        self.records.push(new.nth);
-    }
-
-    /// About the size of the pairs that this will become.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        self.long_keys.len() + self.records.len() * size_of::<Slot>()
-    }
-
-    /// One pair per key, in the order first seen.
-    pub fn finish(mut self, task: usize) -> Output {
-        self.add_waiting();
-        let mut slots = vec![Slot::default(); self.records.len()];
-        self.table.into_iter().for_each(|slot| slots[slot.nth as usize] = slot);
-        let mut output = Output { entries: Vec::with_capacity(slots.len()), ..Output::default() };
-        output.arena.bytes.reserve(slots.iter().map(|slot| slot.length as usize + 10).sum());
-        for (Slot { ends, count, length, .. }, record) in slots.into_iter().zip(self.records) {
-            let (mut short, length) = ([0; SHORT], length as usize);
-            let key = if length > SHORT {
-                &self.long_keys[ends[1] as usize..][..length]
-            } else {
-                short[length.saturating_sub(8)..][..8].copy_from_slice(&ends[1].to_ne_bytes());
-                short[..8].copy_from_slice(&ends[0].to_ne_bytes());
-                &short[..length]
-            };
-            output.entries.push(Entry::new(key, Place::in_arena(task, output.arena.push(key, &count, record, 0))));
+        self.index = vec![0; 4 * self.index.len()];
+        for (slot, number) in self.slots.iter().zip(0..).skip(1) {
+            let (hash, mask) = (self.hash(slot), self.mask());
+            let mut at = hash & mask;
+            while self.index[at as usize] != 0 {
+                at = (at + 1) & mask;
+            }
+            self.index[at as usize] = hash & !mask | number;
         }
-        output
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.long_keys.len() + size_of_val(&self.slots[1..])
+    }
+
+    /// Adds one pair per key, in the order first seen.
+    pub(super) fn finish(mut self, mut arena: Arena) -> Arena {
+        self.add_waiting();
+        arena.bytes.reserve(self.bytes());
+        for slot in &self.slots[1..] {
+            let mut short = [0; BLOCK];
+            short[..SHORT].copy_from_slice(&slot.key.to_le_bytes());
+            let key = match slot.length as usize {
+                length @ ..=SHORT => Piece::new(&short, 0..length),
+                _ => slot.long_key(&self.long_keys).into(),
+            };
+            arena.push(&key, &slot.count, slot.record, 0);
+        }
+        arena.bytes.shrink_to_fit();
+        arena
     }
 }
 
 impl Slot {
-    #[inline(always)]
-    fn hash(&self, hasher: &RandomState) -> u64 {
-        if self.length as usize > SHORT { self.ends[0] } else { hasher.hash_one((self.ends[0], self.ends[1])) }
+    fn long_key<'a>(&self, long_keys: &'a [u8]) -> &'a [u8] {
+        &long_keys[(self.key >> 64) as usize..][..self.length as usize]
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Pair, Place, Store, java_hash};
+use crate::input::Piece;
 
 /// The order of a group's values. Hadoop promises none.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -37,15 +38,10 @@ impl Side {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Head {
-    pub prefix: [u8; 8],
-    pub start: u32,
-}
-
 #[derive(Debug, Default)]
 pub struct Groups {
-    heads: Vec<Head>,
+    /// Where each group starts among the places.
+    starts: Vec<u32>,
     places: Vec<Place>,
     /// The pairs of this partition that come before these.
     pub(super) position: u64,
@@ -78,20 +74,27 @@ pub struct Values<'a> {
     places: &'a [Place],
 }
 
+/// One pair, as reduce sees it.
+#[derive(Clone, Copy)]
+pub struct Arrival<'a> {
+    pub key: Piece<'a>,
+    pub value: Piece<'a>,
+}
+
 impl Groups {
     /// A group of this many values is too slow to walk on every key press.
     pub const LARGE: usize = 256;
 
-    pub(super) fn new(heads: Vec<Head>, places: Vec<Place>) -> Self {
-        Self { heads, places, ..Self::default() }
+    pub(super) fn new(starts: Vec<u32>, places: Vec<Place>) -> Self {
+        Self { starts, places, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.heads.len()
+        self.starts.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.heads.is_empty()
+        self.starts.is_empty()
     }
 
     /// Every pair, group after group.
@@ -102,13 +105,12 @@ impl Groups {
     /// Where a group's pairs are among [`Self::places`].
     #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
-        self.heads[index].start as usize
-            ..self.heads.get(index + 1).map_or(self.places.len(), |next| next.start as usize)
+        self.starts[index] as usize..self.starts.get(index + 1).map_or(self.places.len(), |&next| next as usize)
     }
 
     /// The group that holds pair `n` of [`Self::places`].
     pub fn holding(&self, n: usize) -> usize {
-        self.heads.partition_point(|head| head.start as usize <= n) - 1
+        self.starts.partition_point(|&start| start as usize <= n) - 1
     }
 
     #[inline(always)]
@@ -122,7 +124,7 @@ impl Groups {
 
     /// How many groups start with a key below `key`.
     pub fn rank(&self, store: &Store, key: &[u8]) -> usize {
-        self.heads.partition_point(|head| store.pair_with(&head.prefix, self.places[head.start as usize]).key < key)
+        self.starts.partition_point(|&start| store.key(self.places[start as usize]) < key)
     }
 
     /// The group that holds `key`.
@@ -152,17 +154,17 @@ impl Groups {
 
     /// Hadoop's grouping comparator: it only decides whether neighbours share a reduce call.
     pub(super) fn regroup(&mut self, store: &Store, job: &dyn Job) {
-        let group_of = |head: &Head| job.group_of(store.pair(self.places[head.start as usize]));
-        self.heads.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
+        let group_of = |start: &u32| job.group_of(store.pair(self.places[*start as usize]));
+        self.starts.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
     }
 
     /// The groups of neighbouring buckets as one.
     pub(super) fn concat(parts: Vec<Self>) -> Self {
-        let (heads, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
-        let mut all = Self::new(Vec::with_capacity(heads), Vec::with_capacity(places));
+        let (starts, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
+        let mut all = Self::new(Vec::with_capacity(starts), Vec::with_capacity(places));
         for part in parts {
             let shift = all.places.len() as u32;
-            all.heads.extend(part.heads.iter().map(|head| Head { start: head.start + shift, ..*head }));
+            all.starts.extend(part.starts.iter().map(|start| start + shift));
             all.places.extend(part.places);
             all.by_side.extend(part.by_side);
             all.lefts.extend(part.lefts);
@@ -189,7 +191,7 @@ impl Groups {
 
     /// Gives back spare room, for groups that are to be kept.
     pub(super) fn shrunk(mut self) -> Self {
-        self.heads.shrink_to_fit();
+        self.starts.shrink_to_fit();
         self
     }
 }
@@ -216,12 +218,7 @@ impl ExactSizeIterator for Batch<'_> {}
 impl<'a> Group<'a> {
     #[inline(always)]
     pub fn key(&self) -> &'a [u8] {
-        let first = self.places[0];
-        if first.is_in_arena() {
-            self.store.key(first)
-        } else {
-            &self.groups.heads[self.index].prefix[..first.length()]
-        }
+        self.store.key(self.places[0])
     }
 
     #[inline(always)]
@@ -231,7 +228,7 @@ impl<'a> Group<'a> {
     }
 
     pub fn pair(&self, n: usize) -> Pair<'a> {
-        self.store.pair_with(&self.groups.heads[self.index].prefix, self.places[n])
+        self.store.pair(self.places[n])
     }
 
     pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
@@ -241,7 +238,7 @@ impl<'a> Group<'a> {
     /// How many pairs this reducer has seen before this group.
     #[inline(always)]
     pub fn seen(&self) -> u64 {
-        self.groups.position + u64::from(self.groups.heads[self.index].start)
+        self.groups.position + u64::from(self.groups.starts[self.index])
     }
 
     /// This group as a batch of its own.
@@ -297,7 +294,8 @@ impl<'a> Values<'a> {
     }
 
     #[inline(always)]
-    pub fn get(&self, n: usize) -> &'a [u8] {
-        &self.store.value(self.places()[n])[usize::from(self.side.is_some())..]
+    pub fn get(&self, n: usize) -> Arrival<'a> {
+        let pair = self.store.packed(self.places()[n]);
+        Arrival { key: pair.key, value: pair.value().skip(self.side.is_some().into()) }
     }
 }

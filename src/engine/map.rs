@@ -2,42 +2,24 @@
 
 use anyhow::{Result, bail};
 
-use super::emit::Output;
 use super::fold::Fold;
-use super::{Combiner, Counters, Emitter, Entry, Execution, Failure, Log, MapTask, Stage, Store, Tasks};
+use super::pairs::Arena;
+use super::{Combiner, Counters, Emitter, Execution, Failure, Log, MapTask, Stage, Store, Tasks};
 use crate::input::Split;
-
-/// The pairs of all mappers, each mapper's in the order emitted.
-#[derive(Default)]
-pub(super) struct Pairs {
-    pub store: Store,
-    pub entries: Vec<Vec<Entry>>,
-}
 
 /// What the mappers leave behind.
 #[derive(Default)]
 pub(super) struct Mapped {
     pub splits: Vec<Split>,
     /// The pairs that go on to the reducers.
-    pub pairs: Pairs,
+    pub pairs: Store,
     /// The pairs as they were before a combiner, when details are kept.
-    pub uncombined: Option<Pairs>,
+    pub uncombined: Option<Store>,
     pub logs: Vec<Log>,
     pub combine_logs: Vec<Log>,
     pub decimals: u64,
     pub counters: Counters,
     pub failure: Option<Failure>,
-}
-
-impl Pairs {
-    pub fn push(&mut self, output: Output) {
-        self.store.0.push(output.arena);
-        self.entries.push(output.entries);
-    }
-
-    pub fn len(&self) -> usize {
-        self.entries.iter().map(Vec::len).sum()
-    }
 }
 
 impl Execution<'_> {
@@ -57,11 +39,11 @@ impl Execution<'_> {
             let mut out = Emitter::new(task, fold.map(Fold::new));
             let map_task = MapTask { task, file: &self.input.files[split.file], split };
             let outcome = self.job.map(&map_task, &mut out).and_then(|()| out.check());
-            let folded = out.fold.map(|fold| fold.finish(task.number));
-            ((out.output, folded, out.log, out.emitted, out.decimals), outcome)
+            let folded = out.fold.map(|fold| fold.finish(Arena::new(task.number, task.keep)));
+            ((out.arena, folded, out.log, out.emitted, out.decimals), outcome)
         })?;
 
-        let uncombined = (fold.is_some() && self.keep).then(Pairs::default);
+        let uncombined = (fold.is_some() && self.keep).then(Store::default);
         let mut mapped = Mapped { splits, uncombined, failure, ..Mapped::default() };
         for (output, folded, log, emitted, decimals) in outputs {
             let counters = &mut mapped.counters;
@@ -70,16 +52,16 @@ impl Execution<'_> {
             mapped.logs.push(log);
             mapped.decimals |= decimals;
             let Some(folded) = folded else {
-                mapped.pairs.push(output);
+                mapped.pairs.0.push(output);
                 continue;
             };
             // A further pass finds one pair per key, and a fold of one count is that count.
-            let (keys, passes) = (folded.entries.len() as u64, self.settings.combiner_passes as u64);
+            let (keys, passes) = (folded.pairs as u64, self.settings.combiner_passes as u64);
             counters.combine_input += emitted + keys * (passes - 1);
             counters.combine_output += keys * passes;
-            mapped.pairs.push(folded);
+            mapped.pairs.0.push(folded);
             if let Some(uncombined) = &mut mapped.uncombined {
-                uncombined.push(output);
+                uncombined.0.push(output);
             }
         }
         if mapped.failure.is_none() {

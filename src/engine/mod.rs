@@ -31,23 +31,23 @@ mod rows;
 mod shuffle;
 mod sort;
 mod task;
+mod turns;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
 pub use counters::Counters;
-pub use emit::{Emitter, Value};
-pub use groups::{Batch, Group, Groups, Side, ValueOrder, Values};
+pub use emit::{Emitted, Emitter, Value};
+pub use groups::{Arrival, Batch, Group, Groups, Side, ValueOrder, Values};
 pub use job::{Combiner, Job, Nouns, Shape, Source, Story, Tasks};
 pub use key::{Key, KeyKind, java_hash};
 pub use number::Number;
-pub use pairs::{Entry, Pair, Place, Store};
+pub use pairs::{Pair, Place, Store};
 pub use partition::{Partitioner, Rule};
 pub use record::{Listing, Mapper, Reducer, Run};
 pub use reduce::Summary;
 pub use rows::{Basis, Block, Cell, Cells, Rows};
-pub use sort::sort;
 pub use task::{Failure, Fault, Log, MapTask, Stage, Task};
 
 use crate::control::Control;

@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use super::digits::{self, EIGHT_DIGITS};
-use crate::input::{Numeral, scan};
+use super::digits;
+use crate::input::{Numeral, Piece};
 
 const DIGITS: usize = 15;
 const DIGIT_BITS: u32 = 50;
@@ -32,11 +32,17 @@ pub enum Number {
 impl Number {
     /// A whole number of up to fifteen digits, as it would print. Most numbers are typed so.
     #[inline(always)]
-    pub fn plain(text: &[u8]) -> Option<Self> {
-        let (negative, digits) = text.strip_prefix(b"-").map_or((false, text), |digits| (true, digits));
-        let unit = TENS[DIGITS.checked_sub(digits.len())?];
-        let leading = scan::digits(digits).filter(|_| digits[0] != b'0')? * unit;
-        Some(Self::short(negative, ((digits.len() as i64 + BIAS) as u64) << DIGIT_BITS | leading))
+    pub fn plain(text: Piece) -> Option<Self> {
+        match text.first() {
+            Some(b'-') => Some(Self::short(true, Self::plain_size(text.skip(1))?)),
+            _ => Some(Self::short(false, Self::plain_size(text)?)),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_size(text: Piece) -> Option<u64> {
+        let leading = digits::read_leading(text).filter(|&n| n >= TENS[DIGITS] && text.len() <= DIGITS)?;
+        Some(((text.len() as i64 + BIAS) as u64) << DIGIT_BITS | (leading / 10))
     }
 
     /// `None` past 10 to the power of ±2000.
@@ -94,15 +100,14 @@ impl Number {
         (head < ZERO, (size >> DIGIT_BITS) as i64 - BIAS, size & ((1 << DIGIT_BITS) - 1))
     }
 
-    /// Appends the text that [`Self::plain`] read.
+    /// Appends the text that [`Self::plain`] read, given the bytes that it made.
     #[inline(always)]
-    pub fn push_plain(&self, to: &mut Vec<u8>) {
-        let (negative, power, leading) = self.parts();
+    pub fn push_plain(bytes: [u8; 8], to: &mut Vec<u8>) {
+        let (negative, power, leading) = Self::Short(bytes).parts();
         if negative {
             to.push(b'-');
         }
-        digits::push_leading(to, leading * 10 / EIGHT_DIGITS, power.min(8) as usize);
-        digits::push_leading(to, leading * 10 % EIGHT_DIGITS, power.max(8) as usize - 8);
+        digits::push_leading(to, leading * 10, power as usize);
     }
 
     /// The value, if it is a 64-bit whole number.

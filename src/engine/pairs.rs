@@ -1,109 +1,34 @@
-//! How pairs lie in memory: no allocation per pair, and 16 bytes of each to sort.
-//!
-//! A map task appends its pairs to its own arena, in the order emitted. An [`Entry`] holds the
-//! first eight bytes of a key and the [`Place`] of the rest. A short key with no value fits in its
-//! entry and needs no arena.
+//! How pairs lie in memory. A map task appends them to its own [`Arena`], in the order emitted and
+//! with no allocation for any one. Everything else refers to a pair by its [`Place`].
 
-use super::Value;
+use std::ops::Range;
 
-/// From the top bit down: the key's length up to [`Place::LONG`], the task, whether the pair is in
-/// the arena, and its offset there or else its record. So for equal prefixes, places sort shorter
-/// keys first and then in input order.
+use super::{Emitted, Value};
+use crate::input::Piece;
+
+/// A task and an offset in its arena. Places sort in input order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(u64);
+pub struct Place(pub(super) u64);
 
 impl Place {
-    /// The length of every key that goes on past its prefix.
-    pub const LONG: usize = 9;
-    const LENGTH_SHIFT: u32 = 60;
     const TASK_SHIFT: u32 = 40;
-    const IN_ARENA: u64 = 1 << 39;
+    /// The bits above these are free.
+    pub(super) const BITS: u32 = 60;
 
     #[inline(always)]
-    pub(super) fn in_arena(task: usize, offset: usize) -> Self {
-        Self((task as u64) << Self::TASK_SHIFT | Self::IN_ARENA | offset as u64)
-    }
-
-    #[inline(always)]
-    pub(super) fn in_entry(task: usize, record: u32) -> Self {
-        Self((task as u64) << Self::TASK_SHIFT | u64::from(record))
-    }
-
-    #[inline(always)]
-    fn with_length(self, length: usize) -> Self {
-        Self(self.0 & !(u64::MAX << Self::LENGTH_SHIFT) | (length.min(Self::LONG) as u64) << Self::LENGTH_SHIFT)
-    }
-
-    /// The place without the length, which sorting overwrites. Equal for the same pair.
-    #[inline(always)]
-    pub fn id(self) -> Self {
-        self.with_length(0)
-    }
-
-    #[inline(always)]
-    pub(super) fn length(self) -> usize {
-        (self.0 >> Self::LENGTH_SHIFT) as usize
+    pub(super) fn new(task: usize, offset: usize) -> Self {
+        Self((task as u64) << Self::TASK_SHIFT | offset as u64)
     }
 
     #[inline(always)]
     pub fn task(self) -> usize {
-        (self.id().0 >> Self::TASK_SHIFT) as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn is_in_arena(self) -> bool {
-        self.0 & Self::IN_ARENA != 0
+        (self.0 >> Self::TASK_SHIFT) as usize
     }
 
     #[inline(always)]
     pub(super) fn offset(self) -> usize {
-        (self.0 & (Self::IN_ARENA - 1)) as usize
+        (self.0 & ((1 << Self::TASK_SHIFT) - 1)) as usize
     }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Entry {
-    pub(super) prefix: [u8; 8],
-    pub(super) place: Place,
-}
-
-impl Entry {
-    #[inline(always)]
-    pub fn new(key: &[u8], place: Place) -> Self {
-        Self { prefix: prefix(key), place: place.with_length(key.len()) }
-    }
-
-    #[inline(always)]
-    pub(super) fn number(&self) -> u64 {
-        u64::from_be_bytes(self.prefix)
-    }
-
-    #[inline(always)]
-    pub(super) fn order(&self) -> u128 {
-        u128::from(self.number()) << 64 | u128::from(self.place.0)
-    }
-
-    /// The key of an entry that has not been sorted yet.
-    #[inline(always)]
-    pub(super) fn key<'a>(&'a self, store: &'a Store) -> &'a [u8] {
-        self.prefix.get(..self.place.length()).unwrap_or_else(|| store.key(self.place))
-    }
-}
-
-/// A key's first eight bytes, filled with zeros. Overlapping reads spare a call to copy them, and
-/// one way for all lengths from four up spares a branch that words would mispredict.
-#[inline(always)]
-pub(super) fn prefix(key: &[u8]) -> [u8; 8] {
-    let (key, length) = (&key[..key.len().min(8)], key.len().min(8));
-    let at = |n: usize| u64::from(key[n]) << (8 * n);
-    let word = match (key.first_chunk(), key.last_chunk()) {
-        (Some(low), Some(high)) => {
-            u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << (8 * (length - 4))
-        }
-        _ if key.is_empty() => 0,
-        _ => at(0) | at(length / 2) | at(length - 1),
-    };
-    word.to_le_bytes()
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -111,51 +36,162 @@ pub struct Pair<'a> {
     pub key: &'a [u8],
     pub value: &'a [u8],
     pub place: Place,
-    /// The record that made it, counted within its task.
+    /// The record that made it, counted within its task, if details are kept.
     pub record: usize,
     /// The line of the job's code that emitted it, or 0.
     pub code_line: u32,
 }
 
-/// One task's pairs: each is its key and value behind their lengths, its record and its code line.
-#[derive(Debug, Default)]
-pub struct Arena {
-    pub(super) bytes: Vec<u8>,
-    /// The reducer of each pair, by offset, where the job's own partitioner chose.
-    pub(super) reducers: Vec<(usize, u32)>,
+/// A pair as the shuffle sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Packed<'a> {
+    pub place: Place,
+    pub key: Piece<'a>,
+    value_length: usize,
+    /// All of its bytes in the arena.
+    pub whole: Piece<'a>,
 }
 
-/// A length of this many bytes or more is this byte, then four more.
+/// One task's pairs. Each is two lengths, its key, its value and, if details are kept, its origin.
+#[derive(Debug)]
+pub(super) struct Arena {
+    task: usize,
+    pub bytes: Vec<u8>,
+    pub pairs: usize,
+    origin_bytes: usize,
+    /// The offset of every [`STRIDE`]th pair.
+    marks: Vec<usize>,
+    /// The reducer of each pair, by offset, where the job's own partitioner chose.
+    pub reducers: Vec<(usize, u32)>,
+}
+
+/// Each length is one byte. If either needs more, both are this, and each follows in four.
 const WIDE: u8 = u8::MAX;
+/// Four bytes for the record and two for the line of code.
+const ORIGIN_BYTES: usize = 6;
+const STRIDE: usize = 64;
 
 impl Arena {
-    #[inline(always)]
-    pub(super) fn push(&mut self, key: &[u8], value: &impl Value, record: u32, code_line: u32) -> usize {
-        let offset = self.bytes.len();
-        self.field(&key);
-        self.field(value);
-        let line = u16::try_from(code_line).unwrap_or(0);
-        self.bytes.extend_from_slice(&(u64::from(record) | u64::from(line) << 32).to_le_bytes()[..6]);
-        offset
+    pub fn new(task: usize, keep: bool) -> Self {
+        let (bytes, marks, reducers) = Default::default();
+        Self { task, bytes, pairs: 0, origin_bytes: if keep { ORIGIN_BYTES } else { 0 }, marks, reducers }
     }
 
     #[inline(always)]
-    fn field(&mut self, content: &impl Value) {
-        self.bytes.push(WIDE);
-        let start = self.bytes.len();
-        content.write(&mut self.bytes);
-        match self.bytes.len() - start {
-            short @ ..255 => self.bytes[start - 1] = short as u8,
-            long => drop(self.bytes.splice(start..start, (long as u32).to_le_bytes())),
+    pub fn push(&mut self, key: &impl Emitted, value: &impl Value, record: u32, code_line: u32) {
+        let (offset, key_length) = (self.bytes.len(), key.piece().len());
+        if self.pairs.is_multiple_of(STRIDE) {
+            self.marks.push(offset);
+        }
+        self.pairs += 1;
+        self.bytes.extend_from_slice(&[key_length as u8, 0]);
+        key.write(&mut self.bytes);
+        value.write(&mut self.bytes);
+        match self.bytes.len() - offset - 2 - key_length {
+            value_length if key_length.max(value_length) < WIDE.into() => self.bytes[offset + 1] = value_length as u8,
+            value_length => self.widen(offset, [key_length, value_length]),
+        }
+        if self.origin_bytes > 0 {
+            let line = u16::try_from(code_line).unwrap_or(0);
+            self.bytes.extend_from_slice(&(u64::from(record) | u64::from(line) << 32).to_le_bytes()[..ORIGIN_BYTES]);
+        }
+    }
+
+    #[cold]
+    fn widen(&mut self, offset: usize, lengths: [usize; 2]) {
+        let lengths = lengths.into_iter().flat_map(|length| (length as u32).to_le_bytes());
+        self.bytes.splice(offset..offset + 2, [WIDE; 2].into_iter().chain(lengths));
+    }
+
+    #[inline(always)]
+    fn view(&self) -> View<'_> {
+        View { bytes: &self.bytes, first: Place::new(self.task, 0), origin_bytes: self.origin_bytes }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, offset: usize) -> Packed<'_> {
+        self.view().at(offset)
+    }
+
+    /// The pairs that fill a range of offsets.
+    #[inline(always)]
+    pub fn within(&self, offsets: Range<usize>) -> Walk<'_> {
+        Walk { view: self.view(), offsets }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> Walk<'_> {
+        self.within(0..self.bytes.len())
+    }
+
+    /// The reducer that the job itself chose for a pair.
+    #[inline(always)]
+    pub fn reducer(&self, place: Place) -> Option<usize> {
+        let at = self.reducers.binary_search_by_key(&place.offset(), |&(offset, _)| offset).ok()?;
+        Some(self.reducers[at].1 as usize)
+    }
+
+    /// The same pairs in another order, which only their offsets can find.
+    pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        Self { bytes, marks: Vec::new(), reducers: Vec::new(), ..*self }
+    }
+
+    /// The nth pair emitted.
+    pub fn nth(&self, n: usize) -> Packed<'_> {
+        self.at((0..n % STRIDE).fold(self.marks[n / STRIDE], |offset, _| offset + self.at(offset).whole.len()))
+    }
+}
+
+/// What reading an arena takes, by value so that it stays in registers.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    bytes: &'a [u8],
+    first: Place,
+    origin_bytes: usize,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    fn at(self, offset: usize) -> Packed<'a> {
+        let pair = Piece::from(&self.bytes[offset..]);
+        let wide = |at: usize| u32::from_le_bytes(pair.skip(at).head()) as usize;
+        let (start, key, value) = match pair.head() {
+            [WIDE, _] => (10, wide(2), wide(6)),
+            [key, value] => (2, key.into(), value.into()),
+        };
+        let whole = pair.part(0..start + key + value + self.origin_bytes);
+        Packed {
+            place: Place(self.first.0 | offset as u64),
+            key: pair.part(start..start + key),
+            value_length: value,
+            whole,
         }
     }
 }
 
-#[inline(always)]
-fn field(bytes: &[u8]) -> (&[u8], &[u8]) {
-    match bytes {
-        [WIDE, a, b, c, d, rest @ ..] => rest.split_at(u32::from_le_bytes([*a, *b, *c, *d]) as usize),
-        _ => bytes[1..].split_at(bytes[0].into()),
+impl<'a> Packed<'a> {
+    #[inline(always)]
+    pub fn value(self) -> Piece<'a> {
+        self.key.next(self.value_length)
+    }
+}
+
+pub(super) struct Walk<'a> {
+    view: View<'a>,
+    offsets: Range<usize>,
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = Packed<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Packed<'a>> {
+        if self.offsets.is_empty() {
+            return None;
+        }
+        let pair = self.view.at(self.offsets.start);
+        self.offsets.start += pair.whole.len();
+        Some(pair)
     }
 }
 
@@ -164,56 +200,45 @@ fn field(bytes: &[u8]) -> (&[u8], &[u8]) {
 pub struct Store(pub(super) Vec<Arena>);
 
 impl Store {
-    #[inline(always)]
-    fn at(&self, place: Place) -> &[u8] {
-        &self.0[place.task()].bytes[place.offset()..]
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|arena| arena.pairs).sum()
     }
 
-    /// The key of a pair in an arena. When details are kept, every pair is in one.
+    #[inline(always)]
+    pub(super) fn packed(&self, place: Place) -> Packed<'_> {
+        self.0[place.task()].at(place.offset())
+    }
+
     #[inline(always)]
     pub fn key(&self, place: Place) -> &[u8] {
-        field(self.at(place)).0
+        self.packed(place).key.bytes()
     }
 
     #[inline(always)]
     pub fn value(&self, place: Place) -> &[u8] {
-        if place.is_in_arena() { field(field(self.at(place)).1).0 } else { &[] }
+        self.packed(place).value().bytes()
     }
 
-    /// Starts loading the pairs into the cache. These loads overlap, where those of a loop that
-    /// compares or copies would each wait for memory in turn.
-    pub(super) fn warm(&self, entries: &[Entry]) {
-        let pairs = entries.iter().filter(|entry| entry.place.is_in_arena()).map(|entry| self.at(entry.place));
-        std::hint::black_box(pairs.fold(0, |all, bytes| all ^ bytes[0] ^ bytes[(bytes.len() - 1).min(40)]));
-    }
-
-    /// A pair in an arena.
     pub fn pair(&self, place: Place) -> Pair<'_> {
-        let (key, rest) = field(self.at(place));
-        let (value, rest) = field(rest);
-        let record = u32::from_le_bytes([rest[0], rest[1], rest[2], rest[3]]) as usize;
-        Pair { key, value, place: place.id(), record, code_line: u16::from_le_bytes([rest[4], rest[5]]).into() }
+        let pair = self.packed(place);
+        let origin = pair.value().next(self.0[place.task()].origin_bytes).prefix().swap_bytes();
+        let (key, value) = (pair.key.bytes(), pair.value().bytes());
+        Pair { key, value, place, record: origin as u32 as usize, code_line: (origin >> 32) as u32 }
     }
 
-    /// A pair, wherever it is, given the prefix of its entry.
-    pub(super) fn pair_with<'a>(&'a self, prefix: &'a [u8; 8], place: Place) -> Pair<'a> {
-        match place.is_in_arena() {
-            true => self.pair(place),
-            false => Pair {
-                key: &prefix[..place.length()],
-                value: &[],
-                place: place.id(),
-                record: place.offset(),
-                code_line: 0,
-            },
-        }
-    }
-
-    /// The reducer that the job itself chose for a pair.
-    #[inline(always)]
-    pub(super) fn reducer(&self, place: Place) -> Option<usize> {
-        let chosen = &self.0[place.task()].reducers;
-        let at = chosen.binary_search_by_key(&place.offset(), |&(offset, _)| offset).ok()?;
-        Some(chosen[at].1 as usize)
+    /// Up to `most` pairs, one from each equal stretch of them all. The pick within a stretch
+    /// varies, so that a pattern in the input cannot fool it, but is the same on every run.
+    pub(super) fn sample(&self, most: usize) -> impl Iterator<Item = Packed<'_>> {
+        let (total, mut random) = (self.len(), fastrand::Rng::with_seed(1));
+        let count = total.min(most);
+        let (mut task, mut passed) = (0, 0);
+        (0..count).map(move |n| {
+            let at = random.u64((n * total / count) as u64..((n + 1) * total / count) as u64) as usize;
+            while at >= passed + self.0[task].pairs {
+                passed += self.0[task].pairs;
+                task += 1;
+            }
+            self.0[task].nth(at - passed)
+        })
     }
 }

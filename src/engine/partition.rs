@@ -4,9 +4,9 @@ use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
 use super::boundaries::Boundaries;
-use super::map::Pairs;
-use super::pairs::prefix;
-use super::{Entry, Execution, Key, KeyKind, Number, Store};
+use super::pairs::{Arena, Packed};
+use super::{Execution, Key, KeyKind, Number, Store};
+use crate::input::Piece;
 use crate::text::quoted;
 
 /// Up to this many keys, `sample` looks at them all.
@@ -135,18 +135,22 @@ impl Partitioner {
     }
 
     /// The reducer that the rule gives a key.
-    #[inline]
     pub fn of_key(&self, key: &[u8]) -> usize {
+        self.of_piece(key.into())
+    }
+
+    #[inline(always)]
+    fn of_piece(&self, key: Piece) -> usize {
         match self.rule.has_boundaries() {
-            true => self.boundaries.range_of(u64::from_be_bytes(prefix(key)), || key),
+            true => self.boundaries.range_of(key),
             // Hadoop clears the sign bit, which is not the same as taking the absolute value.
-            false => ((self.hash(key) & i32::MAX) as u32 % self.reducers as u32) as usize,
+            false => ((self.hash(&key) & i32::MAX) as u32 % self.reducers as u32) as usize,
         }
     }
 
     #[inline(always)]
-    pub fn of_entry(&self, entry: &Entry, store: &Store) -> usize {
-        if self.reducers == 1 { 0 } else { store.reducer(entry.place).unwrap_or_else(|| self.of_key(entry.key(store))) }
+    pub(super) fn of_pair(&self, pair: Packed, arena: &Arena) -> usize {
+        if self.reducers == 1 { 0 } else { arena.reducer(pair.place).unwrap_or_else(|| self.of_piece(pair.key)) }
     }
 }
 
@@ -165,43 +169,24 @@ fn quantiles(sample: &[Vec<u8>], reducers: usize) -> Vec<Vec<u8>> {
     picked.into_iter().map(|at| sample[at].clone()).collect()
 }
 
-impl Pairs {
-    /// Up to `most` entries, one from each equal stretch of all pairs. The pick within a stretch
-    /// varies, so that a pattern in the input cannot fool it, but is the same on every run.
-    pub fn sample(&self, most: usize) -> Vec<&Entry> {
-        let (total, mut random) = (self.len(), fastrand::Rng::with_seed(1));
-        let count = total.min(most);
-        let (mut task, mut passed) = (0, 0);
-        let pick = |n: usize| {
-            let at = random.u64((n * total / count) as u64..((n + 1) * total / count) as u64) as usize;
-            while at >= passed + self.entries[task].len() {
-                passed += self.entries[task].len();
-                task += 1;
-            }
-            &self.entries[task][at - passed]
-        };
-        (0..count).map(pick).collect()
+/// The smallest key and the largest.
+fn ends(store: &Store) -> Option<(&[u8], &[u8])> {
+    type Ends<'a> = [(u64, &'a [u8]); 2];
+    fn widest<'a>([least, most]: Ends<'a>, [low, high]: Ends<'a>) -> Ends<'a> {
+        [least.min(low), most.max(high)]
     }
-
-    fn ends(&self) -> Option<(&[u8], &[u8])> {
-        let order = |a: &&Entry, b: &&Entry| {
-            a.number().cmp(&b.number()).then_with(|| a.key(&self.store).cmp(b.key(&self.store)))
-        };
-        let smallest = self.entries.par_iter().filter_map(|task| task.iter().min_by(order)).min_by(order)?;
-        let largest = self.entries.par_iter().filter_map(|task| task.iter().max_by(order)).max_by(order)?;
-        Some((smallest.key(&self.store), largest.key(&self.store)))
-    }
+    let of_task = |arena| Arena::all(arena).map(|pair| [(pair.key.prefix(), pair.key.bytes()); 2]).reduce(widest);
+    store.0.par_iter().filter_map(of_task).reduce_with(widest).map(|[least, most]| (least.1, most.1))
 }
 
 impl Execution<'_> {
     /// The partitioner for these pairs, and the sample of keys that it saw.
-    pub(super) fn partitioner(&self, pairs: &Pairs, decimals: u64) -> Result<(Partitioner, Vec<Vec<u8>>)> {
+    pub(super) fn partitioner(&self, pairs: &Store, decimals: u64) -> Result<(Partitioner, Vec<Vec<u8>>)> {
         let (rule, reducers) = (self.settings.partitioner.clone(), self.settings.reducers);
         let wanted = if rule == Rule::Sample || self.keep { SAMPLE_KEYS } else { 1 };
-        let mut sample: Vec<Vec<u8>> =
-            pairs.sample(wanted).iter().map(|entry| entry.key(&pairs.store).to_vec()).collect();
+        let mut sample: Vec<Vec<u8>> = pairs.sample(wanted).map(|pair| pair.key.to_vec()).collect();
         sample.par_sort_unstable();
-        let ends = (rule == Rule::Range && reducers > 1).then(|| pairs.ends()).flatten();
+        let ends = (rule == Rule::Range && reducers > 1).then(|| ends(pairs)).flatten();
         let blank = Partitioner { keys: self.job.shape().keys.clone(), decimals, ..Partitioner::default() };
         Ok((blank.with_rule(rule, reducers, &sample, ends)?, sample))
     }

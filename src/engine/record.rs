@@ -8,11 +8,11 @@ use std::sync::atomic::AtomicUsize;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::map::Pairs;
 use super::reduce::Stored;
+use super::sort::{Entry, sort};
 use super::{
-    Block, Counters, Entry, Execution, Failure, Group, Groups, Job, Log, Partitioner, Place, Rows, Settings, Stage,
-    Store, Task, Tasks, sort,
+    Block, Counters, Execution, Failure, Group, Groups, Job, Log, Partitioner, Place, Rows, Settings, Stage, Store,
+    Task, Tasks,
 };
 use crate::control::Control;
 use crate::input::{Input, Split};
@@ -95,16 +95,16 @@ impl Execution<'_> {
             self.control.advance(mapper.emitted.len())?;
             Ok(mapper)
         };
-        let finished = mapped.splits[..mapped.pairs.entries.len()].par_iter().with_max_len(1);
+        let finished = mapped.splits[..mapped.pairs.0.len()].par_iter().with_max_len(1);
         let mut mappers: Vec<Mapper> = finished.enumerate().map(index).collect::<Result<_>>()?;
         mappers.iter_mut().zip(mapped.logs).for_each(|(mapper, log)| mapper.log = log);
         mappers.iter_mut().zip(mapped.combine_logs).for_each(|(mapper, log)| mapper.combine_log = log);
 
         let (mut counters, mut failure) = (mapped.counters, mapped.failure);
-        let uncombined = mapped.uncombined.map(|pairs| pairs.store);
+        let uncombined = mapped.uncombined;
         let (sent, mut reducers) = match reduces && failure.is_none() {
             true => self.gather(mapped.pairs, &partitioner)?,
-            false => (mapped.pairs.store, Vec::new()),
+            false => (mapped.pairs, Vec::new()),
         };
         if !reducers.is_empty() {
             failure = self.reduce_all(&mut reducers, &sent, mappers.len())?;
@@ -133,19 +133,19 @@ impl Execution<'_> {
         })
     }
 
-    fn listing(&self, task: usize, pairs: &Pairs) -> Result<Listing> {
-        let mut entries: Vec<Entry> = pairs.entries[task].clone();
-        let offsets: Result<_, _> = entries.iter().map(|entry| u32::try_from(entry.place.offset())).collect();
+    fn listing(&self, task: usize, pairs: &Store) -> Result<Listing> {
+        let mut entries = Entry::all(&pairs.0[task]);
+        let offsets: Result<_, _> = entries.iter().map(|entry| u32::try_from(entry.place().offset())).collect();
         let offsets = offsets.context("one mapper made more than 4 GiB of pairs. Use more mappers")?;
-        let mut groups = sort(&mut entries, &pairs.store).shrunk();
-        groups.split_sides(&pairs.store, &*self.job);
+        let mut groups = sort(&mut entries, pairs).shrunk();
+        groups.split_sides(pairs, &*self.job);
         let first = |group: Group| (group.places[0].offset() as u64) << 32 | group.index as u64;
-        let mut firsts: Vec<u64> = groups.all(&pairs.store).map(first).collect();
+        let mut firsts: Vec<u64> = groups.all(pairs).map(first).collect();
         firsts.sort_unstable();
         Ok(Listing { task, offsets, groups, first_seen: firsts.iter().map(|&first| first as u32).collect() })
     }
 
-    fn gather(&self, pairs: Pairs, partitioner: &Partitioner) -> Result<(Store, Vec<Reducer>)> {
+    fn gather(&self, pairs: Store, partitioner: &Partitioner) -> Result<(Store, Vec<Reducer>)> {
         let total = pairs.len();
         let shuffle = self.shuffle(pairs, partitioner)?;
         self.control.begin("Sorting", total);
@@ -217,12 +217,12 @@ impl Listing {
 
     /// The nth pair emitted.
     pub fn place(&self, n: usize) -> Place {
-        Place::in_arena(self.task, self.offsets[n] as usize)
+        Place::new(self.task, self.offsets[n] as usize)
     }
 
     /// How many pairs pass `test`, which must hold for the first ones and for no others.
     pub fn count_while(&self, test: impl Fn(Place) -> bool) -> usize {
-        self.offsets.partition_point(|&offset| test(Place::in_arena(self.task, offset as usize)))
+        self.offsets.partition_point(|&offset| test(Place::new(self.task, offset as usize)))
     }
 }
 
@@ -268,7 +268,7 @@ impl Run {
 
     /// The reducer that a sent pair goes to.
     pub fn reducer_of(&self, place: Place) -> usize {
-        self.partitioner.of_entry(&Entry::new(self.sent.key(place), place), &self.sent)
+        self.partitioner.of_pair(self.sent.packed(place), &self.sent.0[place.task()])
     }
 
     /// A row of output without its line end, and the line of code that made it.

@@ -1,17 +1,15 @@
 //! The reduce phase of a job that is only run: rows go out in order, and are not kept.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
 use super::map::Mapped;
 use super::shuffle::Shuffle;
+use super::turns::{Sink, Turns};
 use super::{Counters, Execution, Failure, Groups, Log, Rows, Stage, Store, Task, Tasks};
 use crate::control::Cancelled;
-
-/// Takes each part's text in order, and is called at least once for every part.
-pub type Sink<'a> = &'a mut (dyn FnMut(usize, &[u8]) -> Result<()> + Send);
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -77,28 +75,27 @@ impl Execution<'_> {
             sink(0, &[&header[..], b"\n"].concat())?;
         }
         let (next, unfailed) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let turns = Turns { state: Mutex::new((Some(0), sink)), changed: Condvar::new() };
+        let turns = Turns::new(sink);
         let work = || -> Result<(u64, u64)> {
-            let (mut group_count, mut row_count, mut text) = (0, 0, Vec::new());
+            let (mut group_count, mut row_count, mut expected) = (0, 0, 0);
             loop {
                 let turn = next.fetch_add(1, Relaxed);
                 let Some(bucket) = shuffle.buckets.get(turn) else { return Ok((group_count, row_count)) };
                 let groups = self.groups(shuffle, bucket);
                 let mut spill = |text: &[u8]| {
                     self.control.check()?;
-                    turns.write(turn, bucket.reducer, text, turn)
+                    turns.write(turn, bucket.reducer, text)
                 };
                 let mut rows = Rows::new(bucket.before, 0..u64::MAX, false);
-                rows.text = text;
+                rows.text.reserve(2 * expected);
                 rows.spill = Some(&mut spill);
                 let task = Task { before: bucket.before, ..self.task(bucket.reducer, mappers, &unfailed) };
                 self.job.reduce(&task, groups.all(&shuffle.store), &mut rows)?;
-                turns.write(turn, bucket.reducer, &rows.text, turn + 1)?;
+                expected = rows.text.len();
+                turns.finish(turn, bucket.reducer, rows.text)?;
                 self.control.advance(bucket.pairs)?;
                 group_count += groups.len() as u64;
                 row_count += rows.count;
-                text = rows.text;
-                text.clear();
             }
         };
         let results = Mutex::new(Vec::new());
@@ -118,10 +115,10 @@ impl Execution<'_> {
 
     /// A map-only job has no shuffle: each mapper's pairs are its part file.
     fn write_pairs(&self, mapped: &Mapped, sink: Sink) -> Result<()> {
-        for (part, entries) in mapped.pairs.entries.iter().enumerate() {
+        for (part, arena) in mapped.pairs.0.iter().enumerate() {
             let mut text = Vec::new();
-            for entry in entries {
-                text.extend(self.job.line(mapped.pairs.store.pair_with(&entry.prefix, entry.place)));
+            for pair in arena.all() {
+                text.extend(self.job.line(mapped.pairs.pair(pair.place)));
                 text.push(b'\n');
             }
             sink(part, &text)?;
@@ -137,31 +134,6 @@ pub(super) struct Stored {
     pub marks: Vec<super::rows::Mark>,
     pub count: u64,
     pub log: Log,
-}
-
-/// Lets buckets write strictly in order.
-struct Turns<'a> {
-    /// Whose turn it is, until a thread fails.
-    state: Mutex<(Option<usize>, Sink<'a>)>,
-    changed: Condvar,
-}
-
-impl Turns<'_> {
-    fn write(&self, turn: usize, part: usize, text: &[u8], next_turn: usize) -> Result<()> {
-        let state = self.state.lock().map_err(|_| Cancelled)?;
-        let mut state =
-            self.changed.wait_while(state, |(now, _)| now.is_some_and(|now| now != turn)).map_err(|_| Cancelled)?;
-        state.0.ok_or(Cancelled)?;
-        (state.1)(part, text)?;
-        state.0 = Some(next_turn);
-        self.changed.notify_all();
-        Ok(())
-    }
-
-    fn abandon(&self) {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner).0 = None;
-        self.changed.notify_all();
-    }
 }
 
 fn fail(failure: Option<Failure>) -> Result<()> {

@@ -9,7 +9,8 @@ use std::panic::Location;
 
 use anyhow::Result;
 
-use super::{Log, Side, Values, digits};
+use super::{Arrival, Log, Side, Values, digits};
+use crate::input::Piece;
 use crate::input::table::push_cell;
 
 /// Text beyond this is passed on, if there is somewhere to pass it.
@@ -108,7 +109,7 @@ impl Rows<'_> {
 
     /// Each value with its number from 1. The loop must emit one row for each.
     #[inline(always)]
-    pub fn each<'v>(&mut self, values: Values<'v>) -> impl Iterator<Item = (u64, &'v [u8])> + use<'v> {
+    pub fn each<'v>(&mut self, values: Values<'v>) -> impl Iterator<Item = (u64, Arrival<'v>)> + use<'v> {
         let wanted = self.promise(values.len() as u64, Basis::Each(values.side));
         wanted.map(move |n| (n + 1, values.get(n as usize)))
     }
@@ -119,16 +120,19 @@ impl Rows<'_> {
         &mut self,
         left: Values<'v>,
         right: Values<'v>,
-    ) -> impl Iterator<Item = (&'v [u8], &'v [u8])> + use<'v> {
+    ) -> impl Iterator<Item = (Piece<'v>, Piece<'v>)> + use<'v> {
         let across = right.len() as u64;
         let wanted = self.promise(left.len() as u64 * across, Basis::Cross);
         let (mut down, mut along) =
             wanted.start.checked_div(across).map_or((0, 0), |down| (down as usize, (wanted.start % across) as usize));
-        wanted.map(move |_| {
-            let pair = (left.get(down), right.get(along));
-            (down, along) = if along + 1 == right.len() { (down + 1, 0) } else { (down, along + 1) };
-            pair
-        })
+        wanted.map(
+            #[inline(always)]
+            move |_| {
+                let pair = (left.get(down).value, right.get(along).value);
+                (down, along) = if along + 1 == right.len() { (down + 1, 0) } else { (down, along + 1) };
+                pair
+            },
+        )
     }
 
     /// Counts a loop's rows, and returns which of them are wanted.
@@ -140,7 +144,13 @@ impl Rows<'_> {
             blocks.push(Block { rows: first..self.count, basis });
         }
         let within = |row: u64| row.saturating_sub(first).min(rows);
-        let wanted = within(self.wanted.start)..within(self.wanted.end);
+        let is_all = self.wanted.start <= first && self.count <= self.wanted.end;
+        let wanted = if is_all {
+            0..rows
+        } else {
+            std::hint::cold_path();
+            within(self.wanted.start)..within(self.wanted.end)
+        };
         self.promised = wanted.end - wanted.start;
         wanted
     }
@@ -155,7 +165,14 @@ pub trait Cells {
 impl Cells for &[u8] {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        to.extend_from_slice(self);
+        Piece::from(*self).write(to);
+    }
+}
+
+impl Cells for Piece<'_> {
+    #[inline(always)]
+    fn write(&self, to: &mut Vec<u8>) {
+        self.push_to(to);
         to.push(b'\t');
     }
 }
@@ -165,7 +182,7 @@ pub struct Cell<'a>(pub &'a [u8]);
 
 impl Cells for Cell<'_> {
     fn write(&self, to: &mut Vec<u8>) {
-        push_cell(to, self.0);
+        push_cell(to, self.0.into());
         to.push(b'\t');
     }
 }

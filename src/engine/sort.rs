@@ -1,13 +1,61 @@
 //! The stable sort by key, which also finds where each key's group starts.
 
-use super::groups::Head;
-use super::{Entry, Groups, Place, Store};
+use super::pairs::{Arena, Packed};
+use super::{Groups, Place, Store};
+use crate::input::Piece;
+
+/// What is sorted of a pair.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Entry {
+    /// Eight bytes of the key.
+    prefix: u64,
+    /// The key's length up to [`LONG`], and below that the pair's place.
+    rest: u64,
+}
+
+/// The length of every key that goes on past its prefix.
+const LONG: usize = 9;
+
+impl Entry {
+    #[inline(always)]
+    fn new(key: Piece, place: Place) -> Self {
+        Self { prefix: key.prefix(), rest: (key.len().min(LONG) as u64) << Place::BITS | place.0 }
+    }
+
+    pub fn all(arena: &Arena) -> Vec<Self> {
+        let mut entries = Vec::with_capacity(arena.pairs);
+        entries.extend(arena.all().map(Self::from));
+        entries
+    }
+
+    #[inline(always)]
+    fn length(&self) -> usize {
+        (self.rest >> Place::BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn place(&self) -> Place {
+        Place(self.rest & !(u64::MAX << Place::BITS))
+    }
+
+    #[inline(always)]
+    fn order(&self) -> u128 {
+        u128::from(self.prefix) << 64 | u128::from(self.rest)
+    }
+}
+
+impl From<Packed<'_>> for Entry {
+    #[inline(always)]
+    fn from(pair: Packed) -> Self {
+        Self::new(pair.key, pair.place)
+    }
+}
 
 /// Entries sort by their eight-byte prefix. Long keys that tie there are refined by their next
 /// eight bytes that differ, and so on. Equal keys fall back on their place, which is input order.
-pub fn sort(entries: &mut [Entry], store: &Store) -> Groups {
+pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
     sort_by_prefix(entries);
-    let mut heads = Vec::with_capacity(entries.len());
+    let mut starts = Vec::with_capacity(entries.len());
     // Each tie that is being refined: where it ends, and how many bytes its prefixes reach.
     let (mut ties, mut start) = (Vec::new(), 0);
     let (mut limit, mut depth) = (entries.len(), 8);
@@ -16,31 +64,30 @@ pub fn sort(entries: &mut [Entry], store: &Store) -> Groups {
             (limit, depth) = ties.pop().unwrap_or((entries.len(), 8));
         }
         let first = entries[start];
-        let ties_with_first =
-            |entry: &&Entry| entry.prefix == first.prefix && entry.place.length() == first.place.length();
+        let ties_with_first = |entry: &&Entry| entry.prefix == first.prefix && entry.length() == first.length();
         let end = start + 1 + entries[start + 1..limit].iter().take_while(ties_with_first).count();
-        let undecided = first.place.length() == Place::LONG && end - start > 1;
+        let undecided = first.length() == LONG && end - start > 1;
         match undecided.then(|| refine(&mut entries[start..end], depth, store)).flatten() {
             Some(deeper) => {
                 ties.push((limit, depth));
                 (limit, depth) = (end, deeper);
             }
             None => {
-                heads.push(Head { prefix: first.prefix, start: start as u32 });
+                starts.push(start as u32);
                 start = end;
             }
         }
     }
-    Groups::new(heads, entries.iter().map(|entry| entry.place).collect())
+    Groups::new(starts, entries.iter().map(Entry::place).collect())
 }
 
 /// Sorts keys that agree on `depth` bytes by the eight bytes after their common start, and
 /// returns how deep that reaches. `None` if the keys are all equal.
 fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
-    let first = &store.key(tied[0].place)[depth..];
+    let first = &store.key(tied[0].place())[depth..];
     let (mut common, mut all_equal) = (first.len(), true);
     for entry in &tied[1..] {
-        let key = &store.key(entry.place)[depth..];
+        let key = &store.key(entry.place())[depth..];
         all_equal = all_equal && key == first;
         if !all_equal && !key.starts_with(&first[..common]) {
             common = first.iter().zip(key).take_while(|(a, b)| a == b).count();
@@ -50,7 +97,7 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
         return None;
     }
     for entry in tied.iter_mut() {
-        *entry = Entry::new(&store.key(entry.place)[depth + common..], entry.place);
+        *entry = Entry::new(store.packed(entry.place()).key.skip(depth + common), entry.place());
     }
     sort_by_prefix(tied);
     Some(depth + common + 8)
@@ -59,12 +106,13 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
 /// Spreads entries over about as many slots by where their prefix lies between the least and the
 /// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
 fn sort_by_prefix(entries: &mut [Entry]) {
-    let ends = || entries.iter().map(Entry::number).fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)));
+    let ends =
+        || entries.iter().map(|entry| entry.prefix).fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)));
     let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most) else {
         return entries.sort_unstable_by_key(Entry::order);
     };
     let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
-    let slot = |entry: &Entry| ((entry.number() - least) >> shift) as usize;
+    let slot = |entry: &Entry| ((entry.prefix - least) >> shift) as usize;
     let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
     entries.iter().for_each(|entry| next[slot(entry)] += 1);
     let (mut start, mut crowded) = (0, Vec::new());
@@ -75,7 +123,8 @@ fn sort_by_prefix(entries: &mut [Entry]) {
         }
         start = end;
     }
-    for entry in entries.to_vec() {
+    let unsorted = entries.to_vec();
+    for entry in unsorted {
         let at = &mut next[slot(&entry)];
         entries[*at as usize] = entry;
         *at += 1;

@@ -6,9 +6,10 @@ mod bytes;
 mod decode;
 mod load;
 mod numeral;
-pub mod scan;
+mod piece;
 mod split;
 pub mod table;
+mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use bytes::Bytes;
 pub use load::{Loader, is_hidden};
 pub use numeral::Numeral;
+pub use piece::{BLOCK, Piece};
 pub use split::{Record, Records, Split, SplitSize, lines};
 use table::Layout;
 

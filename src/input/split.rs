@@ -8,7 +8,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use memchr::{memchr_iter, memchr2};
 
-use super::{File, Input, scan};
+use super::{File, Input, Piece};
 use crate::limits;
 use crate::text::thousands;
 
@@ -166,12 +166,12 @@ impl<'a> Iterator for Records<'a> {
 
 #[inline(always)]
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
-    scan::find(b'\n', b'\r', &text[from..]).map_or(text.len(), |at| from + at)
+    from + Piece::from(&text[from..]).until(*b"\n\r")
 }
 
 #[inline]
 pub(super) fn past_line_end(text: &[u8], end: usize) -> usize {
-    end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 }
+    if text.get(end) == Some(&b'\r') && text.get(end + 1) == Some(&b'\n') { end + 2 } else { end + 1 }
 }
 
 pub(super) fn line_ends(text: &[u8]) -> usize {

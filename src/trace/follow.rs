@@ -59,7 +59,7 @@ impl Trace {
 
     /// The step in which a mapper sends one of its groups.
     fn send_step(&self, mapper: usize, group: usize) -> Option<usize> {
-        let first = |group: usize| self.sent(mapper).get(group).places[0].id();
+        let first = |group: usize| self.sent(mapper).get(group).places[0];
         let nth =
             self.run.mappers[mapper].sent().first_seen.partition_point(|&other| first(other as usize) < first(group));
         self.timeline.position(Kind::Send, mapper, nth)
@@ -127,7 +127,7 @@ impl Focus {
     }
 
     pub fn marks_pair(&self, trace: &Trace, key: &[u8], place: Place) -> bool {
-        let is_source = || self.path.strands.iter().any(|strand| strand.sources.contains(&place.id()));
+        let is_source = || self.path.strands.iter().any(|strand| strand.sources.contains(&place));
         self.marks_key(key) && (trace.run.is_combined() || self.marks_all_of(key) || is_source())
     }
 

@@ -52,7 +52,7 @@ pub struct Strand {
 
 impl Strand {
     fn add_sources(&mut self, places: &[Place]) {
-        self.sources.extend(places.iter().take(MOST - self.sources.len()).map(|place| place.id()));
+        self.sources.extend(places.iter().take(MOST - self.sources.len()));
         self.source_count += places.len();
     }
 
@@ -155,11 +155,7 @@ impl Trace {
         let mut strand = Strand { key: self.run.sent.key(place).into(), ..Strand::default() };
         if self.shape().map_only {
             strand.part = place.task();
-            strand.add_rows(
-                self.run.mappers[place.task()].emitted.count_while(|earlier| earlier < place.id()) as u64,
-                1,
-                1,
-            );
+            strand.add_rows(self.run.mappers[place.task()].emitted.count_while(|earlier| earlier < place) as u64, 1, 1);
         }
         let reducer = (!self.run.reducers.is_empty()).then(|| self.run.reducer_of(place));
         strand.group = reducer.and_then(|reducer| Some((reducer, self.received(reducer).find(&strand.key)?)));
@@ -170,7 +166,7 @@ impl Trace {
         if blocks.is_empty() {
             strand.add_rows(rows.start, rows.end - rows.start, 1);
         }
-        let find = |places: &[Place]| places.iter().position(|other| other.id() == place.id()).map(|n| n as u64);
+        let find = |places: &[Place]| places.iter().position(|&other| other == place).map(|n| n as u64);
         for block in blocks {
             let first = rows.start + block.rows.start;
             let (start, count, stride) = match block.basis {

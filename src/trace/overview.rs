@@ -202,7 +202,7 @@ fn pairs(drawing: &Drawing, mapper: usize) -> Node {
     let step =
         drawing.step(&[Kind::Record, Kind::MapEnd, Kind::MapTask, Kind::Fold, Kind::CombineTask, Kind::Send], mapper);
     if !trace.run.is_combined() {
-        let nth = |place: Place| listing.count_while(|earlier| earlier < place.id());
+        let nth = |place: Place| listing.count_while(|earlier| earlier < place);
         let current = step.map(|step| {
             trace.group(step).map_or(trace.pairs_of_record(mapper, trace.item(step)), |group| {
                 nth(group.places[0])..nth(group.places[0]) + 1
@@ -238,12 +238,12 @@ fn partition(drawing: &Drawing, reducer: usize) -> Node {
             |n: usize| Item { text: format!("{} from m{}", thousands(senders[n].1), senders[n].0), ..Item::default() };
         drawing.node(title, senders.len(), None, None, item)
     } else {
-        let mut places: Vec<Place> = places.iter().map(|place| place.id()).collect();
+        let mut places = places.to_vec();
         // A combiner leaves its pairs in key order.
         places.sort_by_key(|&place| (place.task(), trace.run.is_combined().then(|| trace.run.sent.key(place)), place));
         let sent = drawing.step.filter(|step| step.kind == Kind::Send).and_then(|step| trace.group(step));
         let current =
-            sent.and_then(|group| places.iter().position(|&place| place == group.places[0].id())).map(|n| n..n + 1);
+            sent.and_then(|group| places.iter().position(|&place| place == group.places[0])).map(|n| n..n + 1);
         let marked = places.iter().position(|&place| drawing.sent_pair(place).marked);
         drawing.node(title, places.len(), current, marked, |n| drawing.sent_pair(places[n]))
     };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memrchr2};
 
-use crate::input::scan;
+use crate::input::Piece;
 use crate::input::split::{LongRow, line_end, line_ends, past_line_end};
 use crate::text::count;
 
@@ -69,13 +69,12 @@ impl Separator {
 
     /// Where the cell that starts at `from` ends, if it has no quotes.
     #[inline(always)]
-    fn cell_end(self, row: &[u8], from: usize) -> usize {
-        let end = match self {
-            Self::Byte(byte) => scan::find(byte, byte, &row[from..]).map(|at| from + at),
-            Self::None => None,
-            _ => self.next_blank(row, from),
-        };
-        end.unwrap_or(row.len())
+    fn cell_end(self, row: Piece, from: usize) -> usize {
+        match self {
+            Self::Byte(byte) => from + row.skip(from).until([byte]),
+            Self::None => row.len(),
+            _ => self.next_blank(&row, from).unwrap_or(row.len()),
+        }
     }
 
     fn next_blank(self, row: &[u8], from: usize) -> Option<usize> {
@@ -142,7 +141,7 @@ impl Separator {
                     }
                     cell_end - start
                 }
-                _ => self.cell_end(&text[start..end], at),
+                _ => self.cell_end(Piece::new(text, start..end), at),
             };
             cell = self.next_cell(&text[start..end], cell_end);
         }
@@ -170,25 +169,26 @@ impl Cells {
     #[inline(always)]
     pub fn cut<'a>(
         &'a mut self,
-        row: &'a [u8],
+        row: Piece<'a>,
         separator: Separator,
         quotes: bool,
-    ) -> Result<(&'a [u8], &'a [Range<usize>]), OpenQuote> {
+    ) -> Result<(Piece<'a>, &'a [Range<usize>]), OpenQuote> {
         self.ranges.clear();
-        if quotes && memchr(b'"', row).is_some() {
+        if quotes && row.until(*b"\"") < row.len() {
             self.unquote(row, separator)?;
-            return Ok((&self.unquoted, &self.ranges));
+            return Ok((self.unquoted[..].into(), &self.ranges));
         }
-        let mut cell = Some(separator.skip_spaces(row, 0));
+        let mut cell = Some(separator.skip_spaces(&row, 0));
         while let Some(start) = cell {
             let end = separator.cell_end(row, start);
-            self.ranges.push(trim(row, start..end));
-            cell = separator.next_cell(row, end);
+            self.ranges.push(trim(&row, start..end));
+            cell = separator.next_cell(&row, end);
         }
         Ok((row, &self.ranges))
     }
 
-    fn unquote(&mut self, row: &[u8], separator: Separator) -> Result<(), OpenQuote> {
+    fn unquote(&mut self, piece: Piece, separator: Separator) -> Result<(), OpenQuote> {
+        let row = piece.bytes();
         self.unquoted.clear();
         let mut cell = Some(separator.skip_spaces(row, 0));
         while let Some(start) = cell {
@@ -205,7 +205,7 @@ impl Cells {
                 self.unquoted.extend_from_slice(inside);
                 end
             } else {
-                let end = separator.cell_end(row, start);
+                let end = separator.cell_end(piece, start);
                 self.unquoted.extend_from_slice(&row[start..end]);
                 end
             };
@@ -246,11 +246,12 @@ fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize>
 }
 
 /// Appends a cell of output. One with a tab or line break is quoted, so that a row stays a row.
-#[inline]
-pub fn push_cell(to: &mut Vec<u8>, cell: &[u8]) {
-    if scan::find(b'\t', b'\n', cell).is_none() {
-        return to.extend_from_slice(cell);
-    }
+#[inline(always)]
+pub fn push_cell(to: &mut Vec<u8>, cell: Piece) {
+    if cell.until(*b"\t\n") == cell.len() { cell.push_to(to) } else { push_quoted(to, &cell) }
+}
+
+fn push_quoted(to: &mut Vec<u8>, cell: &[u8]) {
     to.push(b'"');
     for &byte in cell {
         to.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));

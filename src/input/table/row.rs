@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Layout;
-use super::cells::Cells;
+use super::cells::{Cells, Separator};
 use super::commas::Commas;
 use super::sample::is_frame;
-use crate::input::scan::Words;
-use crate::input::{File, Record};
+use crate::input::words::Words;
+use crate::input::{File, Piece, Record};
 use crate::text::lossy;
 
 pub enum Reading<'a> {
@@ -21,34 +21,47 @@ pub enum Reading<'a> {
 }
 
 /// A record as a built-in job sees it.
+#[derive(Clone, Copy)]
 pub struct Row<'a> {
-    pub line: &'a [u8],
+    pub line: Piece<'a>,
     /// Which of the named inputs it comes from.
     pub table: usize,
-    bytes: &'a [u8],
+    key: Piece<'a>,
+    bytes: Piece<'a>,
     cells: &'a [Range<usize>],
     order: &'a [usize],
     commas: Option<Commas>,
 }
 
 pub struct RowReader<'a> {
+    text: &'a [u8],
     layout: Option<&'a Layout>,
     table: usize,
     cells: Cells,
+    /// From this offset on, a line with no blank at either end is the row's one cell.
+    one_cell_from: usize,
 }
 
 impl<'f> RowReader<'f> {
     pub fn new(file: &'f File) -> Self {
-        Self { layout: file.layout.as_deref(), table: file.operand, cells: Cells::default() }
+        let layout = file.layout.as_deref();
+        let one_cell = layout.filter(|layout| layout.separator == Separator::None && !layout.quotes);
+        let one_cell_from =
+            one_cell.map_or(usize::MAX, |layout| layout.header.as_ref().map_or(0, |header| header.bytes.end));
+        Self { text: &file.text, layout, table: file.operand, cells: Cells::default(), one_cell_from }
     }
 
     #[inline(always)]
     pub fn read<'a>(&'a mut self, record: Record<'a>) -> Reading<'a> {
-        let (line, table) = (record.text, self.table);
+        let (line, table) = (Piece::new(self.text, record.offset..record.offset + record.text.len()), self.table);
         let Some(layout) = self.layout else {
-            let row = Row { line, table, bytes: line, cells: &[], order: &[], commas: None };
+            let row = Row { line, table, key: line, bytes: line, cells: &[], order: &[], commas: None };
             return if line.trim_ascii_start().is_empty() { Reading::Blank } else { Reading::Row(row) };
         };
+        let (order, commas) = (&layout.order[..], layout.numbers);
+        if record.offset >= self.one_cell_from && matches!(*line, [b'!'..=b'~', .., b'!'..=b'~']) {
+            return Reading::Row(Row { line, table, key: line, bytes: line, cells: &[], order, commas });
+        }
         let cut = self.cells.cut(line, layout.separator, layout.quotes);
         if cut.as_ref().is_ok_and(|(_, cells)| cells.iter().all(Range::is_empty)) {
             return Reading::Blank;
@@ -58,28 +71,29 @@ impl<'f> RowReader<'f> {
         }
         let Ok((bytes, cells)) = cut else { return Reading::Bad("opens a quote that is never closed".into()) };
         let Range { start, end } = layout.columns;
-        if cells.len() < end || !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty) {
-            return if is_frame(line) { Reading::Blank } else { Reading::Bad(layout.width_problem(cells.len())) };
+        let overflows = || !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty);
+        if cells.len() < end || (cells.len() > end - start && overflows()) {
+            return if is_frame(&line) { Reading::Blank } else { Reading::Bad(layout.width_problem(cells.len())) };
         }
-        Reading::Row(Row { line, table, bytes, cells, order: &layout.order, commas: layout.numbers })
+        Reading::Row(Row { line, table, key: bytes.part(cells[order[0]].clone()), bytes, cells, order, commas })
     }
 }
 
 impl<'a> Row<'a> {
     /// The cells, key columns first.
-    #[inline]
-    pub fn cell(&self, n: usize) -> &'a [u8] {
-        &self.bytes[self.cells[self.order[n]].clone()]
+    #[inline(always)]
+    pub fn cell(&self, n: usize) -> Piece<'a> {
+        if n == 0 { self.key } else { self.bytes.part(self.cells[self.order[n]].clone()) }
     }
 
-    #[inline]
-    pub fn key(&self) -> &'a [u8] {
+    #[inline(always)]
+    pub fn key(&self) -> Piece<'a> {
         self.cell(0)
     }
 
     /// The two key cells, if both are filled.
-    #[inline]
-    pub fn pair(&self) -> Option<(&'a [u8], &'a [u8])> {
+    #[inline(always)]
+    pub fn pair(&self) -> Option<(Piece<'a>, Piece<'a>)> {
         Some((self.cell(0), self.cell(1))).filter(|(a, b)| !a.is_empty() && !b.is_empty())
     }
 
@@ -88,14 +102,14 @@ impl<'a> Row<'a> {
     }
 
     /// The words of the line, cut at ASCII white space.
-    #[inline]
+    #[inline(always)]
     pub fn words(&self) -> Words<'a> {
         Words::new(self.line)
     }
 
     /// The key with any commas resolved, ready to be parsed as a number.
     pub fn key_without_commas(&self) -> Result<Cow<'a, [u8]>, String> {
-        let (key, commas) = (self.key(), self.commas.unwrap_or(Commas::Unknown));
+        let (key, commas) = (self.key().bytes(), self.commas.unwrap_or(Commas::Unknown));
         if commas != Commas::Decimals && !key.contains(&b',') {
             return Ok(Cow::Borrowed(key));
         }

@@ -32,7 +32,7 @@ impl Sample {
         let (mut rows, mut buffer, mut after_empty_row) = (Vec::new(), Cells::default(), false);
         while start < text.len() && rows.len() < ROWS && (start < BYTES || rows.len() < 2) {
             let end = separator.row_end(text, start);
-            let cells: Vec<String> = match buffer.cut(&text[start..end], separator, true) {
+            let cells: Vec<String> = match buffer.cut(text[start..end].into(), separator, true) {
                 Ok((bytes, ranges)) => ranges.iter().map(|cell| lossy(&bytes[cell.clone()])).collect(),
                 Err(_) => vec![lossy(&text[start..end])],
             };

@@ -12,6 +12,7 @@ use crate::text::{quoted, thousands};
 struct Dedup;
 
 impl Builtin for Dedup {
+    #[inline(always)]
     fn map(&self, record: &Row, out: &mut Emitter) -> Mapped {
         out.emit(record.line, NOTHING);
         Ok(())

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Builtin, Columns, Mapped, native, tagged};
 use crate::engine::{Cell, Cells, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
 use crate::input::table::{self, Row};
-use crate::input::{Input, ReadOptions};
+use crate::input::{Input, Piece, ReadOptions};
 use crate::text::{clip, count, glimpse, quoted, thousands};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -52,12 +52,12 @@ impl Builtin for Join {
         }
         if self.keeps_left {
             for (_, left) in out.each(lefts) {
-                out.emit(self.row(key, Some(left), None))?;
+                out.emit(self.row(key, Some(left.value), None))?;
             }
         }
         if self.keeps_right {
             for (_, right) in out.each(rights) {
-                out.emit(self.row(key, None, Some(right)))?;
+                out.emit(self.row(key, None, Some(right.value)))?;
             }
         }
         Ok(())
@@ -66,8 +66,9 @@ impl Builtin for Join {
 
 impl Join {
     #[inline(always)]
-    fn row<'a>(&'a self, key: &'a [u8], left: Option<&'a [u8]>, right: Option<&'a [u8]>) -> impl Cells + 'a {
-        let side = |n: usize, cells: Option<&'a [u8]>| self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks));
+    fn row<'a>(&'a self, key: &'a [u8], left: Option<Piece<'a>>, right: Option<Piece<'a>>) -> impl Cells + 'a {
+        let side =
+            |n: usize, cells: Option<Piece<'a>>| self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks.into()));
         (self.keeps_key.then_some(Cell(key)), (side(0, left), side(1, right)))
     }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Batch, Emitter, Fault, Group, Job, MapTask, Rows, Shape, Side, Source, Story, Task};
 use crate::input::table::{Reading, Row, RowReader, push_cell};
-use crate::input::{Input, ReadOptions};
+use crate::input::{Input, Piece, ReadOptions};
 use crate::text::{clip, glimpse};
 pub use join::JoinKind;
 
@@ -67,6 +67,8 @@ fn native(builtin: impl Builtin, name: &str, source: &str, shape: Shape) -> Arc<
     Arc::new(Native { builtin, shape: Shape { name: name.into(), source: Some(source), ..shape } })
 }
 
+/// A task reports its progress, and looks at the memory budget, after this much input.
+const REPORT_BYTES: usize = 64 << 10;
 /// The explorer gives the reason for this many skipped records in each task.
 const MOST_REASONS: u64 = 10_000;
 
@@ -85,8 +87,8 @@ impl<B: Builtin> Job for Native<B> {
             let index = out.log.records as usize;
             out.record = index as u32;
             out.log.records += 1;
-            if index % 4096 == 4095 {
-                if index == 4095 {
+            if record.offset > reported + REPORT_BYTES {
+                if reported == map.split.bytes.start {
                     out.expect_more((record.offset - reported) as f64 / map.split.bytes.len() as f64);
                 }
                 map.task.control.advance(record.offset - std::mem::replace(&mut reported, record.offset))?;
@@ -126,7 +128,7 @@ const NOTHING: &[u8] = &[];
 
 /// Writes a value of a join: its side, then its cells as they will be printed.
 #[inline(always)]
-fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = &'a [u8]>) {
+fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = Piece<'a>>) {
     to.push(side as u8);
     for (n, cell) in cells.into_iter().enumerate() {
         if n > 0 {

@@ -8,15 +8,15 @@ use anyhow::{Result, bail};
 use super::{Builtin, Columns, Mapped, native, tagged};
 use crate::engine::{Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
 use crate::input::table::{self, Column, Row, Want};
-use crate::input::{Input, ReadOptions};
+use crate::input::{Input, Piece, ReadOptions};
 use crate::text::{clip, count, glimpse, thousands};
 use Relative::{Child, Parent};
 
 struct SelfJoin;
 
 enum Relative<'a> {
-    Child(&'a [u8]),
-    Parent(&'a [u8]),
+    Child(Piece<'a>),
+    Parent(Piece<'a>),
 }
 
 impl Builtin for SelfJoin {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Builtin, Columns, Mapped, NOTHING, native};
-use crate::engine::{Cells, Emitter, Group, Job, KeyKind, Nouns, Number, Pair, Rows, Rule, Shape, Story};
+use crate::engine::{Arrival, Cells, Emitter, Group, Job, KeyKind, Nouns, Number, Pair, Rows, Rule, Shape, Story};
 use crate::input::table::{self, Column, Row, Want};
 use crate::input::{Input, Numeral, ReadOptions};
 use crate::text::{glimpse, quoted, thousands};
@@ -16,8 +16,12 @@ struct Sort;
 impl Builtin for Sort {
     #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
-        let (number, as_typed) = read_number(row, out)?;
-        out.emit(number, as_typed);
+        if let Some(number) = Number::plain(row.key()) {
+            out.emit(number, NOTHING);
+        } else {
+            let number = read_number(*row, out)?;
+            out.emit(number, row.key()); // to print as typed
+        }
         Ok(())
     }
 
@@ -26,21 +30,15 @@ impl Builtin for Sort {
         for (nth, copy) in out.each(copies.values()) {
             let own_count = copies.seen() + nth;
             let rank = out.offset + own_count;
-            out.emit((rank, Typed(copies.key(), copy)))?;
+            out.emit((rank, AsTyped(copy)))?;
         }
         Ok(())
     }
 }
 
-/// A row's number, and its text unless that is plain enough to print again from the number.
-#[inline(always)]
-fn read_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a [u8]), String> {
-    Number::plain(row.key()).map_or_else(|| read_any_number(row, out), |number| Ok((number, NOTHING)))
-}
-
 #[inline(never)]
-fn read_any_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a [u8]), String> {
-    let (typed, plain) = (row.key(), row.key_without_commas()?);
+fn read_number(row: Row, out: &mut Emitter) -> Result<Number, String> {
+    let (typed, plain) = (row.key().bytes(), row.key_without_commas()?);
     let numeral = Numeral::parse(&plain).ok_or_else(|| match row.width() {
         1 => "is not a number".to_string(),
         _ => format!("has {} where a number should be", quoted(&glimpse(typed))),
@@ -50,18 +48,18 @@ fn read_any_number<'a>(row: &Row<'a>, out: &mut Emitter) -> Result<(Number, &'a 
         .filter(in_range)
         .ok_or("is out of range: whole numbers have 64 bits, and exponents stop at 2000")?;
     out.decimals |= u64::from(numeral.decimal);
-    Ok((number, typed))
+    Ok(number)
 }
 
-/// A key and one of its values, which prints as the number was typed.
-struct Typed<'a>(&'a [u8], &'a [u8]);
+/// A number prints as it was typed. A plain one needs no value for that.
+struct AsTyped<'a>(Arrival<'a>);
 
-impl Cells for Typed<'_> {
+impl Cells for AsTyped<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        match self.1 {
-            [] => Number::from_bytes(self.0).push_plain(to),
-            typed => to.extend_from_slice(typed),
+        match self.0.value.is_empty() {
+            true => Number::push_plain(self.0.key.head(), to),
+            false => self.0.value.push_to(to),
         }
         to.push(b'\t');
     }

@@ -202,7 +202,7 @@ fn emit(reply: &Reply, out: &mut Emitter) -> Result<()> {
     let group = if group.is_empty() { Vec::new() } else { KeyKind::Any.encode(&wire::key(group)) };
     let envelope = Envelope { key: if key.starts_with(b"s") { &[] } else { key }, group: &group, value };
     out.decimals |= wire::decimals(key).0;
-    out.emit_from(reply.line, &KeyKind::Any.encode(&wire::key(key)), envelope);
+    out.emit_from(reply.line, &KeyKind::Any.encode(&wire::key(key))[..], envelope);
     out.check()
 }
 

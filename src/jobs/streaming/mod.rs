@@ -104,7 +104,7 @@ impl Streaming {
     fn emit(&self, (key, value): (&[u8], &[u8]), out: &mut Emitter) {
         match self.shape.keys {
             KeyKind::Text => out.emit_from(0, key, value),
-            _ => out.emit_from(0, &self.shape.keys.encode(&Key::Text(key.into())), value),
+            _ => out.emit_from(0, &self.shape.keys.encode(&Key::Text(key.into()))[..], value),
         }
     }
 

@@ -17,8 +17,10 @@ pub struct Help {
 pub struct Prompt {
     pub label: String,
     pub text: TextArea<'static>,
-    accept: Box<dyn FnOnce(&mut App, String)>,
+    accept: Box<Accept>,
 }
+
+type Accept = dyn FnOnce(&mut App, String);
 
 pub struct Confirm {
     pub question: String,

@@ -71,7 +71,7 @@ pub fn pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
         thousands(down),
         thousands(across)
     ));
-    pane.subjects(move |row| Some(Subject::Sent(group.sides().0.places()[row].id())))
+    pane.subjects(move |row| Some(Subject::Sent(group.sides().0.places()[row])))
 }
 
 /// Both sides of a group that has no grid, so that the missing one can be seen to be missing.
@@ -90,5 +90,5 @@ fn unmatched<'a>(scene: Scene<'a>, area: Rect, title: String, group: Group<'a>) 
     Pane::list(area, title, group.len(), row)
         .head(head)
         .without_gutter()
-        .subjects(move |n| Some(Subject::Sent(group.places[n].id())))
+        .subjects(move |n| Some(Subject::Sent(group.places[n])))
 }

@@ -54,10 +54,10 @@ impl<'a> Scene<'a> {
             return flowed;
         }
         // Only a mapper's groups are ever shown in part, and those are in the order emitted.
-        let (group, last) = (shelf.get(shelf.groups.holding(pairs.start)), shelf.groups.places()[pairs.end - 1].id());
+        let (group, last) = (shelf.get(shelf.groups.holding(pairs.start)), shelf.groups.places()[pairs.end - 1]);
         let (left, right) = group.sides();
         let so_far = |places: &[Place]| {
-            if pairs.len() == group.len() { places.len() } else { places.partition_point(|place| place.id() <= last) }
+            if pairs.len() == group.len() { places.len() } else { places.partition_point(|&place| place <= last) }
         };
         let side = |places: &[Place], columns, lines| {
             flow(
@@ -127,7 +127,7 @@ impl<'a> Scene<'a> {
         let row = move |n: usize, _| {
             self.pair_row(shelf.store.pair(places[n]), Vec::new(), key_width).active(active.contains(&n))
         };
-        Pane::list(area, title, pairs, row).around(first).subjects(move |n| Some(subject(places[n].id())))
+        Pane::list(area, title, pairs, row).around(first).subjects(move |n| Some(subject(places[n])))
     }
 }
 

@@ -93,7 +93,7 @@ fn marked_row(scene: Scene, mapper: usize, index: usize, (side, key): (Side, usi
     let mark = |cell: String| styled(format!("[{cell}]"), theme::side(Some(side)).bold());
     let cells: Vec<(usize, String)> = match (reader.read(record), &scene.trace.file(mapper).layout) {
         (Reading::Row(row), Some(layout)) => {
-            layout.in_file_order().take(40).map(|n| (n, glimpse(row.cell(n)))).collect()
+            layout.in_file_order().take(40).map(|n| (n, glimpse(&row.cell(n)))).collect()
         }
         (Reading::Header, Some(layout)) => {
             layout.in_file_order().take(40).map(|n| (n, layout.first_row()[n].into())).collect()

@@ -65,13 +65,12 @@ pub fn pairs_so_far(scene: Scene, area: Rect, fresh: std::ops::Range<usize>) -> 
         let pane = Pane::list(area, format!("Mapper {mapper}'s pairs, as emitted"), len, row);
         return pane.around(anchor).subjects(move |n| Some(Subject::Emitted(listing.place(n))));
     }
-    let before = move |n: usize, place: Place| n == listing.len() || place.id() < listing.place(n);
+    let before = move |n: usize, place: Place| n == listing.len() || place < listing.place(n);
     let first = move |group: u32| shelf.get(group as usize).places[0];
     let len = listing.first_seen.partition_point(|&group| before(fresh.end, first(group)));
     let newest = fresh.clone().last().and_then(|n| shelf.find(trace.pair(mapper, n).key));
-    let anchor = newest.map_or(len, |newest| {
-        listing.first_seen.partition_point(|&group| first(group).id() < first(newest as u32).id())
-    });
+    let anchor =
+        newest.map_or(len, |newest| listing.first_seen.partition_point(|&group| first(group) < first(newest as u32)));
     let row = move |n: usize, columns| {
         let group = listing.first_seen[n] as usize;
         let count = |pairs: usize| shelf.get(group).places.partition_point(|&place| before(pairs, place));

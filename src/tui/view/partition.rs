@@ -43,7 +43,7 @@ fn sent_pane(scene: Scene, area: Rect) -> Pane {
     // A key has its reducer once its first pair has been sent.
     let target = move |place: Place, first: Place| {
         let reducer = trace.run.reducer_of(place);
-        let text = if first.id() <= newest.places[0].id() { format!("→ r{reducer}") } else { String::new() };
+        let text = if first <= newest.places[0] { format!("→ r{reducer}") } else { String::new() };
         vec![styled(pad(&text, digits + 5), theme::reducer(reducer))]
     };
     if scene.explorer.pairs {
@@ -53,7 +53,7 @@ fn sent_pane(scene: Scene, area: Rect) -> Pane {
             let first = shelf.find(pair.key).map_or(pair.place, |group| shelf.get(group).places[0]);
             scene.pair_row(pair, target(pair.place, first), key_width).active(pair.key == newest.key())
         };
-        let anchor = listing.count_while(|place| place < newest.places[0].id());
+        let anchor = listing.count_while(|place| place < newest.places[0]);
         return Pane::list(area, title, listing.len(), row)
             .around(anchor)
             .subjects(move |n| Some(Subject::Sent(listing.place(n))));

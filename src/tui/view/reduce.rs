@@ -91,7 +91,7 @@ fn values_pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
         let row = move |n: usize, _| scene.pair_row(group.pair(n), Vec::new(), key_width);
         return Pane::list(area, title, group.len(), row)
             .note(note)
-            .subjects(move |n| Some(Subject::Sent(group.places[n].id())));
+            .subjects(move |n| Some(Subject::Sent(group.places[n])));
     }
     let lines = scene.values(shelf, shelf.groups.range(group.index), Pane::inner_width(area), Pane::inner_height(area));
     Pane::lines(area, title, lines).note(note).subjects(move |_| Some(Subject::Key(group.key().into())))

@@ -99,7 +99,7 @@ fn runs_pane(scene: Scene, area: Rect, parts: Vec<(usize, Range<usize>)>) -> Pan
         Row::new(spans).active(pair.key <= last_key).followed(scene.follows(pair.key))
     };
     let subject = move |n: usize| {
-        Some(Subject::Sent(lines_of(senders[n / (each + 1)].0).nth((n % (each + 1)).checked_sub(1)?)?.0.id()))
+        Some(Subject::Sent(lines_of(senders[n / (each + 1)].0).nth((n % (each + 1)).checked_sub(1)?)?.0))
     };
     Pane::list(area, format!("Sorted runs for reducer {reducer}"), senders.len() * (each + 1), row)
         .note("merged pairs are gone")

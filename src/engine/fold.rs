@@ -116,6 +116,7 @@ impl Fold {
             return;
         }
         self.index = vec![0; 4 * self.index.len()];
+        self.slots.reserve_exact(self.index.len() / 2 - self.slots.len());
         for (slot, number) in self.slots.iter().zip(0..).skip(1) {
             let (hash, mask) = (self.hash(slot), self.mask());
             let mut at = hash & mask;
@@ -133,7 +134,7 @@ impl Fold {
     /// Adds one pair per key, in the order first seen.
     pub(super) fn finish(mut self, mut arena: Arena) -> Arena {
         self.add_waiting();
-        arena.bytes.reserve(self.bytes());
+        arena.bytes.reserve(self.slots.iter().map(|slot| slot.length as usize + 4).sum());
         for slot in &self.slots[1..] {
             let mut short = [0; BLOCK];
             short[..SHORT].copy_from_slice(&slot.key.to_le_bytes());
@@ -143,7 +144,7 @@ impl Fold {
             };
             arena.push(&key, &slot.count, slot.record, 0);
         }
-        arena.bytes.shrink_to_fit();
+
         arena
     }
 }

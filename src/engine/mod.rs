@@ -23,6 +23,7 @@ mod job;
 mod key;
 mod map;
 mod number;
+mod outbox;
 mod pairs;
 mod partition;
 mod record;

@@ -113,7 +113,7 @@ impl Arena {
         self.view().at(offset)
     }
 
-    /// The pairs that fill a range of offsets.
+    /// The pairs that start in a range of offsets.
     #[inline(always)]
     pub fn within(&self, offsets: Range<usize>) -> Walk<'_> {
         Walk { view: self.view(), offsets }
@@ -129,11 +129,6 @@ impl Arena {
     pub fn reducer(&self, place: Place) -> Option<usize> {
         let at = self.reducers.binary_search_by_key(&place.offset(), |&(offset, _)| offset).ok()?;
         Some(self.reducers[at].1 as usize)
-    }
-
-    /// The same pairs in another order, which only their offsets can find.
-    pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
-        Self { bytes, marks: Vec::new(), reducers: Vec::new(), ..*self }
     }
 
     /// The nth pair emitted.

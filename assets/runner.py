@@ -27,7 +27,9 @@ PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, SHAPE = range(8)
 REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
+RUN = struct.Struct("<II")
 FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", "mapper_final", "reducer_final")
+DIGITS = [b"i%d" % digit for digit in range(10)]
 PRINT_BUDGET = 1 << 20
 MODULE = "mrlens_job"
 
@@ -45,11 +47,11 @@ def sized(data: bytes) -> bytes:
 
 
 def unsized(data: bytes, at: int) -> list[bytes]:
-    items = []
-    while at < len(data):
-        end = at + 4 + SIZE.unpack_from(data, at)[0]
-        items.append(data[at + 4 : end])
-        at = end
+    items, size_at, end = [], SIZE.unpack_from, len(data)
+    while at < end:
+        start = at + 4
+        at = start + size_at(data, at)[0]
+        items.append(data[start:at])
     return items
 
 
@@ -85,6 +87,16 @@ def decode(data: bytes) -> Any:
     return None if tag == b"n" else pickle.loads(unsized(data, 1)[1])
 
 
+def decode_group(data: bytes) -> tuple[Any, list[Any]]:
+    at = 4 + SIZE.unpack_from(data)[0]
+    key, values = decode(data[4:at]), []
+    while at < len(data):
+        copies, size = RUN.unpack_from(data, at)
+        at += RUN.size + size
+        values += [decode(data[at - size : at])] * copies
+    return key, values
+
+
 def plain(key: Any) -> Any:
     """The key as a built-in type that mrlens can sort."""
     if isinstance(key, tuple):
@@ -108,6 +120,8 @@ def jsonable(value: Any) -> Any:
 
 def cells(value: Any) -> list[str]:
     """A key or value as it is written in the output."""
+    if type(value) in (str, int):
+        return [str(value)]
     if value is None:
         return []
     if isinstance(value, tuple):
@@ -187,15 +201,15 @@ class Task:
     def drain(self, name: str, results: Any, emit: Callable[[Any, Any], None]) -> None:
         if results is None:
             return
-        running = results if isinstance(results, GeneratorType) else None
-        if running is None:
+        frame = results.gi_frame if isinstance(results, GeneratorType) else None
+        if frame is None:
             self.line = getattr(getattr(getattr(self.job, name), "__code__", None), "co_firstlineno", 0)
             if not isinstance(results, (list, Iterator)):
                 raise Misuse(f"{name} returned {results!r:.80}; write `yield key, value` instead of return")
-        for pair in self.without_return(name, running) if running else results:
-            if running and running.gi_frame:
-                self.line = running.gi_frame.f_lineno
-            if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        for pair in self.without_return(name, results) if frame else results:
+            if frame:
+                self.line = frame.f_lineno
+            if (type(pair) is not tuple and not isinstance(pair, (tuple, list))) or len(pair) != 2:
                 raise Misuse(f"{name} yielded {pair!r:.80}; it must yield two things, as in `yield key, value`")
             emit(pair[0], pair[1])
 
@@ -206,12 +220,17 @@ class Task:
             raise Misuse(f"{name} returned {returned!r:.80}, which would be lost; write `yield` instead of return")
 
     def pair_sender(self, places: bool) -> Callable[[Any, Any], None]:
-        group = getattr(self.job, "group", None)
+        group, write, head = getattr(self.job, "group", None), self.sink.write, REPLY.pack
 
+        # This runs for every pair, and calls to `send` and `encode` would take a third of its time.
         def send_pair(key: Any, value: Any) -> None:
-            encoded = b"s" + utf8(key) if type(key) is str else encode(plain(key))
-            grouped = encode(plain(group(key))) if group else b""
-            self.send(PAIR, self.place(key) if places else 0, encoded, grouped, encode(value))
+            first = b"s" + key.encode("utf-8", "surrogatepass") if type(key) is str else encode(plain(key))
+            second = encode(plain(group(key))) if group else b""
+            third = DIGITS[value] if type(value) is int and 0 <= value < 10 else encode(value)
+            number = self.place(key) if places else 0
+            write(
+                head(PAIR, self.index, self.line, number, len(first), len(second), len(third)) + first + second + third
+            )
 
         return send_pair
 
@@ -243,8 +262,7 @@ class Task:
     def groups(self, name: str, emit: Callable[[Any, Any], None]) -> None:
         function = self.function(name, 2)
         for _, group in self.items():
-            key, *values = [decode(item) for item in unsized(group, 0)]
-            self.drain(name, function(key, values), emit)
+            self.drain(name, function(*decode_group(group)), emit)
 
     def run(self) -> None:
         request = self.request

@@ -29,6 +29,8 @@ if __name__ == "__main__":
 if __name__ == "__main__":
     # Every peer's programs start the same Python, with no version manager's wrapper in front.
     os.environ["PATH"] = f"{PEERS}/venv/bin:{os.environ['PATH']}"
+    # It would slow the peers alone, since mrlens does not pass it on.
+    os.environ.pop("PYTHONUNBUFFERED", None)
     (text,) = inputs("wordcount", 0.1)
     streaming = f"-input {text} -mapper {PROGRAMS}/map.py -reducer {PROGRAMS}/reduce.py -numReduceTasks 4 -output out"
     commands = {

@@ -10,6 +10,9 @@ use super::sort::Entry;
 use super::{Log, Number, Task, digits};
 use crate::input::Piece;
 
+/// All threads share the budget, so it is charged in steps.
+const BUDGET_STEP: usize = 4 << 10;
+
 pub trait Value {
     fn write(&self, to: &mut Vec<u8>);
 
@@ -142,7 +145,9 @@ impl<'a> Emitter<'a> {
     pub fn check(&mut self) -> Result<()> {
         let pairs = self.arena.bytes.len() + self.arena.pairs * size_of::<Entry>();
         let used = pairs + self.fold.as_ref().map_or(0, Fold::bytes);
-        self.task.budget.charge(used - std::mem::replace(&mut self.charged, used))?;
+        if used > self.charged + BUDGET_STEP || self.charged == 0 {
+            self.task.budget.charge(used - std::mem::replace(&mut self.charged, used))?;
+        }
         Ok(self.task.check()?)
     }
 }

@@ -293,6 +293,12 @@ impl<'a> Values<'a> {
         self.len() == 0
     }
 
+    /// The values in order, loaded a few at a time so that their waits for memory overlap.
+    pub fn fetched(self) -> impl Iterator<Item = &'a [u8]> {
+        let load = move |places: &[Place]| places.iter().map(|&place| self.store.value(place)).collect::<Vec<_>>();
+        self.places.chunks(256).flat_map(load)
+    }
+
     #[inline(always)]
     pub fn get(&self, n: usize) -> Arrival<'a> {
         let pair = self.store.packed(self.places()[n]);

@@ -43,7 +43,7 @@ impl KeyKind {
                 [&collate(text), text, &(text.len() as u64).to_be_bytes()[..]].concat()
             }
             _ => {
-                let mut bytes = Vec::new();
+                let mut bytes = Vec::with_capacity(32);
                 key.write_tagged(&mut bytes);
                 bytes
             }
@@ -118,9 +118,10 @@ impl Key {
             Self::Number(number) => to.extend([NUMBER].iter().chain(number.as_ref())),
             Self::Text(text) => {
                 to.push(TEXT);
-                for &byte in text {
-                    to.push(byte);
-                    to.extend((byte == END).then_some(NOT_END));
+
+                for part in text.split_inclusive(|&byte| byte == END) {
+                    to.extend_from_slice(part);
+                    to.extend(part.ends_with(&[END]).then_some(NOT_END));
                 }
             }
             Self::Tuple(items) => {

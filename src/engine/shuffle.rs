@@ -15,6 +15,8 @@ use super::sort::sort;
 use super::{Execution, Groups, Partitioner, Store, Tasks};
 
 const BUCKET_PAIRS: usize = 12 << 10;
+/// With thousands of mappers, buckets grow until each mapper has about this many pairs for each.
+const SHARE_PAIRS: usize = 16;
 const MOST_BUCKETS: usize = 2048;
 const SAMPLES_PER_BUCKET: usize = 16;
 
@@ -40,8 +42,10 @@ impl Execution<'_> {
     pub(super) fn shuffle(&self, mut store: Store, partitioner: &Partitioner) -> Result<Shuffle> {
         self.control.begin("Shuffling", store.len());
         // A child process may keep state, so it gets its whole partition at once.
-        let wanted =
-            if self.job.shape().tasks == Tasks::Native { (store.len() / BUCKET_PAIRS).min(MOST_BUCKETS) } else { 0 };
+        let wanted = match self.job.shape().tasks {
+            Tasks::Native => (store.len() / BUCKET_PAIRS.max(SHARE_PAIRS * store.0.len())).min(MOST_BUCKETS),
+            _ => 0,
+        };
         let cuts = cut_partitions(&store, partitioner, wanted);
         let (mut buckets, mut firsts) = (Vec::new(), Vec::new());
         for (reducer, cut) in cuts.iter().enumerate() {

@@ -3,6 +3,7 @@
 //! A request is a sized JSON object, then items: each is a number, then a sized record or group.
 //! A reply is a kind, the current item, a line of code, a number, and three sized fields.
 //! A key or value is a tag and its text; a tuple holds sized items; anything else is pickled.
+//! A group is its sized key, then its values: each is how often it comes in a row, and the sized value.
 
 use std::io::{self, BufRead, Write};
 
@@ -37,7 +38,7 @@ impl Reply {
         if from.read_exact(&mut head).is_err() {
             return Ok(false);
         }
-        let word = |n: usize| u32::from_le_bytes([1, 2, 3, 4].map(|byte| head[4 * n + byte]));
+        let word = |n: usize| u32::from_le_bytes(head[1..].as_chunks().0[n]);
         (self.kind, self.index, self.line, self.number) = (head[0], word(0), word(1), word(2));
         for (n, field) in self.fields.iter_mut().enumerate() {
             if word(3 + n) as usize > limits::LINE_BYTES {
@@ -55,6 +56,17 @@ impl Reply {
 pub fn push_sized(to: &mut Vec<u8>, bytes: &[u8]) {
     to.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
     to.extend_from_slice(bytes);
+}
+
+pub fn push_values<'a>(to: &mut Vec<u8>, values: impl Iterator<Item = &'a [u8]>) {
+    let mut values = values.peekable();
+    while let Some(value) = values.next() {
+        // Copies become one object in Python, so they must not be or hold anything that can change.
+        let is_shared = !matches!(value, [b't' | b'p', ..]);
+        let copies = std::iter::from_fn(|| values.next_if(|&next| is_shared && next == value)).count();
+        to.extend_from_slice(&(1 + copies as u32).to_le_bytes());
+        push_sized(to, value);
+    }
 }
 
 pub fn split_sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {

@@ -116,6 +116,8 @@ impl Streaming {
         }
         // Python would otherwise leave a cache folder beside the user's files.
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("HADOOP_ROOT_LOGGER", "");
+        // Container images set this. A cluster's task would not inherit it, and it makes each print a system call.
+        command.env_remove("PYTHONUNBUFFERED");
         command.envs(self.flags.variables.iter().cloned()).current_dir(self.folder.path());
         command
     }

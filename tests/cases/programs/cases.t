@@ -73,3 +73,8 @@ $ printf 'def mapper(o, line):\n    yield line, 1\ndef reduce(k, v):\n    yield 
 $ touch a.txt m.py r.py && mrlens run streaming -input a.txt -files m.py r.py -mapper cat
 ! r.py
 ! commas
+
+# A shell's PYTHONUNBUFFERED would not reach a cluster's task, but -cmdenv does.
+$ echo x > in.txt; for extra in A=1 PYTHONUNBUFFERED=2; do PYTHONUNBUFFERED=1 mrlens run streaming -input in.txt -cmdenv $extra -mapper 'sh -c "cat >/dev/null; echo is$PYTHONUNBUFFERED"' -reducer NONE | tr -d '\t'; done
+  is
+  is2

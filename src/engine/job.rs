@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::{Batch, Emitter, Group, KeyKind, MapTask, Pair, Rows, Rule, Task};
+use super::{Batch, Counters, Emitter, Group, KeyKind, MapTask, Pair, Rows, Rule, Task};
 use crate::text::glimpse;
 
 /// The engine hands a job whole tasks, so a job may run each one in a child process.
@@ -78,6 +78,8 @@ pub struct Shape {
     pub tasks: Tasks,
     /// The first line of part 0.
     pub header: Option<Vec<u8>>,
+    /// What to tell a user whose input gave no rows.
+    pub when_empty: Option<String>,
     pub source: Option<Source>,
     pub nouns: Nouns,
 }
@@ -138,6 +140,10 @@ impl Default for Nouns {
 }
 
 impl Shape {
+    pub fn empty_notice(&self, counters: &Counters) -> Option<&str> {
+        self.when_empty.as_deref().filter(|_| counters.reduce_input > 0 && counters.reduce_output == 0)
+    }
+
     /// Streaming uses Hadoop's old API, which names its files differently.
     pub fn part_name(&self, part: usize) -> String {
         match (self.tasks, self.map_only) {

@@ -129,7 +129,9 @@ impl Scenario {
                 true => sink(shape.part_name(part), text),
                 false => parts.append(shape.part_name(part), text),
             };
-            report.rounds.push(Execution::new(job, input, settings, control)?.stream(&mut write)?);
+            let summary = Execution::new(job, input, settings, control)?.stream(&mut write)?;
+            report.notices.extend(shape.empty_notice(&summary.counters).map(String::from));
+            report.rounds.push(summary);
             input = parts.into_input();
         }
         Ok(report)

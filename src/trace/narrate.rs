@@ -56,6 +56,7 @@ impl Trace {
                 }
             },
             (Kind::Part, _) => self.tell_part(task),
+            _ if let Some(why) = self.shape().empty_notice(&self.run.counters) => format!("No rows: {why}."),
             _ => self.tell_counters(),
         }
     }

@@ -52,6 +52,11 @@ impl Separator {
         }
     }
 
+    /// The column that users call 1. A frame of pipes around a table is no column.
+    pub(super) fn first_numbered(self, filled: &Range<usize>) -> usize {
+        if self == Self::Byte(b'|') { filled.start } else { 0 }
+    }
+
     pub(super) fn describe(self, width: usize) -> String {
         let between = match self {
             Self::None => return count(width, "column"),

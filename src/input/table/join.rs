@@ -10,6 +10,8 @@ use crate::text::quoted;
 pub struct Table {
     pub name: String,
     pub width: usize,
+    /// For messages: `column 2 of orders`.
+    pub key_column: String,
     /// The column names, the key's first.
     pub names: Option<Vec<String>>,
 }
@@ -36,6 +38,7 @@ pub fn lay_out_join(input: &mut Input, on: Option<&str>, options: &ReadOptions) 
     }
     Ok([left, right].map(|(name, layout)| Table {
         name: name.into(),
+        key_column: format!("column {} of {name}", layout.map_or(1, Layout::key_number)),
         width: layout.map_or(2, |layout| layout.order.len()),
         names: layout.and_then(Layout::names).map(|names| names.into_iter().map(String::from).collect()),
     }))

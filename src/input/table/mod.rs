@@ -200,6 +200,11 @@ impl Layout {
         names.iter().map(take).collect()
     }
 
+    /// The key column, counted from 1.
+    fn key_number(&self) -> usize {
+        1 + self.order[0] - self.separator.first_numbered(&self.columns)
+    }
+
     /// The column names, key columns first.
     pub fn names(&self) -> Option<Vec<&str>> {
         self.header.as_ref().map(|_| self.first_row())

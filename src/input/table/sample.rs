@@ -77,9 +77,8 @@ impl Sample {
         margins.map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0)
     }
 
-    /// The column that users call 1. A frame of pipes around a table is no column.
     pub fn first_numbered(&self) -> usize {
-        if self.separator == Separator::Byte(b'|') { self.columns.start } else { 0 }
+        self.separator.first_numbered(&self.columns)
     }
 }
 

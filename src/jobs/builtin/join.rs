@@ -105,6 +105,10 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         blanks,
         tables,
     };
+    let when_empty = Some(format!(
+        "no key in {} matches one in {}. Keys are compared as text, so 7 is not 07 or 7.0. Choose other columns with --on",
+        left.key_column, right.key_column
+    ));
     let header = left.names.zip(right.names).map(|(left, right)| {
         let mut line = Vec::new();
         let names = left.iter().skip(usize::from(!join.keeps_key)).chain(&right[1..]);
@@ -115,7 +119,7 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
     let variant = (kind != JoinKind::Inner).then(|| format!("{kind:?} join").to_lowercase());
     let nouns =
         Nouns { key: "key", value: "row", sides: Some(join.tables.clone().map(|table| format!("{table} row"))) };
-    Ok(native(join, "join", include_str!("join.rs"), Shape { variant, header, nouns, ..Shape::default() }))
+    Ok(native(join, "join", include_str!("join.rs"), Shape { variant, header, when_empty, nouns, ..Shape::default() }))
 }
 
 impl Story for Join {

@@ -19,8 +19,8 @@ impl Builtin for Sort {
         if let Some(number) = Number::plain(row.key()) {
             out.emit(number, NOTHING);
         } else {
-            let number = read_number(*row, out)?;
-            out.emit(number, row.key()); // to print as typed
+            let (number, as_typed) = (read_number(*row, out)?, row.key());
+            out.emit(number, as_typed);
         }
         Ok(())
     }

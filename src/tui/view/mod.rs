@@ -28,7 +28,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::App;
 use super::explorer::{Explorer, Screen};
 use super::modes::Mode;
-use crate::trace::{Focus, Kind, Step, Trace};
+use crate::trace::{Focus, Kind, Phase, Step, Trace};
 use pane::Pane;
 
 /// What every view of a step looks at.
@@ -85,9 +85,24 @@ fn panes_in(app: &App, area: Rect) -> Vec<Pane<'_>> {
             (Screen::Overview, _) => overview::panes(scene, area),
             (Screen::Lab, _) => lab::panes(scene, &scene.trace.balance, None, area),
             (Screen::Path, Some(focus)) => vec![path::pane(scene, &focus.path, area)],
+            _ if has_room_for_the_job(scene, area) => {
+                let [step, job] = top(area, STEP_ROWS);
+                step_panes(scene, step).into_iter().chain(overview::so_far(scene, job)).collect()
+            }
             _ => step_panes(scene, area),
         },
     }
+}
+
+/// A small job's step needs no more rows than this.
+const STEP_ROWS: usize = 21;
+
+fn has_room_for_the_job(scene: Scene, area: Rect) -> bool {
+    let run = &scene.trace.run;
+    let is_small =
+        run.counters.map_input <= 40 && run.counters.map_output <= 80 && (1..=5).contains(&run.reducers.len());
+    let is_underway = scene.step.kind.phase() > Phase::Input && run.failure.is_none();
+    is_wide(area) && usize::from(area.height) >= STEP_ROWS + 17 && is_small && is_underway
 }
 
 fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {

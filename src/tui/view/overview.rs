@@ -6,14 +6,23 @@ use super::pane::Pane;
 use super::spans::{Spans, padded, plain, squeeze, styled, widest};
 use super::{Scene, bottom, length};
 use crate::text::{clip, thousands, width};
-use crate::trace::{Item, Node, Overview};
+use crate::trace::{Item, Node, Overview, Phase};
 use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    figure(scene, area, None)
+}
+
+/// Only the tasks that are done, so that nothing is given away.
+pub fn so_far(scene: Scene, area: Rect) -> Vec<Pane> {
+    figure(scene, bottom(area, 1)[0], Some(scene.step.kind.phase()))
+}
+
+fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     let (trace, height) = (scene.trace, usize::from(area.height).saturating_sub(1));
-    let tasks = (height / 4).clamp(1, 8);
+    let tasks = (height / if reached.is_some() { 3 } else { 4 }).clamp(1, 8);
     let (mappers, reducers) = (trace.run.mappers.len().clamp(1, tasks), trace.run.reducers.len().min(tasks));
-    let table = if reducers > 0 { mappers + 3 } else { 0 };
+    let table = if reducers > 0 && reached.is_none() { mappers + 3 } else { 0 };
     let bands = [height / mappers, height.saturating_sub(table) / reducers.max(1)];
     // Each side of the shuffle shows as many lines as its own boxes have room for.
     let [overview, reducing] =
@@ -41,14 +50,22 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         ];
         for (task, node) in nodes.iter().enumerate() {
             lines.resize(1 + task * band, Vec::new());
-            lines.extend(draw_node(node, room, n == 1, |text| {
+            // Column n is what phase n makes. A partition fills up through all of its phase.
+            let number = if n < shuffle { overview.mappers[task] } else { reducing.reducers[task] };
+            let is_done = reached.is_none_or(|phase| {
+                n < phase as usize || (n == phase as usize && phase != Phase::Partition && number < scene.step.task)
+            });
+            let waiting =
+                Node { title: node.title.clone(), reducer: node.reducer, current: node.current, ..Node::default() };
+            let tagged = n == 1 && reached.is_none_or(|phase| phase > Phase::Partition);
+            lines.extend(draw_node(if is_done { node } else { &waiting }, room, tagged, |text| {
                 if n == 0 { text.into() } else { with_short_tags(scene, text) }
             }));
         }
         Pane::lines(areas[n], "", lines).without_border()
     };
     let mut panes: Vec<Pane> = columns.iter().enumerate().map(column).collect();
-    if let Some(first) = areas.get(shuffle) {
+    if let Some(first) = areas.get(shuffle).filter(|_| table > 0) {
         let [_, under] = bottom(Rect { x: first.x, width: area.right() - first.x, ..area }, table);
         panes.push(traffic(&overview, under));
     }

@@ -90,3 +90,7 @@ $ printf 'name,score\nA,absent\nB,absent\nC,5\nD,3\n' >s.csv && mrlens run sort 
 $ printf '+-------+--------+\n| child | parent |\n+-------+--------+\n| Ada | Bo |\n| Bo | Cy |\n+-------+--------+\n' >f.txt && mrlens run self-join f.txt
   grandchild	grandparent
   Ada	Cy
+
+# A join that matches nothing says which columns it compared.
+$ printf '7,Ada\n8,Bo\n' > a.csv; printf '7,Oslo\n' > b.csv; mrlens run join a.csv b.csv 2>&1 | cut -d. -f1
+  mrlens: no key in column 2 of a matches one in column 1 of b

@@ -15,6 +15,8 @@ const SHORT: usize = 16;
 /// Keys are looked up this many at a time, so that their waits for memory overlap.
 const BATCH: usize = 128;
 
+const FIRST_INDEX: usize = 8 * BATCH;
+
 pub struct Fold {
     combine: fn(u64, u64) -> u64,
     hasher: RandomState,
@@ -29,7 +31,7 @@ pub struct Fold {
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+
 struct Slot {
     /// A short key's bytes, or a long key's offset and, below that, its hash.
     key: u128,
@@ -42,7 +44,7 @@ struct Slot {
 impl Fold {
     pub fn new(combine: fn(u64, u64) -> u64) -> Self {
         let (hasher, waiting, long_keys) = Default::default();
-        Self { combine, hasher, slots: vec![Slot::default()], index: vec![0; 8 * BATCH], waiting, long_keys }
+        Self { combine, hasher, slots: vec![Slot::default()], index: vec![0; FIRST_INDEX], waiting, long_keys }
     }
 
     #[inline(always)]
@@ -115,8 +117,7 @@ impl Fold {
         if 2 * (self.slots.len() + BATCH) <= self.index.len() {
             return;
         }
-        self.index = vec![0; 4 * self.index.len()];
-        self.slots.reserve_exact(self.index.len() / 2 - self.slots.len());
+        self.clear_index(4 * self.index.len());
         for (slot, number) in self.slots.iter().zip(0..).skip(1) {
             let (hash, mask) = (self.hash(slot), self.mask());
             let mut at = hash & mask;
@@ -127,12 +128,17 @@ impl Fold {
         }
     }
 
+    fn clear_index(&mut self, length: usize) {
+        self.index.clear();
+        self.index.resize(length, 0);
+    }
+
     pub fn bytes(&self) -> usize {
         self.long_keys.len() + size_of_val(&self.slots[1..])
     }
 
-    /// Adds one pair per key, in the order first seen.
-    pub(super) fn finish(mut self, mut arena: Arena) -> Arena {
+    /// Adds one pair per key, in the order first seen. The table is left empty, with its memory.
+    pub(super) fn drain(&mut self, mut arena: Arena) -> Arena {
         self.add_waiting();
         arena.bytes.reserve(self.slots.iter().map(|slot| slot.length as usize + 4).sum());
         for slot in &self.slots[1..] {
@@ -144,7 +150,9 @@ impl Fold {
             };
             arena.push(&key, &slot.count, slot.record, 0);
         }
-
+        self.slots.truncate(1);
+        self.long_keys.clear();
+        self.clear_index(FIRST_INDEX);
         arena
     }
 }

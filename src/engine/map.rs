@@ -1,5 +1,7 @@
 //! The map phase: one task for each split.
 
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::{Result, bail};
 
 use super::fold::Fold;
@@ -34,14 +36,21 @@ impl Execution<'_> {
             Some(Combiner::Fold(combine)) if self.settings.combiner_passes > 0 => Some(combine),
             _ => None,
         };
+        // Tasks hand their tables on, because fresh memory is slow to touch.
+        let tables = Mutex::new(Vec::new());
+        let spare = || tables.lock().unwrap_or_else(PoisonError::into_inner);
         self.control.begin("Mapping", self.input.bytes());
         let (outputs, failure) = self.run_tasks(Stage::Map, splits.len(), splits.iter().collect(), |task, split| {
-            let mut out = Emitter::new(task, fold.map(Fold::new));
+            let table = fold.map(|combine| spare().pop().unwrap_or_else(|| Fold::new(combine)));
+            let mut out = Emitter::new(task, table);
             let map_task = MapTask { task, file: &self.input.files[split.file], split };
             let outcome = self.job.map(&map_task, &mut out).and_then(|()| out.check());
-            let folded = out.fold.map(|fold| fold.finish(Arena::new(task.number, task.keep)));
+            let folded = out.fold.as_mut().map(|fold| fold.drain(Arena::new(task.number, task.keep)));
+            spare().extend(out.fold);
             ((out.arena, folded, out.log, out.emitted, out.decimals), outcome)
         })?;
+
+        drop(tables);
 
         let uncombined = (fold.is_some() && self.keep).then(Store::default);
         let mut mapped = Mapped { splits, uncombined, failure, ..Mapped::default() };

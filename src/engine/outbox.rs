@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use super::pairs::{Arena, Packed};
+use super::pairs::{Arena, Packed, Walk};
 use super::sort::Entry;
-use crate::input::BLOCK;
+use crate::input::{BLOCK, Piece};
 
 /// A chunk has about this many bytes for each bucket.
 const SHARE_BYTES: usize = 2 << 10;
+const OFFSET_BYTES: usize = size_of::<u32>();
 
 pub(super) enum Outbox {
     /// The pairs were moved within their arena.
@@ -32,51 +33,32 @@ impl Outbox {
         arena: &mut Arena,
         keep: bool,
         buckets: usize,
-        bucket_of: impl Fn(Packed, &Arena) -> u16,
+        bucket_of: impl Fn(Packed, &Arena) -> usize,
     ) -> (Self, Vec<Share>) {
-        let mut offsets = vec![0; if keep { 4 * arena.pairs } else { 0 }];
-        let size = |pair: Packed| if keep { 4 } else { pair.whole.len() };
-        let (mut shares, mut targets, mut spare) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut read, mut written) = (0, 0);
+        let mut offsets = vec![0; if keep { OFFSET_BYTES * arena.pairs } else { 0 }];
+        let (mut shares, mut chunk, mut read, mut written) = (Vec::new(), Chunk::default(), 0, 0);
         while read < arena.bytes.len() {
-            let chunk = read..arena.bytes.len().min(read + buckets * SHARE_BYTES);
-            let (mut pairs, mut ends) = (vec![0; buckets], vec![0; buckets]);
-            for pair in arena.within(chunk.clone()) {
-                let bucket = bucket_of(pair, arena);
-                targets.push(bucket);
-                pairs[usize::from(bucket)] += 1;
-                ends[usize::from(bucket)] += size(pair);
-                read += pair.whole.len();
-            }
-
-            let (mut starts, mut room) = (Vec::new(), 0);
-            for (bucket, end) in ends.iter_mut().enumerate().filter(|(_, bytes)| **bytes > 0) {
-                starts.push((bucket, room));
-                // A short pair is copied as a whole block, which must not reach into the next share.
-                room += std::mem::replace(end, room) + BLOCK;
-            }
-            spare.resize(room.max(spare.len()), 0);
-            for (pair, &bucket) in arena.within(chunk).zip(&targets) {
-                let end = &mut ends[usize::from(bucket)];
-                let to = &mut spare[*end..*end + BLOCK];
-                match pair.whole.as_block() {
-                    _ if keep => to[..4].copy_from_slice(&(pair.place.offset() as u32).to_ne_bytes()),
-                    Some(block) => to.copy_from_slice(block),
-                    None => copy_long(&mut spare[*end..], &pair.whole),
-                }
-                *end += size(pair);
-            }
-            targets.clear();
-
+            let pairs = arena.within(read..arena.bytes.len().min(read + buckets * SHARE_BYTES));
+            let length = chunk.count(pairs, buckets, |pair| bucket_of(pair, arena));
+            let laid_out = chunk.lay_out(&arena.bytes, read, keep);
+            read += length;
             let outbox = if keep { &mut offsets } else { &mut arena.bytes };
-            for (bucket, start) in starts {
-                let bytes = written..written + ends[bucket] - start;
-                outbox[bytes.clone()].copy_from_slice(&spare[start..ends[bucket]]);
+            for share in laid_out {
+                let bytes = written..written + share.bytes.len();
+                outbox[bytes.clone()].copy_from_slice(&chunk.spare[share.bytes]);
                 written = bytes.end;
-                shares.push(Share { bucket, pairs: pairs[bucket], bytes });
+                shares.push(Share { bytes, ..share });
             }
         }
         (if keep { Self::Offsets(offsets) } else { Self::InPlace }, shares)
+    }
+
+    /// Starts loading a share into the cache. These loads overlap, where a walk from pair to pair
+    /// would wait for each in turn.
+    pub fn warm(&self, arena: &Arena, bytes: Range<usize>) {
+        if let Self::InPlace = self {
+            std::hint::black_box(arena.bytes[bytes].iter().step_by(64).fold(0, |all, byte| all ^ byte));
+        }
     }
 
     /// Adds an entry for each pair of a share.
@@ -92,6 +74,59 @@ impl Outbox {
                 entries.extend(offsets.map(|offset| Entry::from(arena.at(offset))));
             }
         }
+    }
+}
+
+/// The pairs that are being laid out. Its buffers serve chunk after chunk.
+#[derive(Default)]
+struct Chunk {
+    /// Each pair's bucket and length.
+    targets: Vec<(u32, u32)>,
+    /// Each bucket's pairs and bytes.
+    sizes: Vec<(u32, usize)>,
+    spare: Vec<u8>,
+}
+
+impl Chunk {
+    /// Returns the length of the pairs.
+    #[inline(never)]
+    fn count(&mut self, pairs: Walk, buckets: usize, bucket_of: impl Fn(Packed) -> usize) -> usize {
+        let (mut targets, mut sizes) = (std::mem::take(&mut self.targets), vec![(0, 0); buckets]);
+        targets.clear();
+        for pair in pairs {
+            let (bucket, length) = (bucket_of(pair), pair.whole.len());
+            targets.push((bucket as u32, length as u32));
+            sizes[bucket].0 += 1;
+            sizes[bucket].1 += length;
+        }
+        (self.targets, self.sizes) = (targets, sizes);
+        self.sizes.iter().map(|&(_, bytes)| bytes).sum()
+    }
+
+    /// Copies the pairs that start at `from`, or their offsets, to the shares of `spare`.
+    #[inline(never)]
+    fn lay_out(&mut self, arena: &[u8], mut from: usize, offsets: bool) -> Vec<Share> {
+        let (mut shares, mut ends, mut room) = (Vec::new(), vec![0; self.sizes.len()], 0);
+        for (bucket, &(pairs, bytes)) in self.sizes.iter().enumerate().filter(|(_, (pairs, _))| *pairs > 0) {
+            let bytes = if offsets { OFFSET_BYTES * pairs as usize } else { bytes };
+            shares.push(Share { bucket, pairs: pairs as usize, bytes: room..room + bytes });
+            ends[bucket] = room;
+            // A short pair is copied as a whole block, which must not reach into the next share.
+            room += bytes + BLOCK;
+        }
+        self.spare.resize(room.max(self.spare.len()), 0);
+        let spare = &mut self.spare[..];
+        for &(bucket, length) in &self.targets {
+            let (end, pair) = (&mut ends[bucket as usize], Piece::new(arena, from..from + length as usize));
+            match pair.as_block() {
+                _ if offsets => spare[*end..][..OFFSET_BYTES].copy_from_slice(&(from as u32).to_ne_bytes()),
+                Some(block) => spare[*end..*end + BLOCK].copy_from_slice(block),
+                None => copy_long(&mut spare[*end..], &pair),
+            }
+            *end += if offsets { OFFSET_BYTES } else { pair.len() };
+            from += pair.len();
+        }
+        shares
     }
 }
 

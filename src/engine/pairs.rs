@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::{Emitted, Value};
 use crate::input::Piece;
 
@@ -223,17 +225,19 @@ impl Store {
 
     /// Up to `most` pairs, one from each equal stretch of them all. The pick within a stretch
     /// varies, so that a pattern in the input cannot fool it, but is the same on every run.
-    pub(super) fn sample(&self, most: usize) -> impl Iterator<Item = Packed<'_>> {
+    pub(super) fn sample(&self, most: usize) -> Vec<Packed<'_>> {
         let (total, mut random) = (self.len(), fastrand::Rng::with_seed(1));
         let count = total.min(most);
         let (mut task, mut passed) = (0, 0);
-        (0..count).map(move |n| {
+        let pick = |n: usize| {
             let at = random.u64((n * total / count) as u64..((n + 1) * total / count) as u64) as usize;
             while at >= passed + self.0[task].pairs {
                 passed += self.0[task].pairs;
                 task += 1;
             }
-            self.0[task].nth(at - passed)
-        })
+            (task, at - passed)
+        };
+        let picks: Vec<_> = (0..count).map(pick).collect();
+        picks.into_par_iter().with_min_len(1024).map(|(task, n)| self.0[task].nth(n)).collect()
     }
 }

@@ -184,7 +184,7 @@ impl Execution<'_> {
     pub(super) fn partitioner(&self, pairs: &Store, decimals: u64) -> Result<(Partitioner, Vec<Vec<u8>>)> {
         let (rule, reducers) = (self.settings.partitioner.clone(), self.settings.reducers);
         let wanted = if rule == Rule::Sample || self.keep { SAMPLE_KEYS } else { 1 };
-        let mut sample: Vec<Vec<u8>> = pairs.sample(wanted).map(|pair| pair.key.to_vec()).collect();
+        let mut sample: Vec<Vec<u8>> = pairs.sample(wanted).iter().map(|pair| pair.key.to_vec()).collect();
         sample.par_sort_unstable();
         let ends = (rule == Rule::Range && reducers > 1).then(|| ends(pairs)).flatten();
         let blank = Partitioner { keys: self.job.shape().keys.clone(), decimals, ..Partitioner::default() };

@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::boundaries::Boundaries;
 use super::outbox::{Outbox, Share};
-use super::pairs::{Arena, Packed};
+use super::pairs::Arena;
 use super::sort::sort;
 use super::{Execution, Groups, Partitioner, Store, Tasks};
+use crate::input::Piece;
 
 const BUCKET_PAIRS: usize = 12 << 10;
 /// With thousands of mappers, buckets grow until each mapper has about this many pairs for each.
@@ -55,11 +56,13 @@ impl Execution<'_> {
 
         let send = |arena: &mut Arena| {
             self.control.advance(arena.pairs)?;
-            let bucket_of = |pair: Packed, arena: &Arena| {
-                let reducer = partitioner.of_pair(pair, arena);
-                (firsts[reducer] + cuts[reducer].range_of(pair.key)) as u16
-            };
-            Ok(Outbox::fill(arena, self.keep, buckets.len(), bucket_of))
+            Ok(match &cuts[..] {
+                [only] => Outbox::fill(arena, self.keep, buckets.len(), |pair, _| only.range_of(pair.key)),
+                _ => Outbox::fill(arena, self.keep, buckets.len(), |pair, arena| {
+                    let reducer = partitioner.of_pair(pair, arena);
+                    firsts[reducer] + cuts[reducer].range_of(pair.key)
+                }),
+            })
         };
         let sent: Vec<_> = store.0.par_iter_mut().with_max_len(1).map(send).collect::<Result<_>>()?;
         let (outboxes, shares): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
@@ -84,9 +87,14 @@ impl Execution<'_> {
     /// Gathers a bucket from the mappers, and sorts it into the groups that reduce is called on.
     pub(super) fn groups(&self, shuffle: &Shuffle, bucket: &Bucket) -> Groups {
         let mut entries = Vec::with_capacity(bucket.pairs);
-        for (mapper, bytes) in &bucket.shares {
-            shuffle.outboxes[*mapper].read(&shuffle.store.0[*mapper], bytes.clone(), &mut entries);
-        }
+        let shares = || {
+            bucket
+                .shares
+                .iter()
+                .map(|(mapper, bytes)| (&shuffle.outboxes[*mapper], &shuffle.store.0[*mapper], bytes.clone()))
+        };
+        shares().for_each(|(outbox, arena, bytes)| outbox.warm(arena, bytes));
+        shares().for_each(|(outbox, arena, bytes)| outbox.read(arena, bytes, &mut entries));
         let mut groups = sort(&mut entries, &shuffle.store);
         groups.position = bucket.position;
         groups.order_values(self.settings.value_order, &shuffle.store, &*self.job);
@@ -102,10 +110,10 @@ impl Execution<'_> {
 fn cut_partitions(store: &Store, partitioner: &Partitioner, buckets: usize) -> Vec<Boundaries> {
     let mut samples = vec![Vec::new(); partitioner.reducers];
     for pair in store.sample(buckets * SAMPLES_PER_BUCKET) {
-        samples[partitioner.of_pair(pair, &store.0[pair.place.task()])].push(pair.key.bytes());
+        samples[partitioner.of_pair(pair, &store.0[pair.place.task()])].push(pair.key);
     }
-    let cut = |mut keys: Vec<&[u8]>| {
-        keys.sort_unstable();
+    let cut = |mut keys: Vec<Piece>| {
+        keys.par_sort_unstable_by_key(|key| (key.prefix(), key.bytes()));
         Boundaries::new(keys.iter().step_by(SAMPLES_PER_BUCKET).skip(1).map(|key| key.to_vec()).collect())
     };
     samples.into_iter().map(cut).collect()

@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
+use rayon::prelude::*;
 
 use super::Bytes;
 use super::split::line_ends;
 
+/// How much of a text is searched for NUL bytes.
+const START: usize = 1024;
 const ADVICE: &str = "Name its encoding with --encoding, such as gbk, euc-kr, windows-1252 or utf-16le";
 
 pub fn check_name(name: &str) -> Result<String, String> {
@@ -32,7 +35,10 @@ pub fn decode(
     if any_bytes && known.is_none_or(|encoding| encoding == UTF_8) {
         return Ok((bytes, None));
     }
-    let (text, encoding, malformed) = known.unwrap_or(UTF_8).decode(&bytes);
+    // ASCII needs no decoding, and all cores can look for it.
+    let is_ascii = known.is_none() && bytes.par_chunks(1 << 20).all(|chunk| chunk.is_ascii());
+    let (text, encoding, malformed) =
+        known.unwrap_or(UTF_8).decode(&bytes[..if is_ascii { bytes.len().min(START) } else { bytes.len() }]);
     if malformed && bytes.starts_with(b"PK\x03\x04") {
         bail!("{name} is a zip archive, as a spreadsheet's own file is. Unpack it, or save the sheet as CSV");
     } else if malformed {
@@ -41,7 +47,7 @@ pub fn decode(
         bail!("{name}:{line}: this is not {} text. {ADVICE}", encoding.name());
     }
     // UTF-16 without its mark can be valid UTF-8, and would give a wrong answer.
-    let start = &text.as_bytes()[..text.len().min(1024)];
+    let start = &text.as_bytes()[..text.len().min(START)];
     if stated.is_none() && start.iter().filter(|&&byte| byte == 0).count() * 3 > start.len() {
         bail!("{name}: this is full of NUL bytes, so it is not plain UTF-8 text. {ADVICE}");
     }

@@ -63,7 +63,7 @@ impl Prefixes {
     fn new(mut numbers: Vec<u64>) -> Self {
         numbers.sort_unstable();
         let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else { return Self::default() };
-        let shift = ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 6).min(15));
+        let shift = ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 5).min(15));
         let stretch = |number: u64| (number - first) >> shift;
         let before =
             (0..=stretch(last) + 1).map(|n| numbers.partition_point(|&number| stretch(number) < n) as u16).collect();
@@ -78,10 +78,11 @@ impl Prefixes {
         };
         let stretch = (distance >> self.shift).min(self.before.len() as u64 - 2) as usize;
         let (from, to) = (usize::from(self.before[stretch]), usize::from(self.before[stretch + 1]));
-        if from == to {
-            return (from, false);
-        }
-        let count = from + self.numbers[from..to].partition_point(|&other| other <= number);
+        // Few stretches hold more than one, and a branch on that one would be mispredicted.
+        let count = match to - from {
+            ..=1 => from + usize::from(self.numbers[from] <= number),
+            _ => from + self.numbers[from..to].partition_point(|&other| other <= number),
+        };
         (count, self.numbers[count - 1] == number)
     }
 }

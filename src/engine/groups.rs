@@ -38,9 +38,9 @@ impl Side {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Groups {
-    /// Where each group starts among the places.
+    /// Where each group starts among the places, and last where they end.
     starts: Vec<u32>,
     places: Vec<Place>,
     /// The pairs of this partition that come before these.
@@ -63,6 +63,7 @@ pub struct Group<'a> {
     pub index: usize,
     groups: &'a Groups,
     store: &'a Store,
+    start: usize,
     pub places: &'a [Place],
 }
 
@@ -81,20 +82,27 @@ pub struct Arrival<'a> {
     pub value: Piece<'a>,
 }
 
+impl Default for Groups {
+    fn default() -> Self {
+        Self::new(Vec::new(), Vec::new())
+    }
+}
+
 impl Groups {
     /// A group of this many values is too slow to walk on every key press.
     pub const LARGE: usize = 256;
 
-    pub(super) fn new(starts: Vec<u32>, places: Vec<Place>) -> Self {
-        Self { starts, places, ..Self::default() }
+    pub(super) fn new(mut starts: Vec<u32>, places: Vec<Place>) -> Self {
+        starts.push(places.len() as u32);
+        Self { starts, places, position: 0, by_side: Vec::new(), lefts: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
-        self.starts.len()
+        self.starts.len() - 1
     }
 
     pub fn is_empty(&self) -> bool {
-        self.starts.is_empty()
+        self.places.is_empty()
     }
 
     /// Every pair, group after group.
@@ -105,7 +113,7 @@ impl Groups {
     /// Where a group's pairs are among [`Self::places`].
     #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
-        self.starts[index] as usize..self.starts.get(index + 1).map_or(self.places.len(), |&next| next as usize)
+        self.starts[index] as usize..self.starts[index + 1] as usize
     }
 
     /// The group that holds pair `n` of [`Self::places`].
@@ -115,7 +123,8 @@ impl Groups {
 
     #[inline(always)]
     pub fn get<'a>(&'a self, store: &'a Store, index: usize) -> Group<'a> {
-        Group { index, groups: self, store, places: &self.places[self.range(index)] }
+        let range = self.range(index);
+        Group { index, groups: self, store, start: range.start, places: &self.places[range] }
     }
 
     pub fn all<'a>(&'a self, store: &'a Store) -> Batch<'a> {
@@ -124,7 +133,7 @@ impl Groups {
 
     /// How many groups start with a key below `key`.
     pub fn rank(&self, store: &Store, key: &[u8]) -> usize {
-        self.starts.partition_point(|&start| store.key(self.places[start as usize]) < key)
+        self.starts[..self.len()].partition_point(|&start| store.key(self.places[start as usize]) < key)
     }
 
     /// The group that holds `key`.
@@ -155,16 +164,18 @@ impl Groups {
     /// Hadoop's grouping comparator: it only decides whether neighbours share a reduce call.
     pub(super) fn regroup(&mut self, store: &Store, job: &dyn Job) {
         let group_of = |start: &u32| job.group_of(store.pair(self.places[*start as usize]));
+        let end = self.starts.pop();
         self.starts.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
+        self.starts.extend(end);
     }
 
     /// The groups of neighbouring buckets as one.
     pub(super) fn concat(parts: Vec<Self>) -> Self {
         let (starts, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
-        let mut all = Self::new(Vec::with_capacity(starts), Vec::with_capacity(places));
+        let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(places));
         for part in parts {
             let shift = all.places.len() as u32;
-            all.starts.extend(part.starts.iter().map(|start| start + shift));
+            all.starts.extend(part.starts[1..].iter().map(|start| start + shift));
             all.places.extend(part.places);
             all.by_side.extend(part.by_side);
             all.lefts.extend(part.lefts);
@@ -238,7 +249,7 @@ impl<'a> Group<'a> {
     /// How many pairs this reducer has seen before this group.
     #[inline(always)]
     pub fn seen(&self) -> u64 {
-        self.groups.position + u64::from(self.groups.starts[self.index])
+        self.groups.position + self.start as u64
     }
 
     /// This group as a batch of its own.

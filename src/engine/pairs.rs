@@ -88,8 +88,10 @@ impl Arena {
         self.pairs += 1;
         self.bytes.extend_from_slice(&[key_length as u8, 0]);
         key.write(&mut self.bytes);
+        let value_start = self.bytes.len();
         value.write(&mut self.bytes);
-        match self.bytes.len() - offset - 2 - key_length {
+        match self.bytes.len() - value_start {
+            0 if key_length < WIDE.into() => {}
             value_length if key_length.max(value_length) < WIDE.into() => self.bytes[offset + 1] = value_length as u8,
             value_length => self.widen(offset, [key_length, value_length]),
         }

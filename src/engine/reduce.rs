@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::map::Mapped;
 use super::shuffle::Shuffle;
@@ -57,6 +58,8 @@ impl Execution<'_> {
             }
             logs.extend(named("reducer", parts.into_iter().map(|(_, output)| output.log)));
         }
+        // Giving memory back takes the system a while, and all cores can share that.
+        shuffle.store.0.into_par_iter().for_each(drop);
         Ok(Summary { counters, logs })
     }
 

@@ -27,6 +27,8 @@ pub struct Rows<'a> {
     pub(super) text: Vec<u8>,
     /// Every row, wanted or not.
     pub(super) count: u64,
+    /// Whether all rows are wanted, and nothing about them. Then there is nothing to keep track of.
+    is_plain: bool,
     wanted: Range<u64>,
     /// Wanted rows that a loop has counted and has yet to emit.
     promised: u64,
@@ -67,6 +69,7 @@ impl Rows<'_> {
             log: Log::default(),
             text: Vec::new(),
             count: 0,
+            is_plain: !detailed && wanted == (0..u64::MAX),
             wanted,
             promised: 0,
             details,
@@ -83,19 +86,18 @@ impl Rows<'_> {
 
     #[inline(always)]
     pub fn emit_from(&mut self, code_line: u32, row: impl Cells) -> Result<()> {
-        if self.promised > 0 {
-            self.promised -= 1;
-        } else {
+        if self.is_plain {
             self.count += 1;
-            if !self.wanted.contains(&(self.count - 1)) {
-                return Ok(());
-            }
+        } else if !self.wants_next() {
+            return Ok(());
         }
         row.write(&mut self.text);
         if let Some(last_tab) = self.text.last_mut() {
             *last_tab = b'\n';
         }
-        if let Some((marks, _)) = &mut self.details {
+        if !self.is_plain
+            && let Some((marks, _)) = &mut self.details
+        {
             marks.push(Mark { end: self.text.len(), group: self.group, code_line });
         }
         if self.text.len() > SPILL_BYTES
@@ -105,6 +107,15 @@ impl Rows<'_> {
             self.text.clear();
         }
         Ok(())
+    }
+
+    fn wants_next(&mut self) -> bool {
+        if self.promised > 0 {
+            self.promised -= 1;
+            return true;
+        }
+        self.count += 1;
+        self.wanted.contains(&(self.count - 1))
     }
 
     /// Each value with its number from 1. The loop must emit one row for each.
@@ -138,19 +149,17 @@ impl Rows<'_> {
     /// Counts a loop's rows, and returns which of them are wanted.
     #[inline(always)]
     fn promise(&mut self, rows: u64, basis: Basis) -> Range<u64> {
+        if self.is_plain {
+            return 0..rows;
+        }
+        std::hint::cold_path();
         let first = self.count;
         self.count += rows;
         if let Some((_, blocks)) = &mut self.details {
             blocks.push(Block { rows: first..self.count, basis });
         }
         let within = |row: u64| row.saturating_sub(first).min(rows);
-        let is_all = self.wanted.start <= first && self.count <= self.wanted.end;
-        let wanted = if is_all {
-            0..rows
-        } else {
-            std::hint::cold_path();
-            within(self.wanted.start)..within(self.wanted.end)
-        };
+        let wanted = within(self.wanted.start)..within(self.wanted.end);
         self.promised = wanted.end - wanted.start;
         wanted
     }

@@ -15,7 +15,7 @@ use super::sort::sort;
 use super::{Execution, Groups, Partitioner, Store, Tasks};
 use crate::input::Piece;
 
-const BUCKET_PAIRS: usize = 12 << 10;
+const BUCKET_PAIRS: usize = 16 << 10;
 /// With thousands of mappers, buckets grow until each mapper has about this many pairs for each.
 const SHARE_PAIRS: usize = 16;
 const MOST_BUCKETS: usize = 2048;

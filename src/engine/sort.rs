@@ -55,7 +55,7 @@ impl From<Packed<'_>> for Entry {
 /// eight bytes that differ, and so on. Equal keys fall back on their place, which is input order.
 pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
     sort_by_prefix(entries);
-    let mut starts = Vec::with_capacity(entries.len());
+    let mut starts = Vec::with_capacity(entries.len() + 1);
     // Each tie that is being refined: where it ends, and how many bytes its prefixes reach.
     let (mut ties, mut start) = (Vec::new(), 0);
     let (mut limit, mut depth) = (entries.len(), 8);
@@ -63,6 +63,10 @@ pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
         while start == limit {
             (limit, depth) = ties.pop().unwrap_or((entries.len(), 8));
         }
+        // Keys that differ from the next in their prefix need no closer look.
+        let alone = entries[start..limit].windows(2).take_while(|two| two[0].prefix != two[1].prefix).count();
+        starts.extend(start as u32..(start + alone) as u32);
+        start += alone;
         let first = entries[start];
         let ties_with_first = |entry: &&Entry| entry.prefix == first.prefix && entry.length() == first.length();
         let end = start + 1 + entries[start + 1..limit].iter().take_while(ties_with_first).count();
@@ -132,6 +136,9 @@ fn sort_by_prefix(entries: &mut [Entry]) {
     crowded.into_iter().for_each(|slot| sort_by_prefix(&mut entries[slot]));
     // Each entry is now within a few places of its own.
     for n in 1..entries.len() {
+        if entries[n - 1].prefix < entries[n].prefix {
+            continue;
+        }
         let (entry, mut at) = (entries[n], n);
         while at > 0 && entries[at - 1].order() > entry.order() {
             entries[at] = entries[at - 1];

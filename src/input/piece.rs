@@ -98,14 +98,16 @@ impl<'a> Piece<'a> {
     /// Where the first of `wanted` is, or else the piece's end.
     #[inline(always)]
     pub fn until<const N: usize>(self, wanted: [u8; N]) -> usize {
-        let mut passed = 0;
-        loop {
-            let found = self.skip(passed).matches(wanted);
-            passed += found.trailing_zeros() as usize;
-            if found != 0 || passed >= self.length {
-                return passed.min(self.length);
-            }
+        match self.matches(wanted) {
+            0 if self.length > BLOCK => self.until_far(wanted),
+            found => self.length.min(found.trailing_zeros() as usize),
         }
+    }
+
+    fn until_far<const N: usize>(self, wanted: [u8; N]) -> usize {
+        let mut blocks = (BLOCK..self.length).step_by(BLOCK).map(|start| (start, self.skip(start).matches(wanted)));
+        let found = blocks.find(|&(_, found)| found != 0);
+        found.map_or(self.length, |(start, found)| self.length.min(start + found.trailing_zeros() as usize))
     }
 }
 

@@ -83,10 +83,8 @@ impl<B: Builtin> Job for Native<B> {
 
     fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
         let (mut reader, mut reported) = (RowReader::new(map.file), map.split.bytes.start);
-        for record in map.records() {
-            let index = out.log.records as usize;
-            out.record = index as u32;
-            out.log.records += 1;
+        for (index, record) in map.records().enumerate() {
+            (out.record, out.log.records) = (index as u32, index as u64 + 1);
             if record.offset > reported + REPORT_BYTES {
                 if reported == map.split.bytes.start {
                     out.expect_more((record.offset - reported) as f64 / map.split.bytes.len() as f64);

@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
+use prefetch_index::prefetch_index;
 
 use super::pairs::Arena;
 use crate::input::{BLOCK, Piece};
@@ -31,7 +32,7 @@ pub struct Fold {
 }
 
 #[derive(Clone, Copy, Default)]
-
+#[repr(align(32))]
 struct Slot {
     /// A short key's bytes, or a long key's offset and, below that, its hash.
     key: u128,
@@ -60,10 +61,13 @@ impl Fold {
     fn add_waiting(&mut self) {
         self.make_room();
         let (mut waiting, mut hashes, mask) = (std::mem::take(&mut self.waiting), [0; BATCH], self.mask());
-        waiting.iter().zip(&mut hashes).for_each(|(new, hash)| *hash = self.hash(new));
-        let firsts = || hashes[..waiting.len()].iter().map(|hash| self.index[(hash & mask) as usize]);
-        std::hint::black_box(firsts().fold(0, |all, found| all ^ found));
-        std::hint::black_box(firsts().fold(0, |all, found| all ^ self.slots[(found & mask) as usize].length));
+        for (new, hash) in waiting.iter().zip(&mut hashes) {
+            *hash = self.hash(new);
+            prefetch_index(&self.index, (*hash & mask) as usize);
+        }
+        for hash in &hashes[..waiting.len()] {
+            prefetch_index(&self.slots, (self.index[(hash & mask) as usize] & mask) as usize);
+        }
         for (new, &hash) in waiting.iter().zip(&hashes) {
             self.fold_in(new, hash, |slot, _| (slot.key == new.key) & (slot.length == new.length));
         }

@@ -192,7 +192,8 @@ impl Groups {
         (self.by_side, self.lefts) = (Vec::with_capacity(self.places.len()), Vec::with_capacity(self.len()));
         for index in 0..self.len() {
             let places = &self.places[self.range(index)];
-            for &place in places {
+            for (n, &place) in self.range(index).zip(places) {
+                store.prefetch(&self.places, n);
                 if Side::of(store.value(place)) == Side::Left { &mut self.by_side } else { &mut rights }.push(place);
             }
             self.lefts.push((places.len() - rights.len()) as u32);
@@ -212,7 +213,9 @@ impl<'a> Iterator for Batch<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Group<'a>> {
-        self.range.next().map(|index| self.groups.get(self.store, index))
+        let group = self.groups.get(self.store, self.range.next()?);
+        self.store.prefetch(self.groups.places(), group.start);
+        Some(group)
     }
 
     fn nth(&mut self, n: usize) -> Option<Group<'a>> {
@@ -243,7 +246,9 @@ impl<'a> Group<'a> {
     }
 
     pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
-        (0..self.len()).map(move |n| self.pair(n))
+        (0..self.len())
+            .inspect(move |&n| self.store.prefetch(self.groups.places(), self.start + n))
+            .map(move |n| self.pair(n))
     }
 
     /// How many pairs this reducer has seen before this group.
@@ -302,12 +307,6 @@ impl<'a> Values<'a> {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    /// The values in order, loaded a few at a time so that their waits for memory overlap.
-    pub fn fetched(self) -> impl Iterator<Item = &'a [u8]> {
-        let load = move |places: &[Place]| places.iter().map(|&place| self.store.value(place)).collect::<Vec<_>>();
-        self.places.chunks(256).flat_map(load)
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::pairs::{Arena, Packed, Walk};
 use super::sort::Entry;
 use crate::input::{BLOCK, Piece};
@@ -53,11 +55,13 @@ impl Outbox {
         (if keep { Self::Offsets(offsets) } else { Self::InPlace }, shares)
     }
 
-    /// Starts loading a share into the cache. These loads overlap, where a walk from pair to pair
-    /// would wait for each in turn.
-    pub fn warm(&self, arena: &Arena, bytes: Range<usize>) {
-        if let Self::InPlace = self {
-            std::hint::black_box(arena.bytes[bytes].iter().step_by(64).fold(0, |all, byte| all ^ byte));
+    /// Starts loading the beginning of a share into the cache.
+    pub fn prefetch(&self, arena: &Arena, bytes: Range<usize>) {
+        match self {
+            Self::InPlace => bytes.step_by(64).take(8).for_each(|line| prefetch_index(&arena.bytes, line)),
+            Self::Offsets(offsets) => {
+                each_offset(&offsets[bytes]).take(256).for_each(|pair| prefetch_index(&arena.bytes, pair))
+            }
         }
     }
 
@@ -70,11 +74,14 @@ impl Outbox {
                 }
             }
             Self::Offsets(offsets) => {
-                let offsets = offsets[bytes].as_chunks().0.iter().map(|&offset| u32::from_ne_bytes(offset) as usize);
-                entries.extend(offsets.map(|offset| Entry::from(arena.at(offset))));
+                entries.extend(each_offset(&offsets[bytes]).map(|offset| Entry::from(arena.at(offset))));
             }
         }
     }
+}
+
+fn each_offset(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    bytes.as_chunks().0.iter().map(|&offset| u32::from_ne_bytes(offset) as usize)
 }
 
 /// The pairs that are being laid out. Its buffers serve chunk after chunk.

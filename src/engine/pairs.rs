@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::{Emitted, Value};
@@ -188,6 +189,7 @@ impl<'a> Iterator for Walk<'a> {
         if self.offsets.is_empty() {
             return None;
         }
+        prefetch_index(self.view.bytes, self.offsets.start + 512);
         let pair = self.view.at(self.offsets.start);
         self.offsets.start += pair.whole.len();
         Some(pair)
@@ -206,6 +208,14 @@ impl Store {
     #[inline(always)]
     pub(super) fn packed(&self, place: Place) -> Packed<'_> {
         self.0[place.task()].at(place.offset())
+    }
+
+    /// For a loop that has reached `places[n]`: starts loading a pair that it will soon want.
+    #[inline(always)]
+    pub fn prefetch(&self, places: &[Place], n: usize) {
+        if let Some(place) = places.get(n + 12) {
+            prefetch_index(&self.0[place.task()].bytes, place.offset());
+        }
     }
 
     #[inline(always)]

@@ -87,14 +87,14 @@ impl Execution<'_> {
     /// Gathers a bucket from the mappers, and sorts it into the groups that reduce is called on.
     pub(super) fn groups(&self, shuffle: &Shuffle, bucket: &Bucket) -> Groups {
         let mut entries = Vec::with_capacity(bucket.pairs);
-        let shares = || {
-            bucket
-                .shares
-                .iter()
-                .map(|(mapper, bytes)| (&shuffle.outboxes[*mapper], &shuffle.store.0[*mapper], bytes.clone()))
+        let share = |n: usize| {
+            let (mapper, bytes) = bucket.shares.get(n)?;
+            Some((&shuffle.outboxes[*mapper], &shuffle.store.0[*mapper], bytes.clone()))
         };
-        shares().for_each(|(outbox, arena, bytes)| outbox.warm(arena, bytes));
-        shares().for_each(|(outbox, arena, bytes)| outbox.read(arena, bytes, &mut entries));
+        for (n, (outbox, arena, bytes)) in (0..).map_while(share).enumerate() {
+            share(n + 1).into_iter().for_each(|(outbox, arena, bytes)| outbox.prefetch(arena, bytes));
+            outbox.read(arena, bytes, &mut entries);
+        }
         let mut groups = sort(&mut entries, &shuffle.store);
         groups.position = bucket.position;
         groups.order_values(self.settings.value_order, &shuffle.store, &*self.job);

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 use memchr::{memchr_iter, memchr2};
+use prefetch_index::prefetch_index;
 
 use super::{File, Input, Piece};
 use crate::limits;
@@ -152,6 +153,8 @@ impl<'a> Iterator for Records<'a> {
         if offset > self.last_start || offset >= self.text.len() {
             return None;
         }
+        // The processor's own reading ahead stops at each page.
+        prefetch_index(self.text, offset + 1024);
         let end = match self.long_rows {
             [row, later @ ..] if row.start == offset => {
                 self.long_rows = later;

@@ -85,7 +85,11 @@ impl Census {
             if job.shape().regroups {
                 keys.extend(groups.places().chunk_by(|&a, &b| store.key(a) == store.key(b)).map(count));
             } else {
-                keys.par_extend((0..groups.len()).into_par_iter().map(|group| count(groups.get(store, group).places)));
+                keys.par_extend((0..groups.len()).into_par_iter().map(|group| {
+                    let range = groups.range(group);
+                    range.clone().take(8).for_each(|n| store.prefetch(groups.places(), n));
+                    count(&groups.places()[range])
+                }));
             }
             loads.push(Load::of(&keys[start..]));
         }

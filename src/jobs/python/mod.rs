@@ -187,7 +187,7 @@ impl Python {
                     ([], Key::Text(text)) => wire::push_sized(&mut item, &[b"s", &text[..]].concat()),
                     (as_yielded, _) => wire::push_sized(&mut item, as_yielded),
                 }
-                wire::push_values(&mut item, group.values().fetched().map(|value| Envelope::open(value).value));
+                wire::push_values(&mut item, group.pairs().map(|pair| Envelope::open(pair.value).value));
                 wire::write_item(to, 0, &item)
             })
         };

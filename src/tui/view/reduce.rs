@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::code::{self, Results};
 use super::pane::{Pane, Row};
 use super::spans::{plain, widest};
-use super::{Scene, bottom, grid, is_wide, left, output, shares};
+use super::{STEP_ROWS, Scene, bottom, grid, is_wide, left, output, shares};
 use crate::engine::{Group, Stage};
 use crate::text::{count, thousands};
 use crate::trace::Subject;
@@ -17,7 +17,8 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let group = trace.group(scene.step);
     let is_grid = trace.shape().nouns.sides.is_some() && !scene.explorer.pairs;
     // On a small screen, a join's grid needs the room more than its code does.
-    let (area, below) = if is_grid && area.height < 28 {
+    let is_small = usize::from(area.height) < if is_wide(area) { STEP_ROWS } else { 28 };
+    let (area, below) = if is_grid && is_small {
         (area, Vec::new())
     } else {
         let result = |row| {

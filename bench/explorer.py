@@ -68,7 +68,7 @@ def large(job: str, options: list[str]) -> None:
     files = inputs(job)
     explorer = Explorer([job, *files, *options])
     first = explorer.wait_for(FRAME_END) - explorer.started
-    ready = explorer.wait_for(b"untouched" if job != "self-join" else b"plays") - explorer.started
+    ready = explorer.wait_for(b"Nothing" if job != "self-join" else b"plays") - explorer.started
     tours = {f"phase {phase}": [phase, *STEPS] for phase in "123456"}
     tours["late steps"] = ["3", *[LEFT] * 12, "4", *[LEFT] * 8, "6", *[LEFT] * 8, END]
     tours["overview"] = ["5", "o", *[RIGHT] * 8, "o"]
@@ -95,7 +95,7 @@ def small() -> None:
     print(f"sample: first screen {1000 * (explorer.wait_for(b'plays') - explorer.started):.0f} ms", flush=True)
     explorer.close()
     explorer = Explorer(["mean"])
-    explorer.wait_for(b"untouched")
+    explorer.wait_for(b"Nothing")
     explorer.work("e#")
     print(f"Python sample: Ctrl-S to the new screen {explorer.work(chr(19)):.0f} ms", flush=True)
     explorer.close()

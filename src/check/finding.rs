@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use super::compare::{Output, loose, unmatched};
 use super::locate;
 use super::trial::{Bench, Trial};
+use crate::engine::Stage;
 use crate::input::Input;
 use crate::scenario::Scenario;
 use crate::text::{clip, count, glimpse, list, pad, quoted, width};
@@ -42,7 +43,7 @@ impl Cause {
     }
 
     /// The usual reason.
-    pub fn reason(self) -> &'static str {
+    fn reason(self) -> &'static str {
         self.words().1
     }
 
@@ -91,6 +92,7 @@ impl Cause {
 pub struct Finding {
     pub cause: Cause,
     pub summary: String,
+    pub reason: String,
     /// The lines that are enough, counted through all inputs. `None` for all of them.
     pub lines: Option<Vec<usize>>,
     /// The first of those lines.
@@ -150,6 +152,12 @@ impl Finding {
             (Cause::Expect, ..) => format!("{} and {} missing", count(extra, "extra row"), count(missing, "row")),
             _ => format!("the rows differ between [{}] and [{}]", labels[0], labels[1]),
         };
+        let reason = match last.run.failure.as_ref().filter(|failure| !failure.fault.in_partitioner) {
+            Some(failure) if failure.stage == Stage::Combine => {
+                format!("The combiner itself fails. {}", failure.fault.message)
+            }
+            _ => cause.reason().into(),
+        };
         let side = |n: usize| {
             let rows = lacking[n].iter().copied().zip(outputs[n].iter().cloned());
             let rows = rows.filter(|(lacks, _)| *lacks || cause == Cause::Sorted || outputs[n].len() <= MOST_SHOWN);
@@ -159,6 +167,7 @@ impl Finding {
         Ok(Self {
             cause,
             summary,
+            reason,
             lines,
             input,
             sides: [side(0), side(1)],

@@ -194,7 +194,7 @@ impl<'a> Bench<'a> {
                 let lost = trace.run.failure.as_ref().is_some_and(|failure| failure.fault.in_partitioner);
                 lost || trace.census.torn_key(&trace.run).is_some()
             }),
-            (Cause::Sorted, _) => self.traces(after)?.last().is_some_and(|trace| !trace.balance.is_sorted(&trace.run)),
+            (Cause::Sorted, _) => self.traces(after)?.last().is_some_and(|trace| !trace.is_output_sorted()),
             (Cause::Expect, Some(rows)) => !Output::typed(rows).agrees_with(&self.output(after)?.loosely()),
             _ => match (&*self.output(before)?, &*self.output(after)?) {
                 // These have causes of their own.

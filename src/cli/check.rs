@@ -51,11 +51,7 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
     for finding in &verdict.findings {
         lines.push(format!("✗ {}: {}", finding.cause.name(), finding.summary));
         lines.extend(finding.evidence(96).into_iter().map(|line| format!("    {line}")));
-        lines.extend([
-            String::new(),
-            format!("  {}", finding.cause.reason()),
-            "  See the first step that differs:".into(),
-        ]);
+        lines.extend([String::new(), format!("  {}", finding.reason), "  See the first step that differs:".into()]);
         lines.extend([format!("    {}", command(finding, job)), String::new()]);
     }
     lines.push(verdict.summary());
@@ -65,7 +61,7 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
 fn as_json(verdict: &Verdict, job: &JobArgs) -> Value {
     let finding = |finding: &Finding| {
         json!({
-            "cause": finding.cause.name(), "summary": finding.summary, "reason": finding.cause.reason(),
+            "cause": finding.cause.name(), "summary": finding.summary, "reason": finding.reason,
             "input": finding.input.iter().map(|line| json!({ "file": line.file, "line": line.line, "text": line.text })).collect::<Value>(),
             "outputs": finding.sides.iter().map(|side| json!({ "run": side.label, "rows": side.rows.iter().map(|row| &row.1).collect::<Vec<_>>() })).collect::<Value>(),
             "notes": finding.notes, "explore": command(finding, job),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::census::is_in_order;
 use super::{Census, Load, Trace};
-use crate::engine::{Key, Partitioner, Rule, Run};
+use crate::engine::{Key, Partitioner, Rule, Run, Tasks};
 use crate::text::{count, list, percent, thousands};
 
 /// Skew below this is not worth a diagnosis.
@@ -60,7 +60,7 @@ impl Balance {
         (0..self.loads.len()).filter(|&reducer| self.loads[reducer].pairs == 0).collect()
     }
 
-    /// Whether the part files, end to end, are in key order.
+    /// Whether the partitions, end to end, are in key order.
     pub fn is_sorted(&self, run: &Run) -> bool {
         is_in_order(&self.loads, run)
     }
@@ -73,6 +73,20 @@ impl Balance {
 }
 
 impl Trace {
+    /// Whether the part files, end to end, are in key order. Keys that gave no rows do not count.
+    pub fn is_output_sorted(&self) -> bool {
+        let is_traced = self.shape().tasks != Tasks::Streaming;
+        let ends = self.run.reducers.iter().filter(|reducer| reducer.rows() > 0).flat_map(|reducer| {
+            let (groups, places) = (&reducer.groups, reducer.groups.places());
+            // A row that belongs to no group may stand for any key of its task.
+            let group = |row| Some(reducer.group_of_row(row)).filter(|&group| is_traced && group < groups.len());
+            let first = group(0).map_or(places.first(), |group| places.get(groups.range(group).start));
+            let last = group(reducer.rows() - 1).map_or(places.last(), |group| places.get(groups.range(group).end - 1));
+            [first, last]
+        });
+        ends.flatten().map(|&place| self.run.sent.key(place)).is_sorted()
+    }
+
     /// The loads under boundaries that can be moved: this run's, or else sampled ones.
     pub fn movable(&self) -> Option<Balance> {
         let sampled = self.alternatives.iter().filter(|other| other.partitioner.rule == Rule::Sample);

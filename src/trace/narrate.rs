@@ -67,9 +67,12 @@ impl Trace {
             _ if self.is_self_join() => {
                 format!("One table of {input} plays both sides: a parent on the left is a child on the right.")
             }
-            Some(_) => "Two tables, untouched. Rows that agree in the marked columns belong together.".into(),
+            Some(_) => {
+                "Nothing has run yet. In these two tables, rows that agree in the marked columns belong together."
+                    .into()
+            }
             _ => format!(
-                "The input is untouched: {input} in {}. First it is cut into splits, one for each mapper.",
+                "Nothing has run yet. The input, {input} in {}, is first cut into splits, one for each mapper.",
                 count(self.run.input.files.len(), "file")
             ),
         }
@@ -245,7 +248,7 @@ impl Trace {
         let note = match self.run.reducers[part].groups.is_empty() {
             true => " It got no keys, and still makes its file.",
             false if self.parts() == 1 => "",
-            false if self.balance.is_sorted(&self.run) => " End to end, the part files are in key order.",
+            false if self.is_output_sorted() => " End to end, the part files are in key order.",
             false => " Each reducer takes its keys in order, but the files end to end are not in key order.",
         };
         format!("Reducer {part} wrote {rows} to {name}.{note}")

@@ -192,13 +192,22 @@ pub fn action(context: Context, key: KeyEvent) -> Option<Action> {
     binds.find(|(keys, _)| keys.split(' ').any(|key| key == name)).map(|&(_, action)| action)
 }
 
-/// The hints that fit in `columns`. Those for `favourites` come before most others.
-pub fn footer(context: Context, favourites: &[Action], columns: usize) -> Vec<(&'static str, &'static str)> {
+/// The hints that fit in `columns`. Those for `favourites` come before most others, and
+/// there is none for an `idle` action.
+pub fn footer(
+    context: Context,
+    favourites: &[Action],
+    idle: Option<Action>,
+    columns: usize,
+) -> Vec<(&'static str, &'static str)> {
     let hint = |row: &Row| {
         let is_favourite = row.binds.iter().any(|(_, action)| favourites.contains(action));
         row.footer.map(|(keys, text, rank)| (keys, text, if is_favourite { 1 } else { rank }))
     };
-    let mut hints: Vec<_> = rows(context).filter_map(hint).collect();
+    let mut hints: Vec<_> = rows(context)
+        .filter(|row| row.binds.iter().all(|&(_, action)| Some(action) != idle))
+        .filter_map(hint)
+        .collect();
     while hints.iter().map(|(keys, text, _)| crate::text::width(keys) + text.len() + 3).sum::<usize>() > columns + 1 {
         let Some(latest) = (0..hints.len()).max_by_key(|&n| hints[n].2) else { break };
         hints.remove(latest);

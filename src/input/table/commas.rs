@@ -1,6 +1,7 @@
 //! What a comma inside a number means: `2,5` has decimals and `1,234.5` has thousands.
 
 use super::Separator;
+use crate::input::Numeral;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Commas {
@@ -26,6 +27,24 @@ impl Commas {
             (true, false) if trusted => Self::Decimals,
             (false, true) => Self::Thousands,
             _ => Self::Unknown,
+        }
+    }
+
+    /// Where a column's own cells do not tell, `2,50` elsewhere in the table puts its `1.200` in doubt.
+    pub fn or_as_in<'a>(
+        self,
+        mut column: impl Iterator<Item = &'a str>,
+        mut table: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let has_decimal_comma = |cell: &str| {
+            let is_number = Self::Decimals.plain(cell).is_some_and(|plain| Numeral::parse(plain.as_bytes()).is_some());
+            cell.contains(',') && is_number && Self::Thousands.plain(cell).is_none()
+        };
+        let could_be_grouped = |cell: &str| cell.split('.').skip(1).all(|group| group.len() == 3);
+        if self == Self::Unknown && column.all(could_be_grouped) && table.any(has_decimal_comma) {
+            Self::Decimals
+        } else {
+            self
         }
     }
 

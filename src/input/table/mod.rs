@@ -87,6 +87,8 @@ pub struct Layout {
     separator: Separator,
     /// The columns in use. Cells outside them must be empty.
     columns: Range<usize>,
+    /// A row of this many cells is sound whatever is outside them, because the job reads only its keys.
+    harmless_cells: Option<usize>,
     /// The key columns, then the others.
     order: Vec<usize>,
     keys: usize,
@@ -154,6 +156,8 @@ impl Layout {
         let mut first_row = sample.rows[top].cells.clone();
         first_row.resize(sample.columns.end, String::new());
         let key = found.keys[0];
+        let column = || body.iter().map(|row| row.cell(key));
+        let cells = body.iter().flat_map(|row| &row.cells).map(String::as_str);
         let quotes = file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
         let mut layout = Self {
             separator: sample.separator,
@@ -165,7 +169,8 @@ impl Layout {
                 .chain(sample.columns.clone().filter(|c| !found.keys.contains(c)))
                 .collect(),
             keys: found.keys.len(),
-            numbers: want.numbers.then(|| Commas::of(sample.separator, body.iter().map(|row| row.cell(key)))),
+            numbers: want.numbers.then(|| Commas::of(sample.separator, column()).or_as_in(column(), cells)),
+            harmless_cells: sample.cells_in_each_row().filter(|_| !want.others),
             quotes,
             header: found.row.map(|row| Header::new(file, &sample, row, found.guessed)),
             first_key_recurs: sample.rows[top + 1..].iter().any(|row| row.cell(key) == first_row[key]),

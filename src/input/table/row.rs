@@ -71,7 +71,10 @@ impl<'f> RowReader<'f> {
         }
         let Ok((bytes, cells)) = cut else { return Reading::Bad("opens a quote that is never closed".into()) };
         let Range { start, end } = layout.columns;
-        let overflows = || !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty);
+        let overflows = || {
+            layout.harmless_cells != Some(cells.len())
+                && !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty)
+        };
         if cells.len() < end || (cells.len() > end - start && overflows()) {
             return if is_frame(&line) { Reading::Blank } else { Reading::Bad(layout.width_problem(cells.len())) };
         }

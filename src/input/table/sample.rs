@@ -77,6 +77,14 @@ impl Sample {
         margins.map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0)
     }
 
+    /// How many cells every row has, empty ones included, if a separator says so.
+    pub fn cells_in_each_row(&self) -> Option<usize> {
+        let mut counts = self.rows.iter().filter(|row| self.fits(row)).map(|row| row.cells.len());
+        counts
+            .next()
+            .filter(|&first| matches!(self.separator, Separator::Byte(_)) && counts.all(|count| count == first))
+    }
+
     pub fn first_numbered(&self) -> usize {
         self.separator.first_numbered(&self.columns)
     }

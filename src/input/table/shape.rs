@@ -2,7 +2,7 @@
 
 use super::cells::{NAMED, Separator};
 use super::header::{self, HEADER_ROWS};
-use super::sample::Sample;
+use super::sample::{Sample, SampleRow};
 use super::{Column, Want};
 use crate::input::{File, ReadOptions};
 
@@ -13,13 +13,18 @@ pub fn choose(file: &File, want: &Want, sought: &[Column], options: &ReadOptions
         None => by_vote(file, want, sought),
     };
     let Some(mut sample) = separated else { return typed_with_blanks(file, want, sought) };
-    sample.columns.end = sample.columns.end.max(want.least_width());
-    // Column numbers count what the user sees in a spreadsheet, empty columns included.
-    let numbered = want.asked.iter().any(|column| matches!(column, Column::At(_)));
-    if !numbered || sample.separator == Separator::Byte(b'|') {
-        sample.columns.start = sample.margin().min(sample.columns.end - want.least_width());
-    }
+    sample.columns.end = sample.columns.end.max(want.least_width()).max(named_width(&sample, want, sought));
+    // Column numbers count what the user sees in a spreadsheet, so an empty column may be asked for.
+    let numbered = want.asked.iter().filter_map(|column| if let Column::At(at) = column { Some(*at) } else { None });
+    let first_asked = numbered.filter(|_| sample.separator != Separator::Byte(b'|')).min().unwrap_or(usize::MAX);
+    sample.columns.start = sample.margin().min(first_asked).min(sample.columns.end - want.least_width());
     sample
+}
+
+/// The width of a first row that holds the names asked for. It is the header even if rows fall short of it.
+fn named_width(sample: &Sample, want: &Want, sought: &[Column]) -> usize {
+    let is_header = |row: &&SampleRow| !want.asked.is_empty() && header::named_columns(row, sought, want).is_some();
+    sample.rows.first().filter(is_header).map_or(0, SampleRow::width)
 }
 
 fn by_vote(file: &File, want: &Want, sought: &[Column]) -> Option<Sample> {
@@ -29,7 +34,11 @@ fn by_vote(file: &File, want: &Want, sought: &[Column]) -> Option<Sample> {
     let is_indent = |sample: &Sample| {
         sample.separator == Separator::Byte(b'\t') && sample.margin() > 0 && sample.margin() + 1 == sample.columns.end
     };
-    let wins = |sample: &Sample| sample.votes() * 2 > sample.rows.len() || is_short_below_title(sample, want, sought);
+    let wins = |sample: &Sample| {
+        sample.votes() * 2 > sample.rows.len()
+            || is_short_below_title(sample, want, sought)
+            || named_width(sample, want, sought) > 1
+    };
     samples.filter(|sample| !is_indent(sample) && wins(sample)).rev().max_by_key(Sample::votes)
 }
 

@@ -80,7 +80,13 @@ impl Frame {
             .rows()
             .zip(&self.lines)
             .for_each(|(row, (line, style))| put(row, vec![styled(line, *style)], Vec::new()));
-        let hints = keys::footer(app.context(), &favourites(app), usize::from(self.footer.width).saturating_sub(1));
+        let has_one_file = matches!(app.modes.last(), Some(Mode::Editor(editor)) if editor.buffers.len() == 1);
+        let hints = keys::footer(
+            app.context(),
+            &favourites(app),
+            has_one_file.then_some(Action::Switch(1)),
+            usize::from(self.footer.width).saturating_sub(1),
+        );
         let hints = hints
             .into_iter()
             .flat_map(|(keys, text)| [plain("  "), styled(keys, theme::ACCENT), plain(format!(" {text}"))]);

@@ -156,7 +156,7 @@ pub fn findings(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
         ])
     };
     let evidence = finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
-    let lines = Pane::wrapped(rest, finding.cause.reason()).into_iter().chain([Vec::new()]).chain(evidence).collect();
+    let lines = Pane::wrapped(rest, &finding.reason).into_iter().chain([Vec::new()]).chain(evidence).collect();
     vec![
         Pane::list(list, "Findings", findings.len(), row).chosen(Some(mode.selected)),
         Pane::lines(rest, "Evidence", lines),

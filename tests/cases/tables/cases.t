@@ -94,3 +94,26 @@ $ printf '+-------+--------+\n| child | parent |\n+-------+--------+\n| Ada | Bo
 # A join that matches nothing says which columns it compared.
 $ printf '7,Ada\n8,Bo\n' > a.csv; printf '7,Oslo\n' > b.csv; mrlens run join a.csv b.csv 2>&1 | cut -d. -f1
   mrlens: no key in column 2 of a matches one in column 1 of b
+
+# Decimal commas in one column put the points of another in doubt.
+$ printf 'town;people;price\nA;1.200;2,50\nB;950;3,75\n' > a.csv; mrlens run sort a.csv --column people
+! a.csv:2
+! not a clear number
+
+$ printf 'town;size;price\nA;10.5;2,50\nB;9.250;3,75\n' > a.csv; mrlens run sort a.csv --column size
+  1	9.250
+  2	10.5
+
+# A stray note far down, in a column that is otherwise empty.
+$ (echo id,v,; seq 200 | sed 's/.*/&,&,/'; echo 201,201,note) > a.csv; mrlens run sort a.csv --column v | tail -1
+  201	201
+
+# A header is a header even when most rows fall short of it.
+$ printf 'id,name,note\n1,Ann\n2,Bo\n3,Cy,vip\n' > a.csv; mrlens run sort a.csv --column id
+! a.csv:2
+! has 2 cells, but the table has 3 columns
+
+# An empty first column is ignored, whether the key is named or numbered.
+$ printf ',id,a,\n,1,x,\n' > a.csv; printf 'id,b\n1,y\n' > b.csv; mrlens run join a.csv b.csv --on 2=id
+  a	b
+  x	y

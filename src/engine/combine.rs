@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::arena::Arena;
 use super::map::Mapped;
-use super::pairs::Arena;
 use super::sort::{Entry, sort};
 use super::{Combiner, Emitter, Execution, Partitioner, Stage, Store, Task};
 

@@ -4,8 +4,8 @@ use std::panic::Location;
 
 use anyhow::Result;
 
+use super::arena::Arena;
 use super::fold::Fold;
-use super::pairs::Arena;
 use super::sort::Entry;
 use super::{Log, Number, Task, digits};
 use crate::input::Piece;

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::RandomState;
 use prefetch_index::prefetch_index;
 
-use super::pairs::Arena;
+use super::arena::Arena;
 use crate::input::{BLOCK, Piece};
 
 /// A key of up to this many bytes is all in its slot.

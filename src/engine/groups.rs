@@ -245,10 +245,17 @@ impl<'a> Group<'a> {
         self.store.pair(self.places[n])
     }
 
+    /// The places in order, with the pairs after each on their way into the cache.
+    #[inline(always)]
+    pub fn each_place(self) -> impl Iterator<Item = Place> {
+        (self.start..).zip(self.places).map(move |(n, &place)| {
+            self.store.prefetch(self.groups.places(), n);
+            place
+        })
+    }
+
     pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
-        (0..self.len())
-            .inspect(move |&n| self.store.prefetch(self.groups.places(), self.start + n))
-            .map(move |n| self.pair(n))
+        self.each_place().map(move |place| self.store.pair(place))
     }
 
     /// How many pairs this reducer has seen before this group.
@@ -271,7 +278,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn sum(&self) -> u64 {
         let count = |digits: &[u8]| digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'));
-        self.places.iter().map(|&place| count(self.store.value(place))).sum()
+        self.each_place().map(|place| count(self.store.value(place))).sum()
     }
 
     /// A join's values: those from the left table, and those from the right.

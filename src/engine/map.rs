@@ -4,8 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 
+use super::arena::Arena;
 use super::fold::Fold;
-use super::pairs::Arena;
 use super::{Combiner, Counters, Emitter, Execution, Failure, Log, MapTask, Stage, Store, Tasks};
 use crate::input::Split;
 

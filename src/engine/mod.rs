@@ -12,6 +12,7 @@
 //! [`Execution::stream`] writes the rows and keeps nothing. [`Execution::record`] takes the same
 //! steps and keeps a [`Run`] to look back on. The engine never prints.
 
+mod arena;
 mod boundaries;
 mod combine;
 mod counters;

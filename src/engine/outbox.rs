@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::pairs::{Arena, Packed, Walk};
+use super::arena::{Arena, Packed, Walk};
 use super::sort::Entry;
 use crate::input::{BLOCK, Piece};
 

@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
+use super::arena::{Arena, Packed};
 use super::boundaries::Boundaries;
-use super::pairs::{Arena, Packed};
 use super::{Execution, Key, KeyKind, Number, Store};
 use crate::input::Piece;
 use crate::text::quoted;

@@ -8,9 +8,9 @@ use std::ops::Range;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::arena::Arena;
 use super::boundaries::Boundaries;
 use super::outbox::{Outbox, Share};
-use super::pairs::Arena;
 use super::sort::sort;
 use super::{Execution, Groups, Partitioner, Store, Tasks};
 use crate::input::Piece;
@@ -56,6 +56,7 @@ impl Execution<'_> {
 
         let send = |arena: &mut Arena| {
             self.control.advance(arena.pairs)?;
+            // With one reducer there is nothing to look up, and the loop over the pairs is shorter.
             Ok(match &cuts[..] {
                 [only] => Outbox::fill(arena, self.keep, buckets.len(), |pair, _| only.range_of(pair.key)),
                 _ => Outbox::fill(arena, self.keep, buckets.len(), |pair, arena| {

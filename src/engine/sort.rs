@@ -1,6 +1,6 @@
 //! The stable sort by key, which also finds where each key's group starts.
 
-use super::pairs::{Arena, Packed};
+use super::arena::{Arena, Packed};
 use super::{Groups, Place, Store};
 use crate::input::Piece;
 

@@ -24,6 +24,7 @@ impl<'a> Piece<'a> {
         Self { ahead: &text[range.start..], length: range.end - range.start }
     }
 
+    /// Another piece of the same text, counted from the start of this one.
     #[inline(always)]
     pub fn part(self, range: Range<usize>) -> Self {
         Self::new(self.ahead, range)

@@ -74,22 +74,23 @@ impl Census {
     /// Also returns what each reducer really got.
     pub(super) fn new(run: &Run) -> (Self, Vec<Load>) {
         let (store, job) = (&run.sent, &*run.job);
-        let count = |places: &[Place]| {
-            let values: usize = places.iter().map(|&place| job.value_size(store.value(place))).sum();
-            let bytes = values + places.len() * job.shape().keys.size(store.key(places[0]));
-            Counted { place: places[0], pairs: places.len() as u64, bytes: bytes as u64 }
+        let count = |all: &[Place], range: Range<usize>| {
+            let size = |n: usize| {
+                store.prefetch(all, n);
+                job.value_size(store.value(all[n]))
+            };
+            let (place, pairs) = (all[range.start], range.len());
+            let bytes = range.map(size).sum::<usize>() + pairs * job.shape().keys.size(store.key(place));
+            Counted { place, pairs: pairs as u64, bytes: bytes as u64 }
         };
         let (mut keys, mut loads) = (Vec::with_capacity(run.counters.reduce_groups as usize), Vec::new());
         for groups in run.reducers.iter().map(|reducer| &reducer.groups) {
             let start = keys.len();
             if job.shape().regroups {
-                keys.extend(groups.places().chunk_by(|&a, &b| store.key(a) == store.key(b)).map(count));
+                let same_key = groups.places().chunk_by(|&a, &b| store.key(a) == store.key(b));
+                keys.extend(same_key.map(|places| count(places, 0..places.len())));
             } else {
-                keys.par_extend((0..groups.len()).into_par_iter().map(|group| {
-                    let range = groups.range(group);
-                    range.clone().take(8).for_each(|n| store.prefetch(groups.places(), n));
-                    count(&groups.places()[range])
-                }));
+                keys.par_extend((0..groups.len()).into_par_iter().map(|n| count(groups.places(), groups.range(n))));
             }
             loads.push(Load::of(&keys[start..]));
         }

@@ -13,10 +13,12 @@ impl Repeats {
     pub fn of(groups: &Groups, store: &Store) -> Self {
         let mut runs = Vec::new();
         for group in groups.all(store).filter(|group| group.len() >= Groups::LARGE) {
-            let mut start = groups.range(group.index).start;
-            for run in group.places.chunk_by(|&a, &b| store.value(a) == store.value(b)) {
-                runs.extend((run.len() >= Groups::LARGE).then_some(start..start + run.len()));
-                start += run.len();
+            let (mut start, mut values) =
+                (groups.range(group.index).start, group.each_place().map(|place| store.value(place)).peekable());
+            while let Some(value) = values.next() {
+                let length = 1 + std::iter::from_fn(|| values.next_if_eq(&value)).count();
+                runs.extend((length >= Groups::LARGE).then_some(start..start + length));
+                start += length;
             }
         }
         Self(runs)

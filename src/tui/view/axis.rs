@@ -93,10 +93,8 @@ fn histogram(trace: &Trace, partitioner: &Partitioner, mark: Mark, columns: usiz
     let edges: Vec<usize> = (0..=columns).map(edge).collect();
     let pairs: Vec<u64> = edges.windows(2).map(|two| census.weigh(two[0]..two[1].max(two[0])).pairs).collect();
     let most = pairs.iter().copied().max().unwrap_or(0).max(1);
-    let column_of = |key: &[u8]| {
-        let rank = census.rank(run, key);
-        edges[1..columns].partition_point(|&edge| edge <= rank)
-    };
+    let column_of =
+        |key: &[u8]| edges[1..columns].partition_point(|&edge| edge == 0 || census.get(run, edge - 1).0 < key);
     let style =
         |column: usize| theme::reducer(partitioner.of_key(census.get(run, edges[column].min(census.len() - 1)).0));
     let block = |column: usize, level: usize| styled(column_block(pairs[column], most, level, height), style(column));

@@ -38,3 +38,7 @@ $ mrlens explore wordcount
 ! mrlens run
 
 $ mrlens run wordcount --on id; test $? = 2
+
+# A file this large is mapped, cut into many buckets, and checked for its encoding to the last byte.
+$ seq 700000 -1 1 > big.txt; mrlens run sort big.txt -r 3 | cmp - <(paste <(seq 700000) <(seq 700000)) && printf '\xff' >> big.txt && (mrlens run sort big.txt 2>&1 || true) | cut -d. -f1,2
+  mrlens: big.txt:700001: this is not UTF-8 text

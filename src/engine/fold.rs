@@ -154,9 +154,10 @@ impl Fold {
             };
             arena.push(&key, &slot.count, slot.record, 0);
         }
+        // The next task will probably have about as many keys.
+        self.clear_index((2 * self.slots.len()).next_power_of_two().max(FIRST_INDEX));
         self.slots.truncate(1);
         self.long_keys.clear();
-        self.clear_index(FIRST_INDEX);
         arena
     }
 }

@@ -45,6 +45,7 @@ impl Execution<'_> {
             let mut out = Emitter::new(task, table);
             let map_task = MapTask { task, file: &self.input.files[split.file], split };
             let outcome = self.job.map(&map_task, &mut out).and_then(|()| out.check());
+            map_task.file.text.release(&split.bytes);
             let folded = out.fold.as_mut().map(|fold| fold.drain(Arena::new(task.number, task.keep)));
             spare().extend(out.fold);
             ((out.arena, folded, out.log, out.emitted, out.decimals), outcome)

@@ -12,7 +12,7 @@ use super::sort::Entry;
 use crate::input::{BLOCK, Piece};
 
 /// A chunk has about this many bytes for each bucket.
-const SHARE_BYTES: usize = 2 << 10;
+const SHARE_BYTES: usize = 1 << 10;
 const OFFSET_BYTES: usize = size_of::<u32>();
 
 pub(super) enum Outbox {

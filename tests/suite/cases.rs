@@ -7,8 +7,14 @@
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-/// `parts DIR` prints each part file under its name.
-const PRELUDE: &str = r#"parts() { for f in "$1"/part-*; do echo "[${f##*/}]"; cat "$f"; done; }; "#;
+const PRELUDE: &str = r#"
+# `parts DIR` prints each part file under its name.
+parts() { for f in "$1"/part-*; do echo "[${f##*/}]"; cat "$f"; done; }
+# `json EXPRESSION` prints a Python expression of `j`, the JSON on stdin.
+json() { python3 -c "import json, sys; j = json.load(sys.stdin); print($1)"; }
+# `causes ARGS...` prints the causes that `mrlens check` finds, and needs it to exit 1.
+causes() { { mrlens check "$@" --json; test $? = 1; } | json '*sorted({f["cause"] for f in j["findings"]})'; }
+"#;
 
 pub fn bash(command: &str, folder: &Path) -> Output {
     let binaries = Path::new(env!("CARGO_BIN_EXE_mrlens")).parent().unwrap();

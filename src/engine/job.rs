@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Batch, Counters, Emitter, Group, KeyKind, MapTask, Pair, Rows, Rule, Task};
+use crate::input::{RowFormat, Written};
 use crate::text::glimpse;
 
 /// The engine hands a job whole tasks, so a job may run each one in a child process.
@@ -76,6 +77,7 @@ pub struct Shape {
     pub map_only: bool,
     pub regroups: bool,
     pub tasks: Tasks,
+    pub format: RowFormat,
     /// The first line of part 0.
     pub header: Option<Vec<u8>>,
     /// What to tell a user whose input gave no rows.
@@ -140,6 +142,11 @@ impl Default for Nouns {
 }
 
 impl Shape {
+    /// What the next round needs to know to read this job's output.
+    pub fn written(&self) -> Written {
+        Written { format: self.format, header: self.header.is_some() }
+    }
+
     pub fn empty_notice(&self, counters: &Counters) -> Option<&str> {
         self.when_empty.as_deref().filter(|_| counters.reduce_input > 0 && counters.reduce_output == 0)
     }

@@ -63,7 +63,7 @@ impl Loader<'_> {
         let (text, encoding) = decode(&name, bytes, self.encoding, self.any_bytes)?;
         self.control.advance(1)?;
         let path = (!stdin && path.is_file()).then(|| path.to_path_buf());
-        Ok(File { name, path, operand, text: Arc::new(text), gzip, encoding, layout: None })
+        Ok(File { name, path, operand, text: Arc::new(text), gzip, encoding, ..File::default() })
     }
 
     fn bytes(&self, path: &Path, stdin: bool) -> Result<(Bytes, bool)> {

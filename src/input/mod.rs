@@ -6,6 +6,7 @@ mod bytes;
 mod decode;
 mod load;
 mod numeral;
+mod parts;
 mod piece;
 mod split;
 pub mod table;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use bytes::Bytes;
 pub use load::{Loader, is_hidden};
 pub use numeral::Numeral;
+pub use parts::{RowFormat, Written};
 pub use piece::{BLOCK, Piece};
 pub use split::{Record, Records, Split, SplitSize, lines};
 use table::Layout;
@@ -31,12 +33,18 @@ pub struct ReadOptions {
     /// What stands between cells: one character, or tab, comma, semicolon, pipe or blank
     #[arg(long, value_name = "SEP", value_parser = table::Separator::check_name)]
     pub separator: Option<String>,
-    /// Every table starts with a header
+    /// Every file starts with a header. Jobs that read lines leave out its first line
     #[arg(long, conflicts_with = "no_header")]
     pub header: bool,
     /// No table has a header
     #[arg(long)]
     pub no_header: bool,
+    /// A quotation mark is text like any other
+    #[arg(long)]
+    pub no_quotes: bool,
+    /// The decimal mark of the numbers that sort reads. The other mark groups thousands
+    #[arg(long, value_name = "MARK", value_parser = [".", ","])]
+    pub decimal: Option<String>,
     /// The text encoding, such as gbk, euc-kr or windows-1252 [default: UTF-8]
     #[arg(long, value_name = "NAME", value_parser = decode::check_name)]
     pub encoding: Option<String>,
@@ -67,6 +75,10 @@ pub struct File {
     pub encoding: Option<&'static str>,
     /// Set for the jobs that read tables.
     pub layout: Option<Arc<Layout>>,
+    /// Set for the output of an earlier round.
+    pub written: Option<Written>,
+    /// Whether the first line is a header that is kept from a job that reads lines.
+    pub skips_first_line: bool,
 }
 
 impl Input {
@@ -79,6 +91,13 @@ impl Input {
 
     pub fn bytes(&self) -> usize {
         self.files.iter().map(|file| file.text.len()).sum()
+    }
+
+    /// Makes each file's first line no record, for a job that reads lines.
+    pub fn skip_first_lines(&mut self) {
+        for file in &mut self.files {
+            file.skips_first_line = true;
+        }
     }
 
     /// Only the lines that `keep` accepts, counted from 1 through all files end to end.
@@ -114,7 +133,7 @@ impl File {
         self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
     }
 
-    /// The offset of the first record.
+    /// The offset of the first line.
     pub fn start(&self) -> usize {
         if self.text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }
     }
@@ -138,6 +157,9 @@ impl File {
         let mut facts: Vec<String> = self.gzip.then(|| "gzip".into()).into_iter().collect();
         facts.extend(self.encoding.map(String::from));
         facts.push(self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()));
+        if self.skips_first_line {
+            facts.push("header on line 1 left out".into());
+        }
         facts.join(", ")
     }
 }

@@ -98,6 +98,8 @@ impl File {
         if bytes.start > 0 {
             let found = memchr2(b'\n', b'\r', &self.text[bytes.clone()]);
             first = found.map_or(self.text.len(), |at| past_line_end(&self.text, bytes.start + at));
+        } else if self.skips_first_line {
+            first = past_line_end(&self.text, line_end(&self.text, first));
         }
         let mut long_rows = self.long_rows_from(first);
         if let Some(row) = long_rows.first().filter(|row| row.start < first) {
@@ -113,10 +115,12 @@ impl File {
         records.next().unwrap_or(Record { offset, text: &[] })
     }
 
-    /// The line breaks inside the quoted cells of all records that start before `offset`.
+    /// The lines before the record at `offset` that start no record: those inside quoted cells,
+    /// and a header that is left out.
     pub fn breaks_in_rows_before(&self, offset: usize) -> usize {
         let rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
-        rows[..rows.partition_point(|row| row.start < offset)].last().map_or(0, |row| row.breaks_so_far)
+        let quoted = rows[..rows.partition_point(|row| row.start < offset)].last().map_or(0, |row| row.breaks_so_far);
+        quoted + usize::from(self.skips_first_line)
     }
 
     fn long_rows_from(&self, offset: usize) -> &[LongRow] {

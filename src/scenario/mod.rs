@@ -14,7 +14,7 @@ pub use saved::Saved;
 
 use crate::control::Control;
 use crate::engine::{Execution, Job, Run, Settings, Shape, Summary};
-use crate::input::{File, Input, Loader, ReadOptions, SplitSize};
+use crate::input::{File, Input, Loader, ReadOptions, SplitSize, Written};
 use crate::jobs::streaming::Flags;
 use crate::jobs::{JobSpec, Setup, SideFile};
 use crate::limits::Budget;
@@ -132,7 +132,7 @@ impl Scenario {
             let summary = Execution::new(job, input, settings, control)?.stream(&mut write)?;
             report.notices.extend(shape.empty_notice(&summary.counters).map(String::from));
             report.rounds.push(summary);
-            input = parts.into_input();
+            input = parts.into_input(shape.written());
         }
         Ok(report)
     }
@@ -157,7 +157,7 @@ impl Scenario {
 
     /// What each job is like. Later jobs have no input yet, and are built for an empty one.
     pub fn shapes(&self, control: &Control) -> Result<Vec<Shape>> {
-        let input = |index| if index == 0 { self.input.clone() } else { self.parts(0).into_input() };
+        let input = |index| if index == 0 { self.input.clone() } else { self.parts(0).into_input(Written::default()) };
         (0..self.jobs.len())
             .map(|index| Ok(self.build(index, index, &mut input(index), control)?.shape().clone()))
             .collect()
@@ -173,10 +173,25 @@ impl Scenario {
     }
 
     fn build(&self, round: usize, index: usize, input: &mut Input, control: &Control) -> Result<Arc<dyn Job>> {
-        // How the user's files are laid out says nothing about a job's output.
-        let read = if round == 0 { &self.options.read } else { &ReadOptions::default() };
+        let read = &self.read_options(round);
+        if read.header && !self.jobs[index].takes("--separator") {
+            input.skip_first_lines();
+        }
         let (columns, side_files, python) = (&self.options.columns, &self.side_files, self.machine.python.as_deref());
         self.jobs[index].build(input, &Setup { columns, read, side_files, python, control })
+    }
+
+    /// A header belongs to the user's files. A separator is for the first job that reads tables,
+    /// and numbers keep their decimal mark from round to round.
+    fn read_options(&self, round: usize) -> ReadOptions {
+        let given = self.options.read.clone();
+        if round == 0 {
+            given
+        } else if self.jobs[0].takes("--separator") {
+            ReadOptions { decimal: given.decimal, ..ReadOptions::default() }
+        } else {
+            ReadOptions { header: false, no_header: false, ..given }
+        }
     }
 
     fn flags(&self, index: usize) -> Option<Flags> {
@@ -225,14 +240,15 @@ impl Scenario {
                 parts.append(name.clone(), &line)?;
             }
         }
-        Ok(parts.into_input())
+        Ok(parts.into_input(trace.shape().written()))
     }
 
     /// Refuses an option about tables that none of the jobs would use.
     pub fn check_options_apply(&self) -> Result<()> {
         self.options.check_limits()?;
         for name in self.options.given().keys().map(|name| format!("--{}", name.replace('_', "-"))) {
-            if JobSpec::is_table_option(&name) && !self.jobs.iter().any(|job| job.takes(&name)) {
+            let for_tables_only = JobSpec::is_table_option(&name) && name != "--header";
+            if for_tables_only && !self.jobs.iter().any(|job| job.takes(&name)) {
                 bail!("{name} would do nothing for {}. Leave it out", self.jobs[0].name());
             }
         }
@@ -271,8 +287,8 @@ impl Parts {
         Ok(())
     }
 
-    fn into_input(self) -> Input {
-        let file = |(name, text)| File::new(format!("round-{}/{name}", self.round + 1), 0, text);
-        Input { files: self.files.into_iter().map(file).collect(), operands: 1 }
+    fn into_input(self, written: Written) -> Input {
+        let in_round = |(name, text)| (format!("round-{}/{name}", self.round + 1), text);
+        Input::from_parts(self.files.into_iter().map(in_round).collect(), written)
     }
 }

@@ -158,7 +158,8 @@ impl Layout {
         let key = found.keys[0];
         let column = || body.iter().map(|row| row.cell(key));
         let cells = body.iter().flat_map(|row| &row.cells).map(String::as_str);
-        let quotes = file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
+        let quotes = file.written.is_none_or(|written| written.format != super::RowFormat::Tabs)
+            && file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
         let mut layout = Self {
             separator: sample.separator,
             columns: sample.columns.clone(),

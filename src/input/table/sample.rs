@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cells::{Cells, Separator};
 use crate::input::File;
-use crate::input::split::past_line_end;
+use crate::input::split::{line_end, past_line_end};
 use crate::text::lossy;
 
 const ROWS: usize = 100;
@@ -28,11 +28,12 @@ pub struct SampleRow {
 
 impl Sample {
     pub fn new(file: &File, separator: Separator) -> Self {
+        let quotes = file.written.is_none_or(|written| written.format != crate::input::RowFormat::Tabs);
         let (text, mut start) = (&file.text[..], file.start());
         let (mut rows, mut buffer, mut after_empty_row) = (Vec::new(), Cells::default(), false);
         while start < text.len() && rows.len() < ROWS && (start < BYTES || rows.len() < 2) {
-            let end = separator.row_end(text, start);
-            let cells: Vec<String> = match buffer.cut(text[start..end].into(), separator, true) {
+            let end = if quotes { separator.row_end(text, start) } else { line_end(text, start) };
+            let cells: Vec<String> = match buffer.cut(text[start..end].into(), separator, quotes) {
                 Ok((bytes, ranges)) => ranges.iter().map(|cell| lossy(&bytes[cell.clone()])).collect(),
                 Err(_) => vec![lossy(&text[start..end])],
             };

@@ -8,6 +8,9 @@ use crate::input::{File, ReadOptions};
 
 pub fn choose(file: &File, want: &Want, sought: &[Column], options: &ReadOptions) -> Sample {
     let separated = match options.separator.as_deref().and_then(Separator::by_name) {
+        _ if file.written.is_some_and(|written| written.format != crate::input::RowFormat::Lines) => {
+            Some(Sample::new(file, Separator::Byte(b'\t')))
+        }
         Some(Separator::Blanks) => None,
         Some(stated) => Some(Sample::new(file, stated)),
         None => by_vote(file, want, sought),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{Builtin, Columns, Mapped, NOTHING, native};
 use crate::engine::{Combiner, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Story};
-use crate::input::{Input, ReadOptions, table::Row};
+use crate::input::{Input, ReadOptions, RowFormat, table::Row};
 use crate::text::{quoted, thousands};
 
 struct Dedup;
@@ -28,10 +28,22 @@ fn combine(first: u64, _copy: u64) -> u64 {
     first
 }
 
-pub fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
+pub fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "line", value: "copy/copies", sides: None };
-    let shape = Shape { combiner: Some(Combiner::Fold(combine)), nouns, ..Shape::default() };
+    let combiner = Some(Combiner::Fold(combine));
+    let shape = Shape { combiner, format: RowFormat::Lines, header: header(input)?, nouns, ..Shape::default() };
     Ok(native(Dedup, "dedup", include_str!("dedup.rs"), shape))
+}
+
+/// The header that the files share, to be written once.
+fn header(input: &Input) -> Result<Option<Vec<u8>>> {
+    let with_header = input.files.iter().filter(|file| file.skips_first_line);
+    let mut headers = with_header.filter_map(|file| Some((&file.name, file.lines().next()?.text)));
+    let Some((first, header)) = headers.next() else { return Ok(None) };
+    if let Some((other, _)) = headers.find(|(_, line)| !line.eq_ignore_ascii_case(header)) {
+        bail!("{first} and {other} start with different lines. Give them the same header, or leave out --header");
+    }
+    Ok(Some(header.into()))
 }
 
 impl Story for Dedup {

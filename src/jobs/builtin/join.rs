@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Builtin, Columns, Mapped, native, tagged};
 use crate::engine::{Cell, Cells, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
 use crate::input::table::{self, Row};
-use crate::input::{Input, Piece, ReadOptions};
+use crate::input::{Input, Piece, ReadOptions, RowFormat};
 use crate::text::{clip, count, glimpse, quoted, thousands};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -119,7 +119,8 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
     let variant = (kind != JoinKind::Inner).then(|| format!("{kind:?} join").to_lowercase());
     let nouns =
         Nouns { key: "key", value: "row", sides: Some(join.tables.clone().map(|table| format!("{table} row"))) };
-    Ok(native(join, "join", include_str!("join.rs"), Shape { variant, header, when_empty, nouns, ..Shape::default() }))
+    let shape = Shape { variant, format: RowFormat::QuotedTabs, header, when_empty, nouns, ..Shape::default() };
+    Ok(native(join, "join", include_str!("join.rs"), shape))
 }
 
 impl Story for Join {

@@ -24,9 +24,9 @@ type Build = fn(&mut Input, &Columns, &ReadOptions) -> Result<Arc<dyn Job>>;
 pub const BUILTINS: [(&str, &[&str], Build); 5] = [
     ("wordcount", &[], wordcount::build),
     ("dedup", &[], dedup::build),
-    ("sort", &["--separator", "--header", "--column"], sort::build),
-    ("self-join", &["--separator", "--header", "--on"], self_join::build),
-    ("join", &["--separator", "--header", "--on", "--join", "--keep-key"], join::build),
+    ("sort", &["--separator", "--header", "--no-quotes", "--column", "--decimal"], sort::build),
+    ("self-join", &["--separator", "--header", "--no-quotes", "--on"], self_join::build),
+    ("join", &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"], join::build),
 ];
 
 /// Which columns a job uses.

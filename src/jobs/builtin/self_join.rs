@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::{Builtin, Columns, Mapped, native, tagged};
 use crate::engine::{Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
 use crate::input::table::{self, Column, Row, Want};
-use crate::input::{Input, Piece, ReadOptions};
+use crate::input::{Input, Piece, ReadOptions, RowFormat};
 use crate::text::{clip, count, glimpse, thousands};
 use Relative::{Child, Parent};
 
@@ -67,7 +67,8 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
     table::lay_out(&mut input.files, &want, options)?;
     let nouns =
         Nouns { key: "person/people", value: "relative", sides: Some(["child/children".into(), "parent".into()]) };
-    let shape = Shape { header: Some(b"grandchild\tgrandparent".into()), nouns, ..Shape::default() };
+    let header = Some(b"grandchild\tgrandparent".into());
+    let shape = Shape { format: RowFormat::QuotedTabs, header, nouns, ..Shape::default() };
     Ok(native(SelfJoin, "self-join", include_str!("self_join.rs"), shape))
 }
 

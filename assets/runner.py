@@ -11,19 +11,20 @@ import sys
 # `python -c` looks in the current folder first, where a student's struct.py would break us.
 sys.path = [folder for folder in sys.path if folder]
 
+import gc
 import io
 import json
 import os
 import pickle
 import struct
 from collections.abc import Callable, Iterator
-from types import GeneratorType, ModuleType
+from types import FunctionType, GeneratorType, MethodType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, SHAPE = range(8)
+PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, SHAPE, SKIP = range(9)
 REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
@@ -32,6 +33,7 @@ FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", "mapper_fi
 DIGITS = [b"i%d" % digit for digit in range(10)]
 PRINT_BUDGET = 1 << 20
 MODULE = "mrlens_job"
+TAKES_VARARGS = 0x04
 
 
 class Misuse(Exception):
@@ -111,11 +113,22 @@ def plain(key: Any) -> Any:
         return str.__str__(key)
     if hasattr(key, "__index__"):
         return int(key)
+    if getattr(key, "shape", None) == ():
+        return plain(key.item())
     raise Misuse(f"a key must be a str, an int, a float or a tuple of them, not a {type(key).__name__}")
 
 
 def jsonable(value: Any) -> Any:
-    return sorted(value, key=repr) if isinstance(value, (set, frozenset)) else str(value)
+    """The value in the types of JSON. NumPy's own text for an array would leave items out."""
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, dict):
+        return {key.item() if hasattr(key, "item") else key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, (set, frozenset)):
+        value = sorted(value, key=repr)
+    if isinstance(value, (list, tuple)):
+        return [jsonable(item) for item in value]
+    return jsonable(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 
 def cells(value: Any) -> list[str]:
@@ -126,8 +139,8 @@ def cells(value: Any) -> list[str]:
         return []
     if isinstance(value, tuple):
         return [cell for item in value for cell in cells(item)]
-    if isinstance(value, (list, dict, set, frozenset)):
-        return [json.dumps(value, ensure_ascii=False, default=jsonable)]
+    if isinstance(value, (list, dict, set, frozenset)) or (hasattr(value, "tolist") and getattr(value, "ndim", 1)):
+        return [json.dumps(jsonable(value), ensure_ascii=False)]
     if isinstance(value, Iterator):
         raise Misuse("a generator cannot be written out; make a list of it first")
     return [str(value)]
@@ -153,18 +166,61 @@ class Context:
         self.counters[str(name)] = self.counters.get(str(name), 0) + int(n)
 
 
-class Prints(io.TextIOBase):
-    """Stands in for stdout and stderr, and files what is printed under the current step."""
+class Prints(io.RawIOBase):
+    """Lies under stdout and stderr, and files what is printed under the current step."""
 
     def __init__(self, task: Task) -> None:
-        self.task, self.left = task, PRINT_BUDGET
+        self.task = task
+        self.process = os.getpid()
 
-    def write(self, text: str) -> int:
-        if self.left > 0:
-            shown = text if len(text) < self.left else text[: self.left] + "\n[later prints are left out]\n"
-            self.left -= len(text)
-            self.task.send(PRINT, first=utf8(shown))
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def write(self, data: Any) -> int:
+        text = bytes(data)
+        # A process that the job has forked must not write among the task's replies.
+        if self.task.sink.closed or os.getpid() != self.process:
+            return os.write(2, text)
+        room = PRINT_BUDGET - self.task.printed
+        self.task.printed += len(text)
+        if room > 0:
+            self.task.send(PRINT, first=text if len(text) < room else text[:room] + b"\n[later prints are left out]\n")
         return len(text)
+
+    def as_text(self) -> io.TextIOWrapper:
+        self.name = "<stdout>"
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)
+
+
+def undecorated(function: Any) -> Any:
+    """The function whose parameters count. A decorator's `wrapper(*args)` passes on all that it gets."""
+    seen = []
+    while not hasattr(function, "__code__") or function.__code__.co_flags & TAKES_VARARGS:
+        seen.append(function)
+        held = [cell.cell_contents for cell in getattr(function, "__closure__", None) or ()]
+        held += getattr(function, "__dict__", {}).values()
+        candidates = [getattr(function, "__wrapped__", None), *[it for it in held if isinstance(it, FunctionType)]]
+        inner = [it for it in candidates if it is not None and it not in seen]
+        if not inner:
+            break
+        function = inner[0]
+    return function
+
+
+def takes_context(function: Any, parameters: int) -> bool:
+    function = undecorated(function)
+    code = getattr(function, "__code__", None)
+    parameters += isinstance(function, MethodType)
+    if not code or code.co_argcount <= parameters:
+        return False
+    return not function.__defaults__ or code.co_varnames[parameters] == "context"
+
+
+def summary_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
 
 
 class Task:
@@ -172,7 +228,7 @@ class Task:
         self.request, self.source, self.sink = request, source, sink
         self.context = Context(request)
         self.job = ModuleType(MODULE)
-        self.index = self.line = 0
+        self.index = self.line = self.printed = 0
         self.in_partitioner = False
 
     def send(self, kind: int, number: int = 0, first: bytes = b"", second: bytes = b"", third: bytes = b"") -> None:
@@ -191,11 +247,8 @@ class Task:
 
     def function(self, name: str, parameters: int) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(self.job, name, lambda: None)
-        code = getattr(function, "__code__", None)
-        if code and code.co_argcount > parameters:
-            has_default = bool(getattr(function, "__defaults__", None))
-            if not has_default or code.co_varnames[parameters] == "context":
-                return lambda *arguments: function(*arguments, self.context)
+        if takes_context(function, parameters):
+            return lambda *arguments: function(*arguments, self.context)
         return function
 
     def drain(self, name: str, results: Any, emit: Callable[[Any, Any], None]) -> None:
@@ -256,7 +309,12 @@ class Task:
         emit = self.pair_sender(self.request["places"]) if getattr(self.job, "reducer", None) else self.send_text_pair
         mapper = self.function("mapper", 2)
         for offset, line in self.items():
-            self.drain("mapper", mapper(offset, line.decode("utf-8", "replace")), emit)
+            try:
+                self.drain("mapper", mapper(offset, line.decode("utf-8", "replace")), emit)
+            except Exception as error:
+                if not self.request["skip_bad"] or self.in_partitioner or isinstance(error, Misuse):
+                    raise
+                self.send(SKIP, first=utf8(summary_of(error)[:200]))
         self.drain("mapper_final", self.function("mapper_final", 0)(), emit)
 
     def groups(self, name: str, emit: Callable[[Any, Any], None]) -> None:
@@ -269,10 +327,12 @@ class Task:
         os.chdir(request["folder"])
         sys.path[:0] = request["imports"]
         sys.argv = [request["name"]]
-        sys.stdout = sys.stderr = Prints(self)
+        sys.stdout = Prints(self).as_text()
+        sys.stderr = Prints(self).as_text()
         sys.modules[MODULE] = self.job
         self.job.__file__ = request["path"]
-        exec(compile(request["code"], request["name"], "exec"), self.job.__dict__)  # noqa: S102
+        code = compile(request["code"], request["name"], "exec", dont_inherit=True)
+        exec(code, self.job.__dict__)  # noqa: S102
         if request["task"] == "describe":
             defined = " ".join(name for name in FUNCTIONS if getattr(self.job, name, None))
             rule = getattr(self.job, "partitioner", None)
@@ -284,6 +344,9 @@ class Task:
         else:
             self.groups("reducer", self.send_row)
             self.drain("reducer_final", self.function("reducer_final", 0)(), self.send_row)
+        for stream in (sys.stdout, sys.stderr):
+            if not getattr(stream, "closed", True):
+                stream.flush()
         self.send(COUNTERS, first=json.dumps(self.context.counters).encode())
         self.send(DONE)
 
@@ -301,7 +364,7 @@ class Task:
         if isinstance(error, Misuse):
             summary, detail = str(error), ""
         else:
-            summary = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+            summary = summary_of(error)
             lines = traceback.format_list(frames[-20:]) + traceback.format_exception_only(type(error), error)
             detail = "Traceback (most recent call last):\n" + "".join(lines).rstrip()
         self.send(ERROR, self.in_partitioner, utf8(summary[:2000]), utf8(detail[-8000:]))
@@ -332,15 +395,14 @@ def serve() -> None:
     requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.dont_write_bytecode = True
+    # A task then has few objects to look through when it ends.
+    gc.freeze()
     while True:
         request = json.loads(read_exactly(requests, SIZE.unpack(read_exactly(requests, 4))[0]))
         task = os.fork() if hasattr(os, "fork") else 0
         if task == 0:
-            try:
-                run_task(request, requests, replies)
-            finally:
-                os._exit(0)
+            # The task ends as any Python program does: it flushes its files and runs its atexit functions.
+            return run_task(request, requests, replies)
         status, executable = os.waitpid(task, 0)[1], os.fsencode(sys.executable)
         os.write(replies, REPLY.pack(EXIT, 0, 0, status, len(executable), 0, 0) + executable)
 

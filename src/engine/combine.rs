@@ -12,7 +12,7 @@ use super::{Combiner, Emitter, Execution, Partitioner, Stage, Store, Task};
 impl Execution<'_> {
     pub(super) fn combine(&self, mapped: &mut Mapped, partitioner: &Partitioner) -> Result<()> {
         let is_task = matches!(self.job.shape().combiner, Some(Combiner::Task));
-        for _ in 0..self.settings.combiner_passes {
+        for pass in 0..self.settings.combiner_passes {
             if !is_task || mapped.failure.is_some() {
                 break;
             }
@@ -21,7 +21,7 @@ impl Execution<'_> {
             let (outputs, failure) =
                 self.run_tasks(Stage::Combine, mapped.splits.len(), before.0.iter().collect(), |task, arena| {
                     let mut out = Emitter::new(task, None);
-                    let outcome = self.combine_one(&task, arena, &before, partitioner, &mut out);
+                    let outcome = self.combine_one(&task, pass, arena, &before, partitioner, &mut out);
                     ((out.arena, out.log, out.decimals), outcome)
                 })?;
             mapped.failure = failure;
@@ -34,6 +34,7 @@ impl Execution<'_> {
                 mapped.pairs.0.push(output);
                 log.prints.into_iter().for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
                 all.stdout = log.stdout;
+                all.files.extend(log.files);
             }
             if self.keep {
                 mapped.uncombined.get_or_insert(before);
@@ -45,6 +46,7 @@ impl Execution<'_> {
     fn combine_one(
         &self,
         task: &Task,
+        pass: usize,
         arena: &Arena,
         store: &Store,
         partitioner: &Partitioner,
@@ -57,8 +59,7 @@ impl Execution<'_> {
         // The explorer numbers a mapper's folds in key order, across partitions.
         let all = sort(&mut Entry::all(arena), store);
         for (reducer, mut entries) in partitions {
-            let mut groups = sort(&mut entries, store);
-            groups.order_values(self.settings.value_order, store, &*self.job);
+            let groups = self.merge(&mut entries, store, pass > 0);
             let fold_of =
                 |index: usize| all.find(store, groups.get(store, index.min(groups.len() - 1)).key()).unwrap_or(0);
             // Hadoop does not partition a combiner's output again.

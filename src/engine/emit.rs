@@ -12,6 +12,8 @@ use crate::input::Piece;
 
 /// All threads share the budget, so it is charged in steps.
 const BUDGET_STEP: usize = 4 << 10;
+/// The explorer gives the reason for this many skipped records in each task.
+const MOST_REASONS: u64 = 10_000;
 
 pub trait Value {
     fn write(&self, to: &mut Vec<u8>);
@@ -131,6 +133,14 @@ impl<'a> Emitter<'a> {
             self.arena.reducers.push((self.arena.bytes.len(), reducer));
         }
         self.arena.push(&key, &value, self.record, code_line);
+    }
+
+    /// Counts a bad record that `--skip-bad` leaves out. `problem` is worded to follow "it".
+    pub fn skip(&mut self, record: usize, problem: String) {
+        self.log.skipped += 1;
+        if self.task.keep && self.log.skipped <= MOST_REASONS {
+            self.log.reasons.insert(record, problem);
+        }
     }
 
     /// Makes room for the rest of a task that is `done` of the way through, at the rate so far.

@@ -48,6 +48,8 @@ pub struct Groups {
     /// For a join, the places again with each group's left values first, and how many those are.
     by_side: Vec<Place>,
     lefts: Vec<u32>,
+    /// The groups in key order, if they are not in that order themselves. A key may then have several.
+    by_key: Option<Vec<u32>>,
 }
 
 /// Some neighbouring groups.
@@ -94,7 +96,41 @@ impl Groups {
 
     pub(super) fn new(mut starts: Vec<u32>, places: Vec<Place>) -> Self {
         starts.push(places.len() as u32);
-        Self { starts, places, position: 0, by_side: Vec::new(), lefts: Vec::new() }
+        Self { starts, places, position: 0, by_side: Vec::new(), lefts: Vec::new(), by_key: None }
+    }
+
+    /// Pairs in the order given. A group is as many neighbours as have one key.
+    pub(super) fn of_neighbours(places: Vec<Place>, store: &Store) -> Self {
+        let is_start = |&n: &usize| n == 0 || store.key(places[n - 1]) != store.key(places[n]);
+        let starts = (0..places.len()).filter(is_start).map(|n| n as u32).collect();
+        Self::new(starts, places).indexed(store)
+    }
+
+    /// Notes the order of the keys, if it is not that of the groups.
+    fn indexed(mut self, store: &Store) -> Self {
+        let mut by_key: Vec<u32> = (0..self.len() as u32).collect();
+        by_key.sort_by_key(|&index| self.get(store, index as usize).key());
+        self.by_key = (!by_key.is_sorted()).then_some(by_key);
+        self
+    }
+
+    pub fn is_in_key_order(&self) -> bool {
+        self.by_key.is_none()
+    }
+
+    /// Every group that holds `key`, in order.
+    pub fn find_all(&self, store: &Store, key: &[u8]) -> Vec<usize> {
+        let Some(by_key) = &self.by_key else { return self.find(store, key).into_iter().collect() };
+        let first = by_key.partition_point(|&index| self.get(store, index as usize).key() < key);
+        let indexes = by_key[first..].iter().map(|&index| index as usize);
+        indexes.take_while(|&index| self.get(store, index).key() == key).collect()
+    }
+
+    /// The first key that comes again after another key, as the second of its groups.
+    pub fn repeated_key(&self, store: &Store) -> Option<usize> {
+        let key = |index: u32| self.get(store, index as usize).key();
+        let repeats = self.by_key.as_ref()?.windows(2).filter(|two| key(two[0]) == key(two[1]));
+        repeats.map(|two| two[1] as usize).min()
     }
 
     pub fn len(&self) -> usize {
@@ -136,8 +172,12 @@ impl Groups {
         self.starts[..self.len()].partition_point(|&start| store.key(self.places[start as usize]) < key)
     }
 
-    /// The group that holds `key`.
+    /// The first group that holds `key`.
     pub fn find(&self, store: &Store, key: &[u8]) -> Option<usize> {
+        if let Some(by_key) = &self.by_key {
+            let first = by_key.partition_point(|&index| self.get(store, index as usize).key() < key);
+            return by_key.get(first).map(|&index| index as usize).filter(|&index| self.get(store, index).key() == key);
+        }
         let rank = self.rank(store, key);
         let holds = |&index: &usize| {
             let group = self.get(store, index);
@@ -167,10 +207,16 @@ impl Groups {
         let end = self.starts.pop();
         self.starts.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
         self.starts.extend(end);
+        if self.by_key.is_some() {
+            *self = std::mem::take(self).indexed(store);
+        }
     }
 
     /// The groups of neighbouring buckets as one.
-    pub(super) fn concat(parts: Vec<Self>) -> Self {
+    pub(super) fn concat(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
         let (starts, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
         let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(places));
         for part in parts {

@@ -82,6 +82,8 @@ pub struct Shape {
     pub header: Option<Vec<u8>>,
     /// What to tell a user whose input gave no rows.
     pub when_empty: Option<String>,
+    /// What users should know before they trust a run, such as a property that does nothing.
+    pub notices: Vec<String>,
     pub source: Option<Source>,
     pub nouns: Nouns,
 }

@@ -66,6 +66,14 @@ impl KeyKind {
         }
     }
 
+    /// The part of a key that the job's comparator looks at. Different keys may agree on it.
+    pub fn compared<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        match self {
+            Self::Collated(_) => &bytes[..bytes.len() - size_of::<u64>() - self.text(bytes).len()],
+            _ => bytes,
+        }
+    }
+
     pub fn show(&self, bytes: &[u8]) -> String {
         match self {
             Self::Text => glimpse(bytes),

@@ -23,6 +23,7 @@ mod groups;
 mod job;
 mod key;
 mod map;
+mod merge;
 mod number;
 mod outbox;
 mod pairs;
@@ -50,7 +51,7 @@ pub use partition::{Partitioner, Rule};
 pub use record::{Listing, Mapper, Reducer, Run};
 pub use reduce::Summary;
 pub use rows::{Basis, Block, Cell, Cells, Rows};
-pub use task::{Failure, Fault, Log, MapTask, Stage, Task};
+pub use task::{Failure, Fault, Log, MapTask, Stage, Task, TaskFile};
 
 use crate::control::Control;
 use crate::input::{Input, SplitSize};

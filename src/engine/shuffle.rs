@@ -11,8 +11,7 @@ use rayon::prelude::*;
 use super::arena::Arena;
 use super::boundaries::Boundaries;
 use super::outbox::{Outbox, Share};
-use super::sort::sort;
-use super::{Execution, Groups, Partitioner, Store, Tasks};
+use super::{Combiner, Execution, Groups, Partitioner, Store, Tasks};
 use crate::input::Piece;
 
 const BUCKET_PAIRS: usize = 16 << 10;
@@ -96,9 +95,10 @@ impl Execution<'_> {
             share(n + 1).into_iter().for_each(|(outbox, arena, bytes)| outbox.prefetch(arena, bytes));
             outbox.read(arena, bytes, &mut entries);
         }
-        let mut groups = sort(&mut entries, &shuffle.store);
+        let by_child = matches!(self.job.shape().combiner, Some(Combiner::Task));
+        let is_combined = by_child && self.settings.combiner_passes > 0;
+        let mut groups = self.merge(&mut entries, &shuffle.store, is_combined);
         groups.position = bucket.position;
-        groups.order_values(self.settings.value_order, &shuffle.store, &*self.job);
         if self.job.shape().regroups {
             groups.regroup(&shuffle.store, &*self.job);
         }

@@ -1,10 +1,13 @@
 //! One task: what it is told, what it reports, and how it fails.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use tempfile::TempPath;
 
 use super::{Execution, Settings};
 use crate::control::{Cancelled, Control};
@@ -47,6 +50,27 @@ pub struct Log {
     pub counters: BTreeMap<String, i64>,
     /// Advice about something that is legal but seldom meant.
     pub hint: Option<String>,
+    pub files: Vec<TaskFile>,
+}
+
+/// A file that a task made or changed in its working folder. It is kept as long as this is.
+#[derive(Debug, Clone)]
+pub struct TaskFile {
+    /// Its path within the working folder.
+    pub name: PathBuf,
+    pub bytes: u64,
+    kept: Arc<TempPath>,
+}
+
+impl TaskFile {
+    pub fn new(name: PathBuf, kept: TempPath) -> std::io::Result<Self> {
+        Ok(Self { name, bytes: kept.metadata()?.len(), kept: Arc::new(kept) })
+    }
+
+    /// Where it can be read.
+    pub fn path(&self) -> &Path {
+        &self.kept
+    }
 }
 
 /// A job's own error, at a place that the explorer can show.
@@ -73,6 +97,12 @@ pub struct Failure {
     pub stage: Stage,
     pub task: usize,
     pub fault: Fault,
+}
+
+impl Fault {
+    pub fn new(message: String) -> Self {
+        Self { message, ..Self::default() }
+    }
 }
 
 impl Log {

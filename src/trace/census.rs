@@ -86,8 +86,10 @@ impl Census {
         let (mut keys, mut loads) = (Vec::with_capacity(run.counters.reduce_groups as usize), Vec::new());
         for groups in run.reducers.iter().map(|reducer| &reducer.groups) {
             let start = keys.len();
-            if job.shape().regroups {
-                let same_key = groups.places().chunk_by(|&a, &b| store.key(a) == store.key(b));
+            if job.shape().regroups || !groups.is_in_key_order() {
+                let mut places = groups.places().to_vec();
+                places.sort_by_key(|&place| store.key(place));
+                let same_key = places.chunk_by(|&a, &b| store.key(a) == store.key(b));
                 keys.extend(same_key.map(|places| count(places, 0..places.len())));
             } else {
                 keys.par_extend((0..groups.len()).into_par_iter().map(|n| count(groups.places(), groups.range(n))));

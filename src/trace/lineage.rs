@@ -66,12 +66,32 @@ impl Strand {
 impl Trace {
     /// The groups that a key ends up in. A sound partitioner makes that one.
     pub fn groups_with(&self, key: &[u8]) -> Vec<(usize, usize)> {
-        let on = |reducer: usize| Some((reducer, self.received(reducer).find(key)?));
+        let on = |reducer: usize| {
+            let groups = self.run.reducers[reducer].groups.find_all(&self.run.sent, key);
+            groups.into_iter().take(MOST).map(move |group| (reducer, group))
+        };
         match self.shape().tasks {
             _ if self.run.reducers.is_empty() => Vec::new(),
-            crate::engine::Tasks::Native => on(self.run.partitioner.of_key(key)).into_iter().collect(),
-            _ => (0..self.run.reducers.len()).filter_map(on).collect(),
+            crate::engine::Tasks::Native => on(self.run.partitioner.of_key(key)).collect(),
+            _ => (0..self.run.reducers.len()).flat_map(on).collect(),
         }
+    }
+
+    /// The group on `reducer` that holds a sent pair.
+    fn group_holding(&self, reducer: usize, place: Place) -> Option<usize> {
+        let groups = self.run.reducers[reducer].groups.find_all(&self.run.sent, self.run.sent.key(place));
+        match groups[..] {
+            [only] => Some(only),
+            _ => groups.into_iter().find(|&group| self.run.group(reducer, group).places.contains(&place)),
+        }
+    }
+
+    /// The reducer and group at which a key comes for the second time, after another key.
+    pub fn repeated_key(&self) -> Option<(usize, usize)> {
+        let repeat = |(number, reducer): (usize, &crate::engine::Reducer)| {
+            Some((number, reducer.groups.repeated_key(&self.run.sent)?))
+        };
+        self.run.reducers.iter().enumerate().find_map(repeat)
     }
 
     /// The pairs that a mapper emitted with a key.
@@ -158,7 +178,7 @@ impl Trace {
             strand.add_rows(self.run.mappers[place.task()].emitted.count_while(|earlier| earlier < place) as u64, 1, 1);
         }
         let reducer = (!self.run.reducers.is_empty()).then(|| self.run.reducer_of(place));
-        strand.group = reducer.and_then(|reducer| Some((reducer, self.received(reducer).find(&strand.key)?)));
+        strand.group = reducer.and_then(|reducer| Some((reducer, self.group_holding(reducer, place)?)));
         let Some((reducer, index)) = strand.group else { return strand };
         strand.part = reducer;
         let (group, rows, blocks) =

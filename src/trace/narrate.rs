@@ -204,6 +204,14 @@ impl Trace {
 
     fn tell_gather(&self, reducer: usize, group: &Group) -> String {
         let (key, nouns, shares) = (self.name_key(group.key()), &self.shape().nouns, self.shares(reducer, group));
+        if self.received(reducer).find(group.key()).is_some_and(|first| first < group.index) {
+            let cause = if self.run.is_combined() {
+                "a combiner's output is merged as it was written, and never sorted again"
+            } else {
+                "the comparator cannot tell it from its neighbours, so they stay mixed"
+            };
+            return format!("{key} comes again, as a group of its own: {cause}.");
+        }
         let mappers =
             |numbers: &[usize]| format!("{} {}", if numbers.len() == 1 { "mapper" } else { "mappers" }, list(numbers));
         let all: Vec<usize> = shares.iter().map(|(mapper, _)| *mapper).collect();

@@ -1,76 +1,163 @@
-//! The folder that a job's tasks run in. What they create there never lands among the user's files.
+//! Each task's own working folder, and the files that the task leaves in it.
+//!
+//! Filling a folder takes longer than many tasks do. So after a task, what it made or changed is
+//! moved out, and the folder serves the next task as if it were new.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, bail};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-/// A file that tasks can open by its name.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum SideFile {
-    Text { name: String, text: String },
-    Link { name: String, path: PathBuf },
+use super::SideFile;
+use super::contents::{Contents, Entry, TEMPORARY_PREFIX};
+use crate::engine::TaskFile;
+
+/// The working folders for one job's tasks.
+pub struct TaskFolders {
+    contents: Contents,
+    /// The paths that a task can change, which are all but the links.
+    changeable: Vec<PathBuf>,
+    idle: Mutex<Vec<TempDir>>,
 }
 
-impl SideFile {
-    /// `PATH`, or `PATH#NAME` to give it another name.
-    pub fn parse(given: &str) -> Result<Self> {
-        let alias = given.rsplit_once('#').filter(|_| !Path::new(given).exists());
-        let path = Path::new(alias.map_or(given, |(path, _)| path));
-        fs::metadata(path).with_context(|| format!("cannot find the side file {}", path.display()))?;
-        let path = std::path::absolute(path)?;
-        let name =
-            alias.map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy(), |(_, name)| name.into());
-        Ok(Self::Link { name: name.into(), path })
+impl TaskFolders {
+    /// A job that is run again while nothing has changed gets the same folders again.
+    pub fn new(side_files: &[SideFile], with_launch_folder: bool) -> Result<Arc<Self>> {
+        static IN_USE: Mutex<Vec<Weak<TaskFolders>>> = Mutex::new(Vec::new());
+        let contents = Contents::new(side_files, with_launch_folder)?;
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|folders| folders.strong_count() > 0);
+        if let Some(same) = in_use.iter().filter_map(Weak::upgrade).find(|folders| folders.contents == contents) {
+            return Ok(same);
+        }
+        let not_linked = contents.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Link(_)));
+        let changeable = not_linked.map(|(name, _)| name.clone()).chain([PathBuf::new()]).collect();
+        let folders = Arc::new(Self { contents, changeable, idle: Mutex::default() });
+        in_use.push(Arc::downgrade(&folders));
+        Ok(folders)
     }
 
-    pub fn name(&self) -> &str {
-        let (Self::Text { name, .. } | Self::Link { name, .. }) = self;
-        name
+    pub fn notice(&self) -> Option<String> {
+        self.contents.notice()
     }
-}
 
-/// Holds the side files, and links to everything else in the launch folder.
-pub struct WorkFolder(TempDir);
+    /// Runs `task` in a folder of its own, and adds the files that it made or changed to `files`.
+    pub fn run_in<T>(&self, files: &mut Vec<TaskFile>, task: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let idle = self.idle().pop();
+        let folder = match idle {
+            Some(folder) => folder,
+            None => self.new_folder().context("cannot make a working folder for a task")?,
+        };
+        let outcome = task(folder.path());
+        if self.is_changed(folder.path()) {
+            self.move_changes_out(folder.path(), Path::new(""), files).context("cannot keep a task's files")?;
+            self.fill(folder.path()).context("cannot make a working folder for a task")?;
+        }
+        self.idle().push(folder);
+        outcome
+    }
 
-impl WorkFolder {
-    pub fn new<'a>(side_files: impl IntoIterator<Item = &'a SideFile>) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("mrlens-").tempdir().context("cannot make a temporary folder")?;
-        for file in side_files {
-            if Path::new(file.name()).file_name() != Some(file.name().as_ref()) {
-                bail!("a side file needs a plain name, without folders, and {} is not one", file.name());
+    fn idle(&self) -> MutexGuard<'_, Vec<TempDir>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn new_folder(&self) -> io::Result<TempDir> {
+        let folder = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir()?;
+        self.fill(folder.path())?;
+        Ok(folder)
+    }
+
+    /// Adds whatever is missing.
+    fn fill(&self, folder: &Path) -> io::Result<()> {
+        for (name, entry) in &self.contents.entries {
+            let path = folder.join(name);
+            // Below a side file's name, a path could lead through a link and out of the folder.
+            let is_in_own_folder = name.ancestors().skip(1).all(|parent| self.is_folder(parent));
+            if crate::files::exists(&path) || !is_in_own_folder {
+                continue;
             }
-            let to = folder.path().join(file.name());
-            let made = match file {
-                SideFile::Text { text, .. } => {
-                    fs::File::create_new(&to).and_then(|mut new| io::Write::write_all(&mut new, text.as_bytes()))
-                }
-                SideFile::Link { path, .. } => link(path, &to),
+            match entry {
+                Entry::Folder => fs::create_dir(&path)?,
+                Entry::Text(text) => write_program(&path, text)?,
+                Entry::Link(original) => link(original, &path)?,
+                Entry::Copy { original, .. } => match fs::copy(original, &path) {
+                    // The task could not have read it either.
+                    Err(_) if fs::File::open(original).is_err() => {}
+                    copied => _ = copied?,
+                },
+            }
+        }
+        for name in &self.changeable {
+            // Where a time cannot be set, a folder is searched after every task, which is only slower.
+            set_untouched(&folder.join(name)).ok();
+        }
+        Ok(())
+    }
+
+    fn is_folder(&self, name: &Path) -> bool {
+        name == Path::new("") || self.contents.entries.get(name) == Some(&Entry::Folder)
+    }
+
+    /// Writing to a file changes its time, and adding or removing one changes its folder's.
+    fn is_changed(&self, folder: &Path) -> bool {
+        self.changeable.iter().any(|name| !is_untouched(&folder.join(name)))
+    }
+
+    fn move_changes_out(&self, folder: &Path, within: &Path, files: &mut Vec<TaskFile>) -> io::Result<()> {
+        let mut found = fs::read_dir(folder.join(within))?.collect::<io::Result<Vec<_>>>()?;
+        found.sort_by_key(fs::DirEntry::file_name);
+        for item in found {
+            let name = within.join(item.file_name());
+            let kind = item.file_type()?;
+            let is_as_given = match self.contents.entries.get(&name) {
+                Some(Entry::Link(_)) => kind.is_symlink() || !cfg!(unix),
+                Some(Entry::Folder) => kind.is_dir(),
+                Some(_) => kind.is_file() && is_untouched(&item.path()),
+                None => false,
             };
-            match made {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && is_link_to(&to, file) => {}
-                other => other.with_context(|| format!("cannot add the side file {}", file.name()))?,
+            if kind.is_dir() {
+                self.move_changes_out(folder, &name, files)?;
+            }
+            if is_as_given {
+                continue;
+            }
+            if kind.is_dir() {
+                fs::remove_dir(item.path())?;
+            } else if kind.is_file() {
+                let kept = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile()?.into_temp_path();
+                fs::rename(item.path(), &kept)?;
+                files.push(TaskFile::new(name, kept)?);
+            } else {
+                fs::remove_file(item.path())?;
             }
         }
-        // A name that a side file has taken stays with it.
-        for entry in std::env::current_dir().and_then(fs::read_dir).into_iter().flatten().flatten() {
-            link(&entry.path(), &folder.path().join(entry.file_name())).ok();
-        }
-        Ok(Self(folder))
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
+        Ok(())
     }
 }
 
-/// Shipping one file twice is harmless; two files under one name are not.
-fn is_link_to(link: &Path, file: &SideFile) -> bool {
-    matches!(file, SideFile::Link { path, .. } if fs::read_link(link).is_ok_and(|target| target == *path))
+/// The time of change that everything is given, so that a task's own change stands out: the year 2000.
+fn untouched() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(946_684_800)
+}
+
+fn set_untouched(path: &Path) -> io::Result<()> {
+    fs::OpenOptions::new().read(true).write(cfg!(windows)).open(path)?.set_modified(untouched())
+}
+
+fn is_untouched(path: &Path) -> bool {
+    fs::symlink_metadata(path).and_then(|about| about.modified()).is_ok_and(|time| time == untouched())
+}
+
+/// A side file that came as text may be a script that another one starts.
+fn write_program(path: &Path, text: &str) -> io::Result<()> {
+    fs::write(path, text)?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    Ok(())
 }
 
 #[cfg(unix)]
@@ -78,8 +165,11 @@ fn link(original: &Path, to: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, to)
 }
 
-/// Symbolic links need privileges on Windows.
+/// Symbolic links need privileges on Windows, and a folder cannot have a hard link.
 #[cfg(not(unix))]
 fn link(original: &Path, to: &Path) -> io::Result<()> {
-    fs::hard_link(original, to).or_else(|error| if to.exists() { Err(error) } else { fs::copy(original, to).map(drop) })
+    if original.is_dir() {
+        return Ok(());
+    }
+    fs::hard_link(original, to).or_else(|_| fs::copy(original, to).map(drop))
 }

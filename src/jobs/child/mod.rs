@@ -1,10 +1,13 @@
 //! Child processes, for Python jobs and Streaming programs alike.
 
+mod contents;
 mod folder;
-mod leash;
+mod pipe;
+mod session;
+mod side_file;
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -12,8 +15,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use folder::{SideFile, WorkFolder};
-use leash::Leash;
+pub use folder::TaskFolders;
+use pipe::Pipe;
+use session::{Pipes, Session};
+pub use side_file::SideFile;
 
 use crate::control::Cancelled;
 use crate::limits;
@@ -25,19 +30,17 @@ const PIPE_BYTES: usize = 128 << 10;
 
 /// A running program. It ends, with all that it started, when this is dropped.
 pub struct Child {
-    leash: Leash,
-    stdin: Option<BufWriter<ChildStdin>>,
-    stdout: BufReader<ChildStdout>,
+    session: Session,
+    stdin: Option<BufWriter<Pipe<ChildStdin>>>,
+    stdout: BufReader<Pipe<ChildStdout>>,
     stderr: Arc<Mutex<Tail>>,
     listener: JoinHandle<()>,
 }
 
 impl Child {
     /// Starts `command`. Lines of its stderr are kept, unless `intercept` takes them.
-    pub fn spawn(mut command: Command, mut intercept: impl FnMut(&[u8]) -> bool + Send + 'static) -> io::Result<Self> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (leash, pipes) = Leash::spawn(command)?;
-        let (Some(stdin), Some(stdout), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
+    pub fn spawn(command: Command, mut intercept: impl FnMut(&[u8]) -> bool + Send + 'static) -> io::Result<Self> {
+        let (session, Pipes { stdin, stdout, stderr: errors }) = Session::spawn(command)?;
         let stderr = Arc::new(Mutex::new(Tail::default()));
         let tail = Arc::clone(&stderr);
         let listener = thread::Builder::new().spawn(move || {
@@ -51,7 +54,7 @@ impl Child {
         })?;
         let (stdin, stdout) =
             (BufWriter::with_capacity(PIPE_BYTES, stdin), BufReader::with_capacity(PIPE_BYTES, stdout));
-        Ok(Self { leash, stdin: Some(stdin), stdout, stderr, listener })
+        Ok(Self { session, stdin: Some(stdin), stdout, stderr, listener })
     }
 
     /// Feeds the child and reads from it at the same time, so that neither pipe blocks the other.
@@ -63,14 +66,14 @@ impl Child {
         feed: impl FnOnce(&mut dyn Write) -> io::Result<bool> + Send,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
     ) -> Result<T> {
-        let Self { leash, stdin, stdout, .. } = self;
-        let (leash, check) = (&*leash, &check);
+        let Self { session, stdin, stdout, .. } = self;
+        let (session, check) = (&*session, &check);
         let outcome = thread::scope(|scope| {
             let (done, watch) = mpsc::channel::<()>();
             scope.spawn(move || {
                 while watch.recv_timeout(Duration::from_millis(15)) == Err(RecvTimeoutError::Timeout) {
                     if check().is_err() {
-                        leash.end();
+                        session.end();
                     }
                 }
             });
@@ -83,7 +86,7 @@ impl Child {
                 }
                 drop(fed);
             });
-            read(stdout).inspect_err(|_| leash.end())
+            read(stdout).inspect_err(|_| session.end())
         });
         check()?;
         outcome
@@ -94,7 +97,7 @@ impl Child {
         drop(self.stdin);
         let mut pause = Duration::from_micros(50);
         let status = loop {
-            if let Some(status) = self.leash.exit_status()? {
+            if let Some(status) = self.session.exit_status()? {
                 break status;
             }
             check()?;
@@ -102,7 +105,7 @@ impl Child {
             pause = (pause * 2).min(Duration::from_millis(15));
         };
         // Whatever it left running would hold stderr open.
-        drop(self.leash);
+        drop(self.session);
         self.listener.join().ok();
         let text = self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take();
         Ok((status, text))

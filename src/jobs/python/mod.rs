@@ -9,10 +9,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
+use tempfile::TempDir;
 
-use super::child::WorkFolder;
+use super::child::TaskFolders;
 use super::{Script, Setup};
 use crate::engine::{
     Batch, Combiner, Emitter, Fault, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Source, Story, Task,
@@ -23,16 +24,34 @@ use crate::text::{clip, glimpse, lossy, quoted};
 use runner::Interpreter;
 use wire::Reply;
 
+/// One record's pairs count against the memory limit while they are held, if they are more than this.
+const MOST_FREE_PAIRS: usize = 10_000;
+
 struct Python {
     shape: Shape,
     script: Script,
-    folder: WorkFolder,
+    folders: Arc<TaskFolders>,
+    /// Holds the code as a module, which the workers of `multiprocessing` import.
+    module_folder: TempDir,
+    /// Whether the job may import from its working folder.
+    imports_working_folder: bool,
     program: Option<String>,
 }
 
 pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
-    let (folder, program) = (WorkFolder::new(setup.side_files)?, setup.python.map(String::from));
-    let mut job = Python { shape: Shape::default(), script: script.clone(), folder, program };
+    let module_folder =
+        tempfile::Builder::new().prefix("mrlens-").tempdir().context("cannot make a temporary folder")?;
+    std::fs::write(module_folder.path().join("mrlens_job.py"), &script.code)?;
+    // A job that is no file of the user's imports nothing that it did not bring along.
+    let brings_modules = setup.side_files.iter().any(|file| file.name().ends_with(".py"));
+    let mut job = Python {
+        shape: Shape::default(),
+        script: script.clone(),
+        folders: TaskFolders::new(setup.side_files, true)?,
+        module_folder,
+        imports_working_folder: script.path.is_some() || brings_modules,
+        program: setup.python.map(String::from),
+    };
     let (mut defined, mut rule) = (String::new(), String::new());
     let note = |reply: &Reply| {
         match reply.kind {
@@ -42,10 +61,13 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
         }
         Ok(())
     };
-    job.interpreter(0, 0).run(&job.request("describe", None, None), || setup.control.check(), |_| Ok(()), note)?;
+    job.folders.run_in(&mut Vec::new(), |folder| {
+        let request = job.request("describe", folder, None, None);
+        job.interpreter(0, 0).run(&request, || setup.control.check(), |_| Ok(()), note)
+    })?;
     let has = |name: &str| defined.split(' ').any(|function| function == name);
     if !has("mapper") {
-        bail!("{} has no mapper. Start with: def mapper(offset, line):", script.name);
+        bail!(Fault::new(format!("{} has no mapper. Start with: def mapper(offset, line):", script.name)));
     }
     // A job without a reducer is map-only, so a misnamed one would quietly give raw pairs.
     let is_meant = |line: &&str| {
@@ -54,11 +76,11 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
             .any(|start| line.trim_start().to_lowercase().starts_with(start))
     };
     if let Some((number, line)) = (1..).zip(script.code.lines()).find(|(_, line)| !has("reducer") && is_meant(line)) {
-        bail!(
+        bail!(Fault::new(format!(
             "{}:{number}: {} would never run. It needs a line at the left margin: def reducer(key, values):",
             script.name,
             quoted(line)
-        );
+        )));
     }
     let partitioner = match rule.as_str() {
         "" if has("partitioner") => Rule::Own,
@@ -72,6 +94,7 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
         keys: KeyKind::Any,
         partitioner,
         combiner: (has("combiner") && has("reducer")).then_some(Combiner::Task),
+        notices: job.folders.notice().into_iter().collect(),
         map_only: !has("reducer"),
         regroups: has("group"),
         tasks: Tasks::Traced { map_final: has("mapper_final"), reduce_final: has("reducer_final") },
@@ -105,6 +128,13 @@ impl Value for Envelope<'_> {
     }
 }
 
+/// A task for the runner: `map`, `combine` or `reduce`.
+struct Request<'a> {
+    kind: &'a str,
+    task: &'a Task<'a>,
+    file: Option<&'a File>,
+}
+
 impl Python {
     /// Neighbouring tasks hash strings differently, as they would on a cluster, and yet a run
     /// can be repeated.
@@ -112,22 +142,26 @@ impl Python {
         Interpreter { program: self.program.clone(), seed: 1 + attempt % 1000 * 2 + task as u32 % 2 }
     }
 
-    fn request(&self, kind: &str, task: Option<&Task>, file: Option<&File>) -> serde_json::Value {
+    fn request(&self, kind: &str, folder: &Path, task: Option<&Task>, file: Option<&File>) -> serde_json::Value {
         let Script { name, code, path } = &self.script;
         let path = path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        // Only a job from a file imports its neighbours, so a bundled one runs nothing but itself.
-        let imports = path.as_deref().and_then(Path::parent).map(|home| [home, self.folder.path()]);
+        let imports = [
+            path.as_deref().and_then(Path::parent),
+            self.imports_working_folder.then_some(folder),
+            Some(self.module_folder.path()),
+        ];
         json!({
             "task": kind, "name": name, "code": code,
             "file": file.map(File::short_name),
             "input": file.map(|file| file.operand),
             "path": path.as_deref().map_or(name.into(), Path::to_string_lossy),
-            "folder": self.folder.path().to_string_lossy(),
+            "folder": folder.to_string_lossy(),
             "imports": imports.iter().flatten().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
             "number": task.map_or(0, |task| task.number),
             "reducers": task.filter(|_| !self.shape.map_only).map_or(0, |task| task.settings.reducers),
             "before": task.map_or(0, |task| task.before),
             "places": task.is_some_and(Task::places_pairs),
+            "skip_bad": task.is_some_and(|task| task.settings.skip_bad),
         })
     }
 
@@ -146,7 +180,7 @@ impl Python {
     /// Runs a task, and passes its pairs or rows to `result`.
     fn run(
         &self,
-        (task, request): (&Task, serde_json::Value),
+        Request { kind, task, file }: Request,
         log: &mut Log,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         name_item: impl Fn(usize) -> Option<String>,
@@ -154,7 +188,7 @@ impl Python {
     ) -> Result<()> {
         let handle = |reply: &Reply| {
             match reply.kind {
-                wire::PAIR | wire::ROW => result(reply)?,
+                wire::PAIR | wire::ROW | wire::SKIP => result(reply)?,
                 wire::PRINT => *log.prints.entry(reply.index as usize).or_default() += &lossy(&reply.fields[0]),
                 wire::COUNTERS => log.count(serde_json::from_slice::<BTreeMap<String, i64>>(&reply.fields[0])?),
                 wire::ERROR => bail!(self.fault(reply, name_item(reply.index as usize))),
@@ -163,8 +197,13 @@ impl Python {
             Ok(())
         };
         let feed = |to: &mut dyn Write| feed(to).and_then(|()| wire::write_end(to));
-        let stray =
-            self.interpreter(task.number, task.settings.attempt).run(&request, || task.check(), feed, handle)?;
+        let interpreter = self.interpreter(task.number, task.settings.attempt);
+        let mut files = Vec::new();
+        let outcome = self.folders.run_in(&mut files, |folder| {
+            interpreter.run(&self.request(kind, folder, Some(task), file), || task.check(), feed, handle)
+        });
+        log.files.append(&mut files);
+        let stray = outcome?;
         if !stray.is_empty() {
             *log.prints.entry(0).or_default() += &stray;
         }
@@ -193,7 +232,7 @@ impl Python {
         };
         let name_group =
             |index| Some(format!("the key {}", quoted(&KeyKind::Any.show(groups.clone().nth(index)?.key()))));
-        self.run((task, self.request(kind, Some(task), None)), log, feed, name_group, result)
+        self.run(Request { kind, task, file: None }, log, feed, name_group, result)
     }
 }
 
@@ -226,17 +265,39 @@ impl Job for Python {
         };
         let name_record = |index| {
             let record = map.records().nth(index)?;
-            Some(format!("{} \"{}\"", map.file.place(record.offset), clip(&glimpse(record.text), 60)))
+            let may_be_header = record.offset == map.file.start();
+            let advice = if may_be_header { ". If that line is a header, pass --header" } else { "" };
+            Some(format!("{} \"{}\"{advice}", map.file.place(record.offset), clip(&glimpse(record.text), 60)))
         };
-        let request = self.request("map", Some(&map.task), Some(map.file));
-        let mut log = Log { records: map.records().count() as u64, ..Log::default() };
-        let outcome = self.run((&map.task, request), &mut log, feed, name_record, |reply| {
+        let emit_pair = |reply: &Reply, out: &mut Emitter| {
             out.record = reply.index;
             out.reducer = map.task.places_pairs().then_some(reply.number);
             emit(reply, out)
+        };
+        // A record that is skipped emits nothing, so its pairs wait until the next record's come.
+        let mut held: Vec<Reply> = Vec::new();
+        let mut log = Log { records: map.records().count() as u64, ..Log::default() };
+        let request = Request { kind: "map", task: &map.task, file: Some(map.file) };
+        let outcome = self.run(request, &mut log, feed, name_record, |reply| {
+            if !map.task.settings.skip_bad {
+                return emit_pair(reply, out);
+            }
+            if held.first().is_some_and(|first| first.index != reply.index) {
+                held.drain(..).try_for_each(|pair| emit_pair(&pair, out))?;
+            }
+            if reply.kind == wire::SKIP {
+                held.clear();
+                out.skip(reply.index as usize, format!("raised {}", lossy(&reply.fields[0])));
+            } else {
+                map.task.budget.charge(if held.len() > MOST_FREE_PAIRS { size_of::<Reply>() } else { 0 })?;
+                held.push(reply.clone());
+            }
+            Ok(())
         });
-        out.log = log;
-        outcome
+        let Log { skipped, reasons, .. } = std::mem::take(&mut out.log);
+        out.log = Log { skipped, reasons, accepted: log.records - skipped, ..log };
+        outcome?;
+        held.iter().try_for_each(|pair| emit_pair(pair, out))
     }
 
     fn combine(&self, task: &Task, groups: Batch, out: &mut Emitter) -> Result<()> {

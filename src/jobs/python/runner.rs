@@ -46,7 +46,7 @@ impl Interpreter {
         }
         let mut command = Command::new(pool.resolved.get(self.name()).map_or(self.name(), String::as_str));
         drop(pool);
-        command.args(["-c", RUNNER]).env("PYTHONUTF8", "1");
+        command.args(["-B", "-c", RUNNER]).env("PYTHONUTF8", "1");
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             command.env("PYTHONHASHSEED", self.seed.to_string());
         }

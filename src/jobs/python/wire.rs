@@ -21,8 +21,9 @@ pub const ERROR: u8 = 4;
 pub const DONE: u8 = 5;
 pub const EXIT: u8 = 6;
 pub const SHAPE: u8 = 7;
+pub const SKIP: u8 = 8;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Reply {
     pub kind: u8,
     pub index: u32,

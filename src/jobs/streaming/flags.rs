@@ -4,51 +4,16 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 
+use super::paths::local_path;
+use super::properties::{self, class_name};
+
 /// Flags that take a value.
 const VALUED: &str = "-input -output -mapper -combiner -reducer -numReduceTasks -files -file -cmdenv -D -jobconf \
     -partitioner -io -inputformat -outputformat -inputreader -mapdebug -reducedebug -conf -fs -jt -libjars -archives \
     -tokenCacheFile -dfs -additionalconfspec -cacheFile -cacheArchive";
 
-/// Old property names, and what Hadoop calls them now.
-pub const RENAMED: [(&str, &str); 19] = [
-    ("mapred.text.key.partitioner.options", "mapreduce.partition.keypartitioner.options"),
-    ("mapred.text.key.comparator.options", "mapreduce.partition.keycomparator.options"),
-    ("mapred.output.key.comparator.class", "mapreduce.job.output.key.comparator.class"),
-    ("map.output.key.field.separator", "mapreduce.map.output.key.field.separator"),
-    ("mapred.reduce.tasks", "mapreduce.job.reduces"),
-    ("mapred.map.tasks", "mapreduce.job.maps"),
-    ("mapred.textoutputformat.separator", "mapreduce.output.textoutputformat.separator"),
-    ("mapred.min.split.size", "mapreduce.input.fileinputformat.split.minsize"),
-    ("mapred.input.dir.recursive", "mapreduce.input.fileinputformat.input.dir.recursive"),
-    ("mapred.output.compress", "mapreduce.output.fileoutputformat.compress"),
-    ("mapred.output.value.groupfn.class", "mapreduce.job.output.group.comparator.class"),
-    ("map.input.file", "mapreduce.map.input.file"),
-    ("map.input.start", "mapreduce.map.input.start"),
-    ("map.input.length", "mapreduce.map.input.length"),
-    ("mapred.task.partition", "mapreduce.task.partition"),
-    ("mapred.task.is.map", "mapreduce.task.ismap"),
-    ("mapred.job.id", "mapreduce.job.id"),
-    ("mapred.tip.id", "mapreduce.task.id"),
-    ("mapred.task.id", "mapreduce.task.attempt.id"),
-];
-
-/// Properties that change the result in ways that are not supported, and their harmless values.
-const FIXED: [(&str, &[&str]); 14] = [
-    ("mapreduce.output.fileoutputformat.compress", &["false"]),
-    ("mapreduce.input.fileinputformat.input.dir.recursive", &["false"]),
-    ("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", &["false"]),
-    ("mapreduce.fileoutputcommitter.marksuccessfuljobs", &["true"]),
-    ("mapreduce.job.output.key.comparator.class", &["KeyFieldBasedComparator"]),
-    ("mapreduce.job.output.group.comparator.class", &["KeyFieldBasedComparator"]),
-    ("textinputformat.record.delimiter", &[]),
-    ("stream.map.input", &["text"]),
-    ("stream.map.output", &["text"]),
-    ("stream.reduce.input", &["text"]),
-    ("stream.reduce.output", &["text", "keyonlytext"]),
-    ("mapred.partitioner.class", &[]),
-    ("mapred.input.format.class", &["TextInputFormat"]),
-    ("mapred.output.format.class", &["TextOutputFormat"]),
-];
+/// Hadoop's generic options, which it takes only before all Streaming flags.
+const GENERIC: [&str; 8] = ["-D", "-files", "-libjars", "-archives", "-conf", "-fs", "-jt", "-tokenCacheFile"];
 
 #[derive(Debug, Default)]
 pub struct Flags {
@@ -66,6 +31,8 @@ pub struct Flags {
     pub properties: BTreeMap<String, String>,
     /// The flags as given, without input and output.
     pub rest: Vec<String>,
+    /// The first generic option that came after a Streaming flag.
+    late_option: Option<String>,
 }
 
 /// Separates Hadoop's flags, which are words behind one dash, from the other arguments.
@@ -88,15 +55,13 @@ pub fn separate(arguments: impl IntoIterator<Item = String>) -> (Vec<String>, Ve
     (flags, others)
 }
 
-/// `org.apache.hadoop.mapred.lib.X` as `X`.
-fn class_name(value: &str) -> Option<&str> {
-    value.strip_prefix("org.apache.hadoop.").and_then(|class| class.rsplit('.').next())
-}
-
 impl Flags {
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let (mut flags, mut arguments) = (Self::default(), arguments.iter().map(String::as_str).peekable());
         let mut programs = BTreeMap::new();
+        let mut seen_streaming_flag = false;
+        // These go last in `rest`, where they are still late once the input is left out.
+        let mut late_options = Vec::new();
         while let Some(argument) = arguments.next() {
             let (flag, mut values) = match argument.strip_prefix("-D").filter(|property| !property.is_empty()) {
                 Some(property) => ("-D", vec![property]),
@@ -108,8 +73,12 @@ impl Flags {
             };
             let takes_many = ["-input", "-file"].contains(&flag);
             values.extend(std::iter::from_fn(|| arguments.next_if(|next| takes_many && !next.starts_with('-'))));
+            seen_streaming_flag |= !GENERIC.contains(&flag);
             for value in values {
-                if !["-input", "-output"].contains(&flag) {
+                if seen_streaming_flag && GENERIC.contains(&flag) {
+                    flags.late_option.get_or_insert(format!("{flag} {value}"));
+                    late_options.extend([flag.into(), value.into()]);
+                } else if !["-input", "-output"].contains(&flag) {
                     flags.rest.extend([flag.into(), value.into()]);
                 }
                 match flag {
@@ -121,6 +90,7 @@ impl Flags {
                 }
             }
         }
+        flags.rest.append(&mut late_options);
         let program = |flag| programs.get(flag).map_or(Ok(None), |command| program(flag, command));
         (flags.mapper, flags.combiner, flags.reducer) =
             (program("-mapper")?, program("-combiner")?, program("-reducer")?);
@@ -143,9 +113,13 @@ impl Flags {
         let assignment = || value.split_once('=').with_context(|| format!("{flag} needs NAME=VALUE, not {value}"));
         match (flag, class_name(value).unwrap_or(value)) {
             ("-input", _) => self.inputs.push(value.into()),
-            ("-output", _) => self.output = Some(value.into()),
-            ("-files", _) => self.files.extend(value.split(',').filter(|file| !file.is_empty()).map(String::from)),
-            ("-file", _) => self.files.push(value.into()),
+            ("-output", _) => self.output = Some(local_path(flag, value)?.into()),
+            ("-files", _) => {
+                for file in value.split(',').filter(|file| !file.is_empty()) {
+                    self.files.push(local_path(flag, file)?.into());
+                }
+            }
+            ("-file", _) => self.files.push(local_path(flag, value)?.into()),
             ("-cmdenv", _) => {
                 // Hadoop cuts the value at its first space.
                 let (name, value) = assignment()?;
@@ -153,21 +127,59 @@ impl Flags {
             }
             ("-D" | "-jobconf", _) => {
                 let (name, value) = assignment()?;
-                let current = RENAMED.iter().find(|(old, _)| *old == name).map_or(name, |(_, current)| current);
-                let harmless = |allowed: &[&str]| {
-                    allowed.iter().any(|it| it.eq_ignore_ascii_case(class_name(value).unwrap_or(value)))
-                };
-                if FIXED.iter().any(|(fixed, allowed)| *fixed == current && !harmless(allowed)) {
+                let current = properties::current_name(name);
+                if !properties::is_supported(current, value) {
                     bail!("{flag} {name}={value} is not supported, and would change the result");
                 }
+                self.by_key_fields |= name == "mapred.partitioner.class" && value.ends_with("KeyFieldBasedPartitioner");
                 self.properties.insert(current.into(), value.into());
             }
+            // Programs use no Java libraries, and a run here is a local one.
+            ("-libjars", _) | ("-fs", "file:///" | "local") | ("-jt", "local") => {}
             ("-partitioner", "KeyFieldBasedPartitioner") => self.by_key_fields = true,
             ("-partitioner", "HashPartitioner") | ("-io", "text") => {}
             ("-inputformat", "TextInputFormat") | ("-outputformat", "TextOutputFormat") => {}
             _ => bail!("{flag} {value} is not supported, and would change the result"),
         }
         Ok(())
+    }
+
+    /// Why Hadoop would refuse this command, though mrlens runs it.
+    pub fn refusal(&self) -> Option<String> {
+        let late = self.late_option.as_ref()?;
+        Some(format!(
+            "Hadoop refuses {late} after a Streaming flag, as an unrecognized option. Put it before -input and the rest"
+        ))
+    }
+
+    /// Properties that Hadoop ignores without a word, since they are misspelt.
+    pub fn misspellings(&self) -> Vec<String> {
+        let slip = |name: &String| {
+            let meant = properties::probably_meant(name)?;
+            Some(format!("Hadoop has no property {name}, and ignores it. Did you mean {meant}?"))
+        };
+        self.properties.keys().filter_map(slip).collect()
+    }
+
+    /// Says so if fields are chosen for a partitioner that is not named.
+    pub fn missing_partitioner(&self) -> Option<String> {
+        let choices = ["num.key.fields.for.partition", "mapreduce.partition.keypartitioner.options"];
+        let chosen = choices.into_iter().find(|property| self.text(property).is_some())?;
+        (!self.by_key_fields).then(|| {
+            format!(
+                "{chosen} does nothing without -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner, \
+                 so the whole key is hashed"
+            )
+        })
+    }
+
+    /// Says so if an order is chosen for a comparator that is not named.
+    pub fn missing_comparator(&self) -> Option<String> {
+        let class = "mapreduce.job.output.key.comparator.class";
+        let options = "mapreduce.partition.keycomparator.options";
+        (self.text(options).is_some() && self.text(class).is_none()).then(|| {
+            format!("{options} does nothing without -D {class}=org.apache.hadoop.mapred.lib.KeyFieldBasedComparator")
+        })
     }
 
     /// As in Hadoop, an empty value is no value.

@@ -5,8 +5,10 @@ mod flags;
 mod paths;
 mod process;
 mod program;
+mod properties;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -14,9 +16,10 @@ use memchr::memmem;
 
 pub use flags::{Flags, separate};
 pub use paths::expand;
+pub use program::split_words;
 
 use super::Setup;
-use super::child::{SideFile, WorkFolder};
+use super::child::{SideFile, TaskFolders};
 use crate::engine::{
     Batch, Combiner, Emitter, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Story, Task, Tasks,
 };
@@ -28,7 +31,9 @@ use program::Program;
 struct Streaming {
     shape: Shape,
     flags: Flags,
-    folder: WorkFolder,
+    folders: Arc<TaskFolders>,
+    /// Where the shipped Python scripts came from.
+    script_folders: Vec<PathBuf>,
     mapper: Option<Program>,
     combiner: Option<Program>,
     reducer: Option<Program>,
@@ -68,10 +73,11 @@ fn separator<'a>(flags: &'a Flags, property: &str) -> &'a str {
 
 pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
     let flags = Flags::parse(arguments)?;
-    let shipped: Vec<SideFile> = flags.files.iter().map(|file| SideFile::parse(file)).collect::<Result<_>>()?;
-    let folder = WorkFolder::new(shipped.iter().chain(setup.side_files))?;
-    let program =
-        |command: &Option<String>| command.as_deref().map(|command| Program::new(command, folder.path())).transpose();
+    let side_files = side_files(&flags, setup)?;
+    let with_launch_folder = true;
+    let folders = TaskFolders::new(&side_files, with_launch_folder)?;
+    let script_folders = if with_launch_folder { script_folders(&side_files) } else { Vec::new() };
+    let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
     let key_fields =
         |options: &str| KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"));
 
@@ -86,6 +92,7 @@ pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
         .transpose()?
         .map_or(KeyKind::Text, |fields| KeyKind::Collated(Arc::new(move |key| fields.collate(key))));
     let map_only = flags.reducers == Some(0);
+    let notices = [folders.notice(), flags.missing_partitioner(), flags.missing_comparator()].into_iter();
     let shape = Shape {
         name: "streaming".into(),
         keys,
@@ -93,11 +100,50 @@ pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
         combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Task),
         map_only,
         tasks: Tasks::Streaming,
+        notices: notices.flatten().chain(flags.misspellings()).collect(),
         ..Shape::default()
     };
     let (mapper, combiner, reducer) = (program(&flags.mapper)?, program(&flags.combiner)?, program(&flags.reducer)?);
     let (map_output, reduce_output) = (Cut::new(&flags, "map")?, Cut::new(&flags, "reduce")?);
-    Ok(Arc::new(Streaming { shape, flags, folder, mapper, combiner, reducer, map_output, reduce_output, partitioner }))
+    Ok(Arc::new(Streaming {
+        shape,
+        flags,
+        folders,
+        script_folders,
+        mapper,
+        combiner,
+        reducer,
+        map_output,
+        reduce_output,
+        partitioner,
+    }))
+}
+
+/// The side files, and the `-files` whose names those leave free. A saved run brings them all along.
+fn side_files(flags: &Flags, setup: &Setup) -> Result<Vec<SideFile>> {
+    let mut all = setup.side_files.to_vec();
+    for given in &flags.files {
+        let (_, name) = SideFile::path_and_name(given);
+        if setup.side_files.iter().all(|file| file.name() != name) {
+            all.push(SideFile::parse(given)?);
+        }
+    }
+    Ok(all)
+}
+
+fn script_folders(side_files: &[SideFile]) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for file in side_files {
+        if let SideFile::Link { path, .. } = file
+            && path.extension().is_some_and(|extension| extension == "py")
+        {
+            folders.extend(path.parent().map(PathBuf::from));
+        }
+    }
+    // The task's folder has copies of what is in ours.
+    folders.retain(|folder| std::env::current_dir().is_ok_and(|ours| *folder != ours));
+    folders.dedup();
+    folders
 }
 
 impl Streaming {

@@ -1,26 +1,36 @@
 //! What `-input` names. Hadoop expands globs itself, so they work inside quotes.
 
-use std::path::PathBuf;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use crate::input::is_hidden;
 
+/// A flag's path without `file:`. Any other file system is refused.
+pub fn local_path<'a>(flag: &str, given: &'a str) -> Result<&'a str> {
+    if let Some(path) = given.strip_prefix("file://").or(given.strip_prefix("file:")) {
+        return Ok(path);
+    }
+    let has_scheme = given.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric));
+    if has_scheme || given.starts_with("hdfs:/") {
+        bail!("{flag} {given} is on another file system, and mrlens uses only local files. Name a local path");
+    }
+    Ok(given)
+}
+
 pub fn expand(inputs: &[String]) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for pattern in inputs.iter().flat_map(|input| split_at_commas(input)) {
-        let pattern = pattern.strip_prefix("file://").or(pattern.strip_prefix("file:")).unwrap_or(pattern);
+        let pattern = local_path("-input", pattern)?;
         if pattern == "-" {
             paths.push(pattern.into());
             continue;
         }
         let mut matches = Vec::new();
         for choice in spell_out_braces(pattern) {
-            matches.extend(
-                glob::glob(&in_glob_syntax(&choice))
-                    .with_context(|| format!("-input {pattern} is no valid pattern"))?
-                    .flatten(),
-            );
+            matches.extend(find(&in_glob_syntax(&choice)).with_context(|| format!("cannot expand -input {pattern}"))?);
         }
         matches.retain(|path| !is_hidden(path));
         matches.sort();
@@ -30,6 +40,47 @@ pub fn expand(inputs: &[String]) -> Result<Vec<PathBuf>> {
         paths.append(&mut matches);
     }
     Ok(paths)
+}
+
+/// The paths that match. `glob::glob` would leave out names that are not UTF-8, without a word.
+fn find(pattern: &str) -> Result<Vec<PathBuf>> {
+    let mut found = vec![PathBuf::new()];
+    for part in Path::new(pattern).components() {
+        let text = part.as_os_str().to_string_lossy();
+        let is_pattern = matches!(part, Component::Normal(_)) && text.contains(['*', '?', '[']);
+        let mut deeper = Vec::new();
+        for folder in found {
+            if is_pattern {
+                deeper.extend(matches_in(&folder, &glob::Pattern::new(&text)?)?);
+                continue;
+            }
+            let path = folder.join(part);
+            if unless_absent(path.symlink_metadata(), &path)?.is_some() {
+                deeper.push(path);
+            }
+        }
+        found = deeper;
+    }
+    Ok(found)
+}
+
+fn matches_in(folder: &Path, pattern: &glob::Pattern) -> Result<Vec<PathBuf>> {
+    let mut matches = Vec::new();
+    for entry in unless_absent(fs::read_dir(Path::new(".").join(folder)), folder)?.into_iter().flatten() {
+        let name = entry?.file_name();
+        if pattern.matches(&name.to_string_lossy()) {
+            matches.push(folder.join(name));
+        }
+    }
+    Ok(matches)
+}
+
+/// What is not there does not match. What is there and cannot be read is an error.
+fn unless_absent<T>(outcome: std::io::Result<T>, path: &Path) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
 }
 
 /// Commas inside braces stay.

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 
 use super::Streaming;
-use super::flags::RENAMED;
 use super::program::Program;
+use super::properties::RENAMED;
 use crate::engine::{Fault, Log, MapTask, Task};
 use crate::input::lines;
 use crate::jobs::child::{Child, read_line};
@@ -32,6 +33,20 @@ impl Streaming {
         process: Process,
         log: &mut Log,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+        take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut files = Vec::new();
+        let outcome = self.folders.run_in(&mut files, |folder| self.run_in(folder, process, log, feed, take));
+        log.files.append(&mut files);
+        outcome
+    }
+
+    fn run_in(
+        &self,
+        folder: &Path,
+        process: Process,
+        log: &mut Log,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let Process { program, role, task, map } = process;
@@ -43,7 +58,9 @@ impl Streaming {
         let intercept = move |line: &[u8]| {
             line.strip_prefix(prefix.as_bytes()).is_some_and(|report| count(&lossy(report), &reported))
         };
-        let mut child = Child::spawn(self.command(&process), intercept).map_err(|error| program.explain(error))?;
+        let command = self.command(&process, folder)?;
+        let executable = command.get_program().to_string_lossy().into_owned();
+        let mut child = Child::spawn(command, intercept).map_err(|error| program.explain_start(&executable, error))?;
 
         let mut unread = false;
         let feed = |to: &mut dyn Write| feed(to).inspect_err(|_| unread = true).map(|()| false);
@@ -65,6 +82,8 @@ impl Streaming {
             },
         )?;
         let (status, stderr) = child.finish(|| task.check())?;
+        // Users know their files by their own names.
+        let stderr = stderr.replace(&folder.join("").display().to_string(), "");
         log.count(std::mem::take(&mut counters.lock().unwrap_or_else(PoisonError::into_inner).counters));
         if !stderr.is_empty() {
             *log.prints.entry(0).or_default() += &stderr;
@@ -73,10 +92,10 @@ impl Streaming {
             Some(0) if unread => "exited before it had read its input, which fails the task on Hadoop too".into(),
             Some(0) => return Ok(()),
             _ if self.flags.is_off("stream.non.zero.exit.is.failure") => return Ok(()),
-            Some(127) => {
-                format!("failed with {status}: a command, or the interpreter on its #! line, is not installed")
-            }
-            _ => format!("failed with {status}"),
+            code => match program.explain_exit(code, &stderr) {
+                Some(cause) => format!("failed with {status}. {cause}"),
+                None => format!("failed with {status}"),
+            },
         };
         let input = map.map(|map| format!(", reading {}", map.file.name)).unwrap_or_default();
         let message = format!("{role} {} ({}{input}) {problem}", task.number, program.command);
@@ -84,7 +103,7 @@ impl Streaming {
     }
 
     /// Every job property is a variable too, under its current name and its old one.
-    fn command(&self, process: &Process) -> Command {
+    fn command(&self, process: &Process, folder: &Path) -> Result<Command> {
         let Process { task, map, .. } = process;
         let is_map = process.role != "reducer";
         let job = format!("local{}_0001", std::process::id());
@@ -97,7 +116,7 @@ impl Streaming {
             ("mapreduce.task.ismap", is_map.to_string()),
             ("mapreduce.job.id", format!("job_{job}")),
             ("mapreduce.task.id", format!("task_{id}")),
-            ("mapreduce.task.attempt.id", format!("attempt_{id}_0")),
+            ("mapreduce.task.attempt.id", format!("attempt_{id}_{}", task.settings.attempt)),
             ("mapreduce.job.maps", task.mappers.to_string()),
             ("mapreduce.job.reduces", reducers.to_string()),
         ]);
@@ -110,7 +129,7 @@ impl Streaming {
             ]);
         }
         let old = RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
-        let mut command = process.program.to_command();
+        let mut command = process.program.to_command(folder)?;
         for (name, value) in properties.iter().map(|(name, value)| (*name, value)).chain(old) {
             command.env(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value);
         }
@@ -118,8 +137,15 @@ impl Streaming {
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("HADOOP_ROOT_LOGGER", "");
         // Container images set this. A cluster's task would not inherit it, and it makes each print a system call.
         command.env_remove("PYTHONUNBUFFERED");
-        command.envs(self.flags.variables.iter().cloned()).current_dir(self.folder.path());
-        command
+        // In Hadoop's local mode a shipped script is a link, and so can import what lies beside the real one.
+        let inherited = std::env::var_os("PYTHONPATH");
+        let module_folders =
+            inherited.iter().flat_map(std::env::split_paths).chain(self.script_folders.iter().cloned());
+        if !self.script_folders.is_empty() {
+            command.env("PYTHONPATH", std::env::join_paths(module_folders)?);
+        }
+        command.env("PWD", folder).envs(self.flags.variables.iter().cloned());
+        Ok(command)
     }
 }
 

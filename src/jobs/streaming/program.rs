@@ -2,66 +2,99 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
+use crate::engine::Fault;
 use crate::text::lossy;
 
 pub struct Program {
     pub command: String,
-    words: Vec<String>,
+    name: String,
+    arguments: Vec<String>,
 }
 
 impl Program {
-    pub fn new(command: &str, folder: &Path) -> Result<Self> {
-        let mut words = split_words(command);
-        let Some(name) = words.first().cloned() else { bail!("a Streaming command cannot be empty") };
-        // The task's folder comes before PATH. It holds only links, so `..` has to start from ours.
-        let found = [folder.join(&name), std::path::absolute(&name)?].into_iter().find(|path| path.is_file());
-        if let Some(path) = found {
-            words.splice(..1, launcher(&name, path)?);
-        }
-        Ok(Self { command: command.into(), words })
+    pub fn new(command: &str) -> Result<Self> {
+        let mut words = split_words(command).into_iter();
+        let Some(name) = words.next() else { bail!("a Streaming command cannot be empty") };
+        Ok(Self { command: command.into(), name, arguments: words.collect() })
     }
 
-    pub fn to_command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]);
-        command
+    /// The command for a task that works in `folder`, which is searched before PATH.
+    pub fn to_command(&self, folder: &Path) -> Result<Command> {
+        // A task's folder is somewhere else, so `..` has to start from ours.
+        let is_outside = self.name.starts_with("..");
+        let file = if is_outside { std::path::absolute(&self.name)? } else { folder.join(&self.name) };
+        let mut words = if file.is_file() { launcher(&self.name, &file)? } else { vec![self.name.clone()] };
+        words.extend(self.arguments.iter().cloned());
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(folder);
+        Ok(command)
     }
 
-    pub fn explain(&self, error: io::Error) -> anyhow::Error {
-        let (command, program) = (&self.command, &self.words[0]);
-        match error.kind() {
-            io::ErrorKind::NotFound if command.starts_with(program) => {
-                anyhow!("cannot run {command}: there is no {program} in this folder, among the -files or on PATH")
+    /// Why `executable`, which is the program or its interpreter, did not start.
+    pub fn explain_start(&self, executable: &str, error: io::Error) -> Fault {
+        let problem = match error.kind() {
+            io::ErrorKind::NotFound if executable == self.name => {
+                format!("there is no {executable} in the task's folder, among the -files or on PATH")
             }
-            io::ErrorKind::NotFound => anyhow!(
-                "cannot run {command}: its #! line names the interpreter {program}, which is not installed. Try #!/usr/bin/env python3"
+            io::ErrorKind::NotFound => format!(
+                "its #! line names the interpreter {executable}, which is not installed. Try #!/usr/bin/env python3"
             ),
-            _ => anyhow!("cannot run {command}: {error}"),
+            _ => error.to_string(),
+        };
+        Fault::new(format!("cannot run {}: {problem}", self.command))
+    }
+
+    /// The usual cause of an exit code, if there is one.
+    pub fn explain_exit(&self, code: Option<i32>, stderr: &str) -> Option<String> {
+        let is_for_shell =
+            |word: &&String| ["|", "||", "&&", ";", "<"].contains(&word.as_str()) || word.starts_with('>');
+        if let Some(word) = self.arguments.iter().find(is_for_shell) {
+            return Some(format!(
+                "There is no shell, so {word} was passed to {} as an argument. Use: sh -c \"{}\"",
+                self.name, self.command
+            ));
+        }
+        match code? {
+            127 => Some("A command, or the interpreter on its #! line, is not installed".into()),
+            1 if stderr.is_empty() => Some(
+                "If that is no error, as when grep finds nothing, add -D stream.non.zero.exit.is.failure=false".into(),
+            ),
+            _ => None,
         }
     }
 }
 
-/// Hadoop would make the file executable. It is the user's, so its `#!` line is followed instead.
-fn launcher(name: &str, path: PathBuf) -> Result<Vec<String>> {
+/// Hadoop would make the file executable. It may be the user's own, so its `#!` line is followed instead.
+fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
     let mut start = Vec::new();
-    fs::File::open(&path)?.take(512).read_to_end(&mut start)?;
+    fs::File::open(path)?.take(512).read_to_end(&mut start)?;
     let first_line = lossy(start.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let is_for_interpreter =
+        [".py", ".pl", ".rb", ".js", ".r", ".php"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let refuse = |problem: &str| Err(Fault::new(format!("{name} {problem}")).into());
     let mut words: Vec<String> = match first_line.strip_prefix("#!") {
         Some(line) if line.ends_with('\r') => {
-            bail!(
-                "{name} has CRLF (Windows) line ends, so its #! line names an interpreter that ends in a carriage return. Hadoop fails on this too. Save it with LF line ends"
-            )
+            return refuse(
+                "has CRLF (Windows) line ends, so its #! line names an interpreter that ends in a carriage return. \
+                 Hadoop fails on this too. Save it with LF line ends",
+            );
         }
         Some(line) => line.trim().splitn(2, [' ', '\t']).map(|word| word.trim().into()).collect(),
         None if first_line.starts_with("\u{feff}#!") => {
-            bail!("{name} starts with a byte order mark, which hides its #! line. Save it as UTF-8 without one")
+            return refuse("starts with a byte order mark, which hides its #! line. Save it as UTF-8 without one");
         }
         None if start.contains(&0) => Vec::new(),
+        None if is_for_interpreter => {
+            return refuse(
+                "has no #! line at its very start, so Hadoop would run it as a shell script. \
+                 Start it with one, such as #!/usr/bin/env python3, or put the interpreter in the command",
+            );
+        }
         None => vec!["sh".into()],
     };
     words.push(path.to_string_lossy().into());
@@ -69,7 +102,7 @@ fn launcher(name: &str, path: PathBuf) -> Result<Vec<String>> {
 }
 
 /// Quotes protect spaces, but every quote mark also ends a word, and empty words vanish.
-fn split_words(command: &str) -> Vec<String> {
+pub fn split_words(command: &str) -> Vec<String> {
     let mut quote = None;
     let ends_word = |c: char| match (quote, c) {
         (None, '"' | '\'') => quote.replace(c).is_none(),

@@ -1,0 +1,146 @@
+//! What a task finds in its working folder: the side files, and the files of the launch folder.
+//!
+//! Files are copied, so that a task's writes never reach the real ones. Every thread needs a copy
+//! of its own, and every copy is looked at after each task, so what is past the limits is linked.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Result, bail};
+
+use super::SideFile;
+use crate::text::list;
+
+const MOST_FILE_BYTES: u64 = 4 << 20;
+const MOST_COPIED_BYTES: u64 = 32 << 20;
+const MOST_COPIED_ENTRIES: usize = 1_000;
+
+/// How the temporary files and folders of tasks are named.
+pub const TEMPORARY_PREFIX: &str = "mrlens-task-";
+
+#[derive(Debug, PartialEq)]
+pub enum Entry {
+    Folder,
+    Text(String),
+    Copy { original: PathBuf, bytes: u64, modified: Option<SystemTime> },
+    Link(PathBuf),
+}
+
+/// By path within the working folder. A folder sorts before what it holds.
+#[derive(Debug, Default, PartialEq)]
+pub struct Contents {
+    pub entries: BTreeMap<PathBuf, Entry>,
+    copied_bytes: u64,
+    copied_entries: usize,
+}
+
+/// A real file or folder, and the name that a task knows it by.
+struct Original {
+    name: PathBuf,
+    path: PathBuf,
+}
+
+impl Contents {
+    pub fn new(side_files: &[SideFile], with_launch_folder: bool) -> Result<Self> {
+        let mut contents = Self::default();
+        let mut shipped = Vec::new();
+        for (index, file) in side_files.iter().enumerate() {
+            let name = Path::new(file.name());
+            if file.name().is_empty() || !name.components().all(|part| matches!(part, Component::Normal(_))) {
+                bail!("a side file's name must stay inside the task's folder, and {} does not", file.name());
+            }
+            // Shipping one file twice is harmless.
+            if side_files[..index].iter().any(|earlier| earlier.name() == file.name() && earlier != file) {
+                bail!("two side files are named {}. Give one another name, as in PATH#NAME", file.name());
+            }
+            for folder in name.ancestors().skip(1).filter(|folder| *folder != Path::new("")) {
+                contents.entries.insert(folder.into(), Entry::Folder);
+            }
+            match file {
+                SideFile::Text { text, .. } => _ = contents.entries.insert(name.into(), Entry::Text(text.clone())),
+                SideFile::Link { path, .. } => shipped.push(Original { name: name.into(), path: path.clone() }),
+            }
+        }
+        contents.add_trees(shipped);
+        if with_launch_folder {
+            let launch_folder = Original { name: PathBuf::new(), path: std::env::current_dir()? };
+            contents.add_trees(launch_folder.children(usize::MAX));
+        }
+        Ok(contents)
+    }
+
+    /// Adds files and folders, the shallowest first. A name that is taken stays as it is.
+    fn add_trees(&mut self, roots: Vec<Original>) {
+        let mut waiting = VecDeque::from(roots);
+        // Hidden folders such as .git are large, and tasks seldom use them.
+        let mut hidden_folders = VecDeque::new();
+        while let Some(original) = waiting.pop_front().or_else(|| hidden_folders.pop_front()) {
+            let is_taken = match self.entries.get(&original.name) {
+                None => false,
+                Some(Entry::Folder) if original.path.is_dir() => true,
+                Some(_) => continue,
+            };
+            let Ok(about) = fs::metadata(&original.path) else { continue };
+            let room = MOST_COPIED_ENTRIES.saturating_sub(self.copied_entries + waiting.len());
+            let entry = if about.is_dir() {
+                let children = original.children(if is_taken { usize::MAX } else { room + 1 });
+                if is_taken || children.len() < room {
+                    for child in children {
+                        let queue = if child.is_in_hidden_folder() { &mut hidden_folders } else { &mut waiting };
+                        queue.push_back(child);
+                    }
+                    Entry::Folder
+                } else {
+                    Entry::Link(original.path)
+                }
+            } else if about.is_file() && self.has_room_for(about.len()) {
+                self.copied_bytes += about.len();
+                Entry::Copy { original: original.path, bytes: about.len(), modified: about.modified().ok() }
+            } else {
+                Entry::Link(original.path)
+            };
+            self.copied_entries += usize::from(!matches!(entry, Entry::Link(_)));
+            self.entries.insert(original.name, entry);
+        }
+    }
+
+    fn has_room_for(&self, bytes: u64) -> bool {
+        bytes <= MOST_FILE_BYTES
+            && self.copied_bytes + bytes <= MOST_COPIED_BYTES
+            && self.copied_entries < MOST_COPIED_ENTRIES
+    }
+
+    /// Tells the user which real files a task could still change.
+    pub fn notice(&self) -> Option<String> {
+        let links = self.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Link(_)));
+        let mut names: Vec<String> = links.map(|(name, _)| name.display().to_string()).collect();
+        if names.is_empty() {
+            return None;
+        }
+        names.sort_by_key(|name| (name.starts_with('.'), name.matches(std::path::MAIN_SEPARATOR).count()));
+        Some(format!(
+            "too large to copy for each task, and so linked: {}. A task that writes there changes the real file",
+            list(names)
+        ))
+    }
+}
+
+impl Original {
+    /// Up to `most` of a folder's entries, in name order. One that cannot be listed has none.
+    fn children(&self, most: usize) -> Vec<Self> {
+        let listed = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut children: Vec<Self> = listed
+            .filter(|child| !child.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX))
+            .take(most)
+            .map(|child| Self { name: self.name.join(child.file_name()), path: child.path() })
+            .collect();
+        children.sort_by(|a, b| a.name.cmp(&b.name));
+        children
+    }
+
+    fn is_in_hidden_folder(&self) -> bool {
+        self.name.parent().is_some_and(|folder| folder.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
+    }
+}

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::arena::Arena;
 use super::fold::Fold;
 use super::{Combiner, Counters, Emitter, Execution, Failure, Log, MapTask, Stage, Store, Tasks};
-use crate::input::Split;
+use crate::input::{File, Split};
 
 /// What the mappers leave behind.
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Execution<'_> {
         let tables = Mutex::new(Vec::new());
         let spare = || tables.lock().unwrap_or_else(PoisonError::into_inner);
         self.control.begin("Mapping", self.input.bytes());
-        let (outputs, failure) = self.run_tasks(Stage::Map, splits.len(), splits.iter().collect(), |task, split| {
+        let finished = self.run_tasks(Stage::Map, splits.len(), splits.iter().collect(), |task, split| {
             let table = fold.map(|combine| spare().pop().unwrap_or_else(|| Fold::new(combine)));
             let mut out = Emitter::new(task, table);
             let map_task = MapTask { task, file: &self.input.files[split.file], split };
@@ -49,8 +49,10 @@ impl Execution<'_> {
             let folded = out.fold.as_mut().map(|fold| fold.drain(Arena::new(task.number, task.keep)));
             spare().extend(out.fold);
             ((out.arena, folded, out.log, out.emitted, out.decimals), outcome)
-        })?;
-
+        });
+        // Input that changed explains any failure, and spoils any result.
+        self.input.files.iter().try_for_each(File::check_unchanged)?;
+        let (outputs, failure) = finished?;
         drop(tables);
 
         let uncombined = (fold.is_some() && self.keep).then(Store::default);

@@ -5,21 +5,28 @@ use std::ops::{Deref, Range};
 #[derive(Debug)]
 pub enum Bytes {
     Read(Vec<u8>),
-    Mapped(memmap2::Mmap),
+    #[cfg(unix)]
+    Mapped(super::mapped::Mapped),
 }
 
 impl Bytes {
     /// Takes mapped bytes that are done with out of this process's memory. They can still be read.
-    #[cfg(unix)]
+    #[cfg_attr(not(unix), expect(unused_variables))]
     pub fn release(&self, range: &Range<usize>) {
+        #[cfg(unix)]
         if let Self::Mapped(map) = self {
-            // SAFETY: the map is of a file and is never written, so the same bytes come back.
-            unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) }.ok();
+            map.release(range);
         }
     }
 
-    #[cfg(not(unix))]
-    pub fn release(&self, _: &Range<usize>) {}
+    /// Whether another program has cut or rewritten the file that these bytes are mapped from.
+    pub fn has_changed(&self) -> bool {
+        match self {
+            Self::Read(_) => false,
+            #[cfg(unix)]
+            Self::Mapped(map) => map.has_changed(),
+        }
+    }
 }
 
 impl Default for Bytes {
@@ -34,6 +41,7 @@ impl Deref for Bytes {
     fn deref(&self) -> &[u8] {
         match self {
             Self::Read(bytes) => bytes,
+            #[cfg(unix)]
             Self::Mapped(bytes) => bytes,
         }
     }

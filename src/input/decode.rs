@@ -1,12 +1,9 @@
 //! Bytes to UTF-8. A byte order mark or `--encoding` decides; nothing is guessed.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
 
-use super::Bytes;
 use super::split::line_ends;
 
 /// How much of a text is searched for NUL bytes.
@@ -22,26 +19,25 @@ fn by_name(name: &str) -> Result<&'static Encoding, String> {
         .ok_or(format!("{name} is not a known encoding. Try gbk, euc-kr, windows-1252 or utf-16le"))
 }
 
-/// The text, and the encoding that it was converted from. With `any_bytes`, text of no stated
+/// Text that was not UTF-8 on disk.
+pub struct Converted {
+    pub text: Vec<u8>,
+    pub from: &'static str,
+}
+
+/// The converted text, or `None` if the bytes serve as they are. With `any_bytes`, text of no stated
 /// encoding passes through untouched, as it does in Hadoop Streaming.
-pub fn decode(
-    name: &str,
-    bytes: Bytes,
-    stated: Option<&str>,
-    any_bytes: bool,
-) -> Result<(Bytes, Option<&'static str>)> {
+pub fn decode(name: &str, bytes: &[u8], stated: Option<&str>, any_bytes: bool) -> Result<Option<Converted>> {
     let stated = stated.map(by_name).transpose().map_err(anyhow::Error::msg)?;
-    let known = Encoding::for_bom(&bytes).map(|(marked, _)| marked).or(stated);
+    let known = Encoding::for_bom(bytes).map(|(marked, _)| marked).or(stated);
     if any_bytes && known.is_none_or(|encoding| encoding == UTF_8) {
-        return Ok((bytes, None));
+        return Ok(None);
     }
     // ASCII needs no decoding, and all cores can look for it.
     let is_ascii = known.is_none() && bytes.par_chunks(1 << 20).all(|chunk| chunk.is_ascii());
     let (text, encoding, malformed) =
         known.unwrap_or(UTF_8).decode(&bytes[..if is_ascii { bytes.len().min(START) } else { bytes.len() }]);
-    if malformed && bytes.starts_with(b"PK\x03\x04") {
-        bail!("{name} is a zip archive, as a spreadsheet's own file is. Unpack it, or save the sheet as CSV");
-    } else if malformed {
+    if malformed {
         let good = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let line = 1 + line_ends(&text.as_bytes()[..good]);
         bail!("{name}:{line}: this is not {} text. {ADVICE}", encoding.name());
@@ -51,9 +47,8 @@ pub fn decode(
     if stated.is_none() && start.iter().filter(|&&byte| byte == 0).count() * 3 > start.len() {
         bail!("{name}: this is full of NUL bytes, so it is not plain UTF-8 text. {ADVICE}");
     }
-    let from = (encoding != UTF_8).then(|| encoding.name());
-    Ok(match text {
-        Cow::Owned(text) => (Bytes::Read(text.into_bytes()), from),
-        Cow::Borrowed(_) => (bytes, from),
-    })
+    if encoding == UTF_8 {
+        return Ok(None);
+    }
+    Ok(Some(Converted { text: text.into_owned().into_bytes(), from: encoding.name() }))
 }

@@ -1,17 +1,19 @@
 //! Paths to files in memory.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use bzip2::bufread::MultiBzDecoder;
 use flate2::bufread::MultiGzDecoder;
 use memchr::{memchr2, memrchr2};
 use rayon::prelude::*;
 
+use super::packing::{HEAD_BYTES, Packing};
 use super::split::line_ends;
-use super::{Bytes, File, Input, decode::decode};
+use super::{Bytes, CHANGED, File, Input, decode::decode};
 use crate::control::Control;
 use crate::limits::{self, Budget};
 use crate::text::{size, thousands};
@@ -22,7 +24,7 @@ pub struct Loader<'a> {
     pub encoding: Option<&'a str>,
     /// Whether the job takes bytes that are not UTF-8.
     pub any_bytes: bool,
-    /// Whether large files may be mapped. A mapped file that shrinks kills the process, so the
+    /// Whether large files may be mapped. A mapped file that changes ends the job, so the
     /// explorer, beside which users edit their files, reads them instead.
     pub may_map: bool,
     pub budget: Budget,
@@ -59,14 +61,27 @@ impl Loader<'_> {
     fn file(&self, operand: usize, path: &Path) -> Result<File> {
         let stdin = path == Path::new("-");
         let name = if stdin { "stdin".into() } else { path.display().to_string() };
-        let (bytes, gzip) = self.bytes(path, stdin).with_context(|| format!("cannot read {name}"))?;
-        let (text, encoding) = decode(&name, bytes, self.encoding, self.any_bytes)?;
+        let (bytes, packing) = self.bytes(path, stdin).with_context(|| format!("cannot read {name}"))?;
+        let mut file = File {
+            name,
+            path: (!stdin && path.is_file()).then(|| path.to_path_buf()),
+            operand,
+            text: Arc::new(bytes),
+            gzip: packing == Packing::Gzip,
+            bzip2: packing == Packing::Bzip2,
+            ..File::default()
+        };
+        let converted = decode(&file.name, &file.text, self.encoding, self.any_bytes);
+        file.check_unchanged()?;
+        if let Some(converted) = converted? {
+            file.text = Arc::new(Bytes::Read(converted.text));
+            file.encoding = Some(converted.from);
+        }
         self.control.advance(1)?;
-        let path = (!stdin && path.is_file()).then(|| path.to_path_buf());
-        Ok(File { name, path, operand, text: Arc::new(text), gzip, encoding, ..File::default() })
+        Ok(file)
     }
 
-    fn bytes(&self, path: &Path, stdin: bool) -> Result<(Bytes, bool)> {
+    fn bytes(&self, path: &Path, stdin: bool) -> Result<(Bytes, Packing)> {
         let (source, length): (Box<dyn Read>, usize) = if stdin {
             (Box::new(io::stdin()), 0)
         } else {
@@ -74,16 +89,33 @@ impl Loader<'_> {
             let length = file.metadata()?.len();
             (Box::new(file), usize::try_from(length)?)
         };
-        let mut source = BufReader::new(source);
-        if source.fill_buf()?.starts_with(b"\x1f\x8b") {
-            let unpacked = self.stream(MultiGzDecoder::new(source), 0).map_err(|error| {
-                if error.is::<io::Error>() { error.context("the gzip data is damaged or cut short") } else { error }
-            });
-            Ok((Bytes::Read(unpacked?), true))
-        } else if length > CHUNK {
-            Ok((self.large(path, length)?, false))
-        } else {
-            Ok((Bytes::Read(self.stream(source, length)?), false))
+        let (packing, source) = peek(source)?;
+        let bytes = match packing {
+            Packing::Gzip => self.unpack(MultiGzDecoder::new(BufReader::new(source)), "gzip")?,
+            Packing::Bzip2 => self.unpack(MultiBzDecoder::new(BufReader::new(source)), "bzip2")?,
+            Packing::None if length > CHUNK => self.large(path, length)?,
+            Packing::None => {
+                let bytes = self.stream(source, length)?;
+                // Files under /sys claim a length that they do not have, and go on claiming it.
+                if bytes.len() < length && fs::metadata(path)?.len() != length as u64 {
+                    bail!(CHANGED);
+                }
+                Bytes::Read(bytes)
+            }
+        };
+        Ok((bytes, packing))
+    }
+
+    fn unpack(&self, decoder: impl Read, format: &str) -> Result<Bytes> {
+        let unpacked = peek(decoder).and_then(|(inner, text)| match inner {
+            Packing::None => self.stream(text, 0),
+            Packing::Gzip | Packing::Bzip2 => bail!("it is packed twice. Unpack it once"),
+        });
+        match unpacked {
+            Err(error) if error.is::<io::Error>() => {
+                Err(error.context(format!("the {format} data is damaged or cut short")))
+            }
+            unpacked => Ok(Bytes::Read(unpacked?)),
         }
     }
 
@@ -104,14 +136,24 @@ impl Loader<'_> {
 
     fn large(&self, path: &Path, length: usize) -> Result<Bytes> {
         self.budget.charge(length)?;
-        let bytes = match self.may_map {
-            // SAFETY: the map is only read, and is for commands that end before anyone edits their input.
-            true => Bytes::Mapped(unsafe { memmap2::MmapOptions::new().len(length).map(&fs::File::open(path)?)? }),
-            false => Bytes::Read(self.in_parallel(path, length)?),
-        };
+        let bytes = self.map_or_read(path, length)?;
         let check = |line_start, from: usize| check_line_length(&bytes[..length.min(from + CHUNK)], from, line_start);
-        (0..length).step_by(CHUNK).try_fold(0, check)?;
+        let checked = (0..length).step_by(CHUNK).try_fold(0, check);
+        if bytes.has_changed() {
+            bail!(CHANGED);
+        }
+        checked?;
         Ok(bytes)
+    }
+
+    fn map_or_read(&self, path: &Path, length: usize) -> Result<Bytes> {
+        #[cfg(unix)]
+        if self.may_map
+            && let Some(mapped) = super::mapped::Mapped::new(fs::File::open(path)?, length)?
+        {
+            return Ok(Bytes::Mapped(mapped));
+        }
+        Ok(Bytes::Read(self.in_parallel(path, length)?))
     }
 
     fn in_parallel(&self, path: &Path, length: usize) -> Result<Vec<u8>> {
@@ -119,11 +161,22 @@ impl Loader<'_> {
         bytes.par_chunks_mut(CHUNK).enumerate().try_for_each(|(n, chunk)| -> Result<()> {
             let mut file = fs::File::open(path)?;
             file.seek(SeekFrom::Start((n * CHUNK) as u64))?;
-            file.read_exact(chunk)?;
+            if let Err(error) = file.read_exact(chunk) {
+                return Err(if error.kind() == io::ErrorKind::UnexpectedEof { anyhow!(CHANGED) } else { error.into() });
+            }
             Ok(self.control.check()?)
         })?;
         Ok(bytes)
     }
+}
+
+/// How a source is packed, and the source from its start again.
+fn peek(mut source: impl Read) -> Result<(Packing, impl Read)> {
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    source.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    // A terminal would wait for its end to be typed a second time.
+    let rest = if head.len() < HEAD_BYTES { 0 } else { u64::MAX };
+    Ok((Packing::of(&head)?, io::Cursor::new(head).chain(source.take(rest))))
 }
 
 /// Checks the line that runs into the chunk at `from`, and returns where the last line starts.

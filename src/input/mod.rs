@@ -5,7 +5,10 @@
 mod bytes;
 mod decode;
 mod load;
+#[cfg(unix)]
+mod mapped;
 mod numeral;
+mod packing;
 mod parts;
 mod piece;
 mod split;
@@ -15,6 +18,7 @@ mod words;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use bytes::Bytes;
@@ -25,12 +29,14 @@ pub use piece::{BLOCK, Piece};
 pub use split::{Record, Records, Split, SplitSize, lines};
 use table::Layout;
 
+const CHANGED: &str = "it shrank or changed while it was being read. Run again when nothing is writing to it";
+
 /// How input is read.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Reading input")]
 #[serde(default)]
 pub struct ReadOptions {
-    /// What stands between cells: one character, or tab, comma, semicolon, pipe or blank
+    /// What stands between cells: one character, ::, or tab, comma, semicolon, pipe or blank
     #[arg(long, value_name = "SEP", value_parser = table::Separator::check_name)]
     pub separator: Option<String>,
     /// Every file starts with a header. Jobs that read lines leave out its first line
@@ -70,7 +76,9 @@ pub struct File {
     pub operand: usize,
     /// A UTF-8 byte order mark stays in the text, because Hadoop's offsets count it.
     pub text: Arc<Bytes>,
+    /// Gzip cannot be cut into splits.
     pub gzip: bool,
+    pub bzip2: bool,
     /// The encoding that the text was converted from.
     pub encoding: Option<&'static str>,
     /// Set for the jobs that read tables.
@@ -112,7 +120,8 @@ impl Input {
                     text.push(b'\n');
                 }
             }
-            file.with_text(text)
+            // A copy would hide the change from the check that follows the mappers.
+            if file.text.has_changed() { file.clone() } else { file.with_text(text) }
         };
         Self { files: self.files.iter().map(&mut cut).collect(), operands: self.operands }
     }
@@ -126,6 +135,19 @@ impl File {
     /// A file of the same name with other text, which no longer stands for the one on disk.
     pub fn with_text(&self, text: Vec<u8>) -> Self {
         Self::new(self.name.clone(), self.operand, text)
+    }
+
+    /// Fails if what was read of the file cannot be trusted.
+    pub fn check_unchanged(&self) -> Result<()> {
+        if self.text.has_changed() {
+            bail!("{}: {CHANGED}", self.name);
+        }
+        Ok(())
+    }
+
+    /// Whether an earlier round wrote the file as cells between tabs.
+    fn has_known_columns(&self) -> bool {
+        self.written.is_some_and(|written| written.format != RowFormat::Lines)
     }
 
     /// The name without its folders.
@@ -155,6 +177,7 @@ impl File {
 
     pub fn how_read(&self) -> String {
         let mut facts: Vec<String> = self.gzip.then(|| "gzip".into()).into_iter().collect();
+        facts.extend(self.bzip2.then(|| "bzip2".into()));
         facts.extend(self.encoding.map(String::from));
         facts.push(self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()));
         if self.skips_first_line {

@@ -63,8 +63,19 @@ impl Input {
     }
 
     pub fn split_count(&self, size: SplitSize) -> usize {
+        if matches!(size, SplitSize::Mappers(wanted) if wanted <= self.files.len()) {
+            return self.files.len();
+        }
         let size = self.split_bytes(size);
         self.files.iter().map(|file| file.split_count(size)).sum()
+    }
+
+    /// The least number of mappers to ask for that gives more than `now` splits. Files are cut one
+    /// by one, so not every number can be had.
+    pub fn more_mappers_than(&self, now: usize) -> Option<usize> {
+        let candidates: Vec<usize> = (now + 1..=2 * now + 2).collect();
+        let too_few = candidates.partition_point(|&wanted| self.split_count(SplitSize::Mappers(wanted)) <= now);
+        candidates.get(too_few).copied()
     }
 
     fn split_bytes(&self, size: SplitSize) -> usize {
@@ -74,7 +85,8 @@ impl Input {
             SplitSize::Mappers(wanted) => {
                 // Hadoop's size is the total over the count. Each file's last piece can add a
                 // split, so find the smallest size from there that makes no more than asked.
-                let (mut low, mut high) = ((self.bytes() / wanted.max(1)).max(1), self.bytes());
+                let mut low = (self.bytes() / wanted.max(1)).max(1);
+                let mut high = self.files.iter().map(|file| file.text.len()).max().unwrap_or(0);
                 while low < high {
                     let middle = low.midpoint(high);
                     if self.split_count(SplitSize::Bytes(middle)) <= wanted { high = middle } else { low = middle + 1 }
@@ -89,7 +101,7 @@ impl File {
     /// Full splits are cut while more than 1.1 of them remain. Gzip cannot be cut.
     fn split_count(&self, size: usize) -> usize {
         let past_slack = (self.text.len() * 10).saturating_sub(size.saturating_mul(11));
-        if self.gzip { 1 } else { 1 + past_slack.div_ceil(size.saturating_mul(10)) }
+        if self.gzip || past_slack == 0 { 1 } else { 1 + past_slack.div_ceil(size.saturating_mul(10)) }
     }
 
     /// The records that the split over `bytes` owns.
@@ -201,6 +213,15 @@ mod tests {
         assert_eq!(lengths(111), [100, 11]);
         assert_eq!(lengths(210), [100, 110]);
         assert_eq!(lengths(211), [100, 100, 11]);
+    }
+
+    #[test]
+    fn files_of_one_size_gain_their_next_splits_together() {
+        let input = Input::from_texts((0..1000).map(|name| (name, "aaa\nbbb\n")));
+        assert_eq!(input.split_count(SplitSize::Mappers(3)), 1000);
+        assert_eq!(input.split_count(SplitSize::Mappers(1999)), 1000);
+        assert_eq!(input.more_mappers_than(1000), Some(2000));
+        assert_eq!(Input::from_texts([("a", "x")]).more_mappers_than(1), None);
     }
 
     #[test]

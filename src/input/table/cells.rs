@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memrchr2};
+use memchr::{memchr, memmem};
 
+use super::quotes::{Quotes, cells_between_tabs};
 use crate::input::Piece;
-use crate::input::split::{LongRow, line_end, line_ends, past_line_end};
+use crate::input::split::line_end;
+use crate::limits;
 use crate::text::count;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -14,6 +16,8 @@ pub enum Separator {
     #[default]
     None,
     Byte(u8),
+    /// `::`, as in the MovieLens tables.
+    Colons,
     Blanks,
     /// Two blanks or more, as in columns that are lined up.
     Gaps,
@@ -23,8 +27,14 @@ pub enum Separator {
     LastWord,
 }
 
-/// The separators that are detected, in the order that settles a tie.
-pub const NAMED: [(u8, &str); 4] = [(b'\t', "tab"), (b';', "semicolon"), (b'|', "pipe"), (b',', "comma")];
+/// The separators that are detected, with their text and their name.
+pub const DETECTED: [(Separator, &str, &str); 5] = [
+    (Separator::TAB, "\t", "tab"),
+    (Separator::Byte(b';'), ";", "semicolon"),
+    (Separator::Byte(b'|'), "|", "pipe"),
+    (Separator::Byte(b','), ",", "comma"),
+    (Separator::Colons, "::", "::"),
+];
 
 /// A row's cells. Buffers are kept from row to row.
 #[derive(Debug, Default)]
@@ -34,11 +44,19 @@ pub struct Cells {
     unquoted: Vec<u8>,
 }
 
-pub struct OpenQuote;
+/// Why a row could not be cut.
+#[derive(Debug, PartialEq)]
+pub enum Uncut {
+    OpenQuote,
+    EscapedQuote,
+    TooWide,
+}
 
 impl Separator {
+    pub const TAB: Self = Self::Byte(b'\t');
+
     pub fn check_name(name: &str) -> Result<String, &'static str> {
-        let advice = "give one ASCII character, or tab, comma, semicolon, pipe or blank";
+        let advice = "give one ASCII character, ::, or tab, comma, semicolon, pipe or blank";
         Self::by_name(name).map(|_| name.to_string()).ok_or(advice)
     }
 
@@ -46,10 +64,20 @@ impl Separator {
         let word = name.to_lowercase();
         match (word.trim_end_matches('s'), name.as_bytes()) {
             (" " | "blank" | "space" | "whitespace", _) => Some(Self::Blanks),
-            ("\\t", _) => Some(Self::Byte(b'\t')),
+            ("\\t", _) => Some(Self::TAB),
             (_, &[byte]) if !b"\"\n\r".contains(&byte) => Some(Self::Byte(byte)),
-            (word, _) => NAMED.iter().find(|(_, name)| *name == word).map(|&(byte, _)| Self::Byte(byte)),
+            (word, _) => DETECTED.iter().find(|(.., name)| *name == word).map(|&(separator, ..)| separator),
         }
+    }
+
+    /// What `--separator` calls it.
+    pub(super) fn name(self) -> Option<&'static str> {
+        DETECTED.iter().find(|(separator, ..)| *separator == self).map(|&(.., name)| name)
+    }
+
+    /// Whether each one ends a cell, so that cells can be empty. Blanks run together instead.
+    pub(super) fn is_mark(self) -> bool {
+        matches!(self, Self::Byte(_) | Self::Colons)
     }
 
     /// The column that users call 1. A frame of pipes around a table is no column.
@@ -60,10 +88,11 @@ impl Separator {
     pub(super) fn describe(self, width: usize) -> String {
         let between = match self {
             Self::None => return count(width, "column"),
-            Self::Byte(byte) => match NAMED.iter().find(|(named, _)| *named == byte) {
-                Some((_, name)) => format!("{name}s"),
+            Self::Byte(byte) => match self.name() {
+                Some(name) => format!("{name}s"),
                 None => format!("'{}'", byte as char),
             },
+            Self::Colons => "'::'".into(),
             Self::Blanks => "blanks".into(),
             Self::Gaps => "wide gaps".into(),
             Self::FirstWord => "the first blank".into(),
@@ -78,6 +107,7 @@ impl Separator {
         match self {
             Self::Byte(byte) => from + row.skip(from).until([byte]),
             Self::None => row.len(),
+            Self::Colons => next_colons(&row, from),
             _ => self.next_blank(&row, from).unwrap_or(row.len()),
         }
     }
@@ -97,6 +127,7 @@ impl Separator {
     fn next_cell(self, row: &[u8], end: usize) -> Option<usize> {
         match self {
             Self::Byte(_) => (end < row.len()).then(|| self.skip_spaces(row, end + 1)),
+            Self::Colons => (end < row.len()).then(|| self.skip_spaces(row, row.len().min(end + 2))),
             _ => Some(self.skip_spaces(row, end)).filter(|&next| next < row.len()),
         }
     }
@@ -114,10 +145,10 @@ impl Separator {
 
     /// The closing quote of the cell that opens at `open`, and the cell's end. `Ok(None)` when
     /// more text follows it, as in `"Weird" Al`: then the quotes are part of the text.
-    fn quoted_cell(self, text: &[u8], open: usize) -> Result<Option<(usize, usize)>, OpenQuote> {
+    fn quoted_cell(self, text: &[u8], open: usize) -> Result<Option<(usize, usize)>, Uncut> {
         let mut close = open + 1;
         loop {
-            close += memchr(b'"', &text[close..]).ok_or(OpenQuote)?;
+            close += memchr(b'"', &text[close..]).ok_or(Uncut::OpenQuote)?;
             if text.get(close + 1) != Some(&b'"') {
                 break;
             }
@@ -127,10 +158,14 @@ impl Separator {
         let ends_here = match (self, text.get(next)) {
             (_, None | Some(b'\n' | b'\r')) => true,
             (Self::Byte(byte), Some(&found)) => byte == found,
+            (Self::Colons, _) => text[next..].starts_with(b"::"),
             (Self::None, _) => false,
             _ => next > close + 1,
         };
-        Ok(ends_here.then_some((close, if let Self::Byte(_) = self { next } else { close + 1 })))
+        if !ends_here && text[close - 1] == b'\\' {
+            return Err(Uncut::EscapedQuote);
+        }
+        Ok(ends_here.then_some((close, if self.is_mark() { next } else { close + 1 })))
     }
 
     /// Where the row that starts at `start` ends: at the first line end outside quotes.
@@ -152,21 +187,6 @@ impl Separator {
         }
         end
     }
-
-    /// The rows that span several lines.
-    pub(super) fn long_rows(self, text: &[u8], mut from: usize) -> Vec<LongRow> {
-        let (mut rows, mut breaks_so_far) = (Vec::new(), 0);
-        while let Some(quote) = text.get(from..).and_then(|rest| memchr(b'"', rest)) {
-            let start = memrchr2(b'\n', b'\r', &text[from..from + quote]).map_or(from, |at| from + at + 1);
-            let end = self.row_end(text, start);
-            if end > line_end(text, start) {
-                breaks_so_far += line_ends(&text[start..end]);
-                rows.push(LongRow { start, end, breaks_so_far });
-            }
-            from = past_line_end(text, end);
-        }
-        rows
-    }
 }
 
 impl Cells {
@@ -176,36 +196,54 @@ impl Cells {
         &'a mut self,
         row: Piece<'a>,
         separator: Separator,
-        quotes: bool,
-    ) -> Result<(Piece<'a>, &'a [Range<usize>]), OpenQuote> {
+        quotes: Quotes,
+    ) -> Result<(Piece<'a>, &'a [Range<usize>]), Uncut> {
         self.ranges.clear();
-        if quotes && row.until(*b"\"") < row.len() {
-            self.unquote(row, separator)?;
+        if quotes != Quotes::Text && row.until(*b"\"") < row.len() && self.cut_quoted(row, separator, quotes)? {
             return Ok((self.unquoted[..].into(), &self.ranges));
         }
         let mut cell = Some(separator.skip_spaces(&row, 0));
         while let Some(start) = cell {
             let end = separator.cell_end(row, start);
+            if self.ranges.len() == limits::COLUMNS {
+                return Err(Uncut::TooWide);
+            }
             self.ranges.push(trim(&row, start..end));
             cell = separator.next_cell(&row, end);
         }
         Ok((row, &self.ranges))
     }
 
-    fn unquote(&mut self, piece: Piece, separator: Separator) -> Result<(), OpenQuote> {
+    /// Cuts a row that has quotes, unless they turn out to be text.
+    fn cut_quoted(&mut self, row: Piece, separator: Separator, quotes: Quotes) -> Result<bool, Uncut> {
+        let outcome = self.unquote(row, separator);
+        if let Quotes::BetweenTabs { width, only_where_needed } = quotes
+            && row.until(*b"\n\r") == row.len()
+        {
+            let hides_a_tab = self.ranges.len() < width;
+            if outcome.is_err() || (cells_between_tabs(&row) == width && (only_where_needed || hides_a_tab)) {
+                self.ranges.clear();
+                return Ok(false);
+            }
+        }
+        outcome.map(|()| true)
+    }
+
+    fn unquote(&mut self, piece: Piece, separator: Separator) -> Result<(), Uncut> {
         let row = piece.bytes();
         self.unquoted.clear();
         let mut cell = Some(separator.skip_spaces(row, 0));
         while let Some(start) = cell {
+            if self.ranges.len() == limits::COLUMNS {
+                return Err(Uncut::TooWide);
+            }
             let from = self.unquoted.len();
             let quoted = if row.get(start) == Some(&b'"') { separator.quoted_cell(row, start)? } else { None };
             let end = if let Some((close, end)) = quoted {
                 let mut inside = &row[start + 1..close];
-                while let Some(at) = memchr::memchr2(b'"', b'\r', inside) {
-                    self.unquoted.extend_from_slice(&inside[..at]);
-                    self.unquoted.push(if inside[at] == b'"' { b'"' } else { b'\n' });
-                    let doubled = matches!(inside[at..], [b'"', ..] | [b'\r', b'\n', ..]);
-                    inside = &inside[at + 1 + usize::from(doubled)..];
+                while let Some(at) = memchr(b'"', inside) {
+                    self.unquoted.extend_from_slice(&inside[..=at]);
+                    inside = inside.get(at + 2..).unwrap_or_default();
                 }
                 self.unquoted.extend_from_slice(inside);
                 end
@@ -219,6 +257,10 @@ impl Cells {
         }
         Ok(())
     }
+}
+
+fn next_colons(row: &[u8], from: usize) -> usize {
+    memmem::find(&row[from..], b"::").map_or(row.len(), |at| from + at)
 }
 
 /// The length of the blank that `text` starts with. Web pages add no-break spaces, and Chinese
@@ -253,7 +295,7 @@ fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize>
 /// Appends a cell of output. One with a tab or line break is quoted, so that a row stays a row.
 #[inline(always)]
 pub fn push_cell(to: &mut Vec<u8>, cell: Piece) {
-    if cell.until(*b"\t\n") == cell.len() { cell.push_to(to) } else { push_quoted(to, &cell) }
+    if cell.until(*b"\t\n\r") == cell.len() { cell.push_to(to) } else { push_quoted(to, &cell) }
 }
 
 fn push_quoted(to: &mut Vec<u8>, cell: &[u8]) {

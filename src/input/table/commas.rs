@@ -8,10 +8,17 @@ pub enum Commas {
     /// Nothing in the first rows tells, as with `1,234` alone.
     Unknown,
     Decimals,
+    /// The user said so, which leaves no doubt about `1.234`.
+    StatedDecimals,
     Thousands,
 }
 
 impl Commas {
+    /// From the mark given to `--decimal`.
+    pub fn stated(mark: &str) -> Self {
+        if mark == "," { Self::StatedDecimals } else { Self::Thousands }
+    }
+
     pub fn of<'a>(separator: Separator, cells: impl Iterator<Item = &'a str>) -> Self {
         let (mut with_comma, mut all) = (Vec::new(), 0);
         for cell in cells {
@@ -19,7 +26,7 @@ impl Commas {
             with_comma.extend(cell.contains(',').then_some(cell));
         }
         // In a lone column of whole numbers, `3,5` may as well be two numbers.
-        let trusted = matches!(separator, Separator::Byte(_)) || with_comma.len() * 2 > all;
+        let trusted = separator.is_mark() || with_comma.len() * 2 > all;
         let only = |this: Self, other: Self| {
             with_comma.iter().any(|cell| this.plain(cell).is_some() && other.plain(cell).is_none())
         };
@@ -52,7 +59,7 @@ impl Commas {
     pub fn plain(self, cell: &str) -> Option<String> {
         let (point, grouping) = match self {
             Self::Unknown => return None,
-            Self::Decimals => (',', '.'),
+            Self::Decimals | Self::StatedDecimals => (',', '.'),
             Self::Thousands => ('.', ','),
         };
         let (whole, fraction) = cell.split_once(point).unwrap_or((cell, ""));

@@ -4,10 +4,24 @@ use anyhow::{Result, bail};
 
 use super::sample::{Sample, SampleRow};
 use super::{ChooseColumns, Column, Layout, Separator, Want};
-use crate::input::{File, Numeral, ReadOptions};
+use crate::input::{File, Numeral, ReadOptions, RowFormat, Written};
 use crate::text::{clip, glimpse, quoted};
 
+/// A title is a few lines long. Further down, a row of words is more likely a bad record.
 pub const HEADER_ROWS: usize = 10;
+
+// The share of a column that has to be numbers, for a word above it to count as its name.
+
+/// A join's keys may be words, so only a column without any proves a header.
+pub const ALL: f64 = 1.0;
+/// With a few words among the keys, the top one may be either. The user is asked.
+const NEARLY_ALL: f64 = 0.8;
+/// For `sort` a word is no record in any case, so the guess can lose no row. The column only has to
+/// be one of numbers, gaps such as `n/a` included, and not a wrongly chosen one of text.
+const SOME: f64 = 0.3;
+
+/// A message lists no more columns than fit on a few lines.
+const LISTED_COLUMNS: usize = 40;
 
 pub struct Found {
     pub row: Option<usize>,
@@ -30,8 +44,8 @@ pub fn same_name(a: &str, b: &str) -> bool {
     plain(a) == plain(b)
 }
 
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace([' ', '_', '-', '\n'], "")
+pub fn plain(name: &str) -> String {
+    name.trim_start_matches('#').to_lowercase().replace([' ', '_', '-', '\n', '\r'], "")
 }
 
 /// Where `row` holds the sought names, if it holds them all.
@@ -55,21 +69,24 @@ pub fn row_with_names(sample: &Sample, sought: &[Column], want: &Want) -> Option
     sample.rows.iter().take(HEADER_ROWS).position(holds_names)
 }
 
-fn is_number(cell: &str) -> bool {
+pub fn is_word(cell: &str) -> bool {
+    !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit())
+}
+
+pub fn is_number(cell: &str) -> bool {
     Numeral::parse(cell.replace(',', "").as_bytes()).is_some()
 }
 
 /// Whether a row's key cells have no digit, while at least `share` of a column below are numbers.
 pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: f64) -> bool {
     let Some(top) = sample.rows.get(row) else { return false };
-    let is_word = |&key: &usize| !top.cell(key).is_empty() && !top.cell(key).contains(|c: char| c.is_ascii_digit());
     let over_numbers = |&key: &usize| {
         let below = sample.rows[row + 1..].iter().filter(|row| sample.is_full(row));
         let cells: Vec<&str> = below.map(|row| row.cell(key)).filter(|cell| !cell.is_empty()).collect();
         let numbers = cells.iter().filter(|cell| is_number(cell)).count();
         numbers > 0 && numbers as f64 >= share * cells.len() as f64
     };
-    sample.is_full(top) && keys.iter().all(is_word) && keys.iter().any(over_numbers)
+    sample.is_full(top) && keys.iter().all(|&key| is_word(top.cell(key))) && keys.iter().any(over_numbers)
 }
 
 pub fn find(
@@ -81,6 +98,11 @@ pub fn find(
     first: Option<&File>,
 ) -> Result<Found> {
     let search = Search { file, sample, want };
+    if let Some(written) = file.written
+        && (written.header || file.has_known_columns())
+    {
+        return search.as_written(written, sought, first);
+    }
     if let Some(row) = row_with_names(sample, sought, want).filter(|_| !options.no_header) {
         let keys = named_columns(&sample.rows[row], sought, want).unwrap_or_default();
         search.check_keys(&keys)?;
@@ -119,6 +141,21 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// An earlier round's header is the first row of all. A program's is known only by its names.
+    fn as_written(&self, written: Written, sought: &[Column], first: Option<&File>) -> Result<Found> {
+        let mut named = None;
+        if written.header || (first.is_none() && written.format == RowFormat::Tabs) {
+            named = named_columns(&self.sample.rows[0], sought, self.want);
+        }
+        let row = (written.header || named.is_some()).then_some(0);
+        let keys = match named {
+            Some(keys) => keys,
+            None => self.keys_by_position(first)?,
+        };
+        self.check_keys(&keys)?;
+        Ok(Found { row, guessed: false, keys })
+    }
+
     /// The first valid record. No header stands below it.
     fn first_record(&self, keys: &[usize]) -> usize {
         let valid = |row: &SampleRow| self.sample.is_full(row) && (!self.want.numbers || is_number(row.cell(keys[0])));
@@ -130,14 +167,14 @@ impl Search<'_> {
         // Where keys must be numbers, a word is no record, and a bad record below is no doubt.
         let (row, share) = match self.want.numbers {
             // In one column, a title is as full as a header. In several, full rows below it are bad records.
-            true if self.sample.columns.len() == 1 => (first.checked_sub(1)?, 0.5),
+            true if self.sample.columns.len() == 1 => (first.checked_sub(1)?, SOME),
             true => (
                 rows[..first]
                     .iter()
                     .position(|row| self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric))?,
-                0.3,
+                SOME,
             ),
-            false => (first, 1.0),
+            false => (first, ALL),
         };
         (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
     }
@@ -145,18 +182,18 @@ impl Search<'_> {
     /// A row that is probably a header, though the rules do not make it one.
     fn suspect(&self, keys: &[usize]) -> Option<usize> {
         let first = self.first_record(keys);
-        let mostly = first < self.sample.rows.len() && stands_above_numbers(self.sample, first, keys, 0.8);
+        let mostly = first < self.sample.rows.len() && stands_above_numbers(self.sample, first, keys, NEARLY_ALL);
         self.below_wordy_title(keys).or(mostly.then_some(first)).filter(|_| self.want.others)
     }
 
     /// Between blanks, any title of two words is a valid record too.
     fn below_wordy_title(&self, keys: &[usize]) -> Option<usize> {
         let rows = &self.sample.rows;
-        let row = (1..HEADER_ROWS.min(rows.len())).find(|&row| stands_above_numbers(self.sample, row, keys, 1.0))?;
+        let row = (1..HEADER_ROWS.min(rows.len())).find(|&row| stands_above_numbers(self.sample, row, keys, ALL))?;
         let names_a_column =
             rows[row].cells.iter().any(|cell| ["id", "name"].iter().any(|end| plain(cell).ends_with(end)));
         let set_apart = rows[row].after_empty_row || !rows[..row].iter().any(|row| is_number(row.cell(keys[0])));
-        (!matches!(self.sample.separator, Separator::Byte(_)) && (names_a_column || set_apart)).then_some(row)
+        (!self.sample.separator.is_mark() && (names_a_column || set_apart)).then_some(row)
     }
 
     /// The key columns of a file whose header does not name them.
@@ -171,7 +208,7 @@ impl Search<'_> {
             let other_header = self
                 .guess(keys)
                 .filter(|_| columns.len() > want.usual_width && matches!(want.asked[..], [Column::Named(_)]));
-            if other_header.is_none() {
+            if other_header.is_none() || self.file.has_known_columns() {
                 return Ok(keys.clone());
             }
         }
@@ -224,12 +261,13 @@ impl Search<'_> {
         let sample = self.sample;
         let row = sample.rows.iter().find(|row| sample.is_full(row)).unwrap_or(&sample.rows[0]);
         let cells = row.cells.iter().take(sample.columns.end).skip(sample.first_numbered());
-        let listed: Vec<String> = (1..=40).zip(cells).map(|(n, cell)| format!("{n} {}", quoted(cell))).collect();
+        let listed: Vec<String> =
+            (1..=LISTED_COLUMNS).zip(cells).map(|(n, cell)| format!("{n} {}", quoted(cell))).collect();
         let commas = match self.want.numbers
             && sample.separator == Separator::Byte(b',')
             && row.cells.iter().all(|cell| is_number(cell))
         {
-            true => ". If the commas are part of the numbers, pass --separator tab",
+            true => ". If the commas are part of the numbers, pass --decimal , or --decimal .",
             false => "",
         };
         let (name, option) = (&self.file.name, self.want.option);

@@ -1,11 +1,14 @@
 //! The two tables of a join, and the doubts that only show when they stand side by side.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail};
 
-use super::header::same_name;
-use super::{ChooseColumns, Column, Layout, Want, lay_out};
-use crate::input::{Input, Numeral, ReadOptions};
-use crate::text::quoted;
+use super::header::{is_number, plain, same_name};
+use super::sample::ROWS;
+use super::{ChooseColumns, Column, Layout, Reading, RowReader, Separator, Want, lay_out};
+use crate::input::{File, Input, Numeral, ReadOptions};
+use crate::text::{lossy, quoted};
 
 pub struct Table {
     pub name: String,
@@ -16,8 +19,9 @@ pub struct Table {
     pub names: Option<Vec<String>>,
 }
 
-/// Settles the layouts of the two inputs. `on` is `COL` or `LEFT=RIGHT`.
-pub fn lay_out_join(input: &mut Input, on: Option<&str>, options: &ReadOptions) -> Result<[Table; 2]> {
+/// Settles the layouts of the two inputs. `on` is `COL` or `LEFT=RIGHT`. An outer join
+/// keeps rows that have no partner.
+pub fn lay_out_join(input: &mut Input, on: Option<&str>, is_outer: bool, options: &ReadOptions) -> Result<[Table; 2]> {
     let on = on.map(|on| on.split_once('=').unwrap_or((on, on)));
     let lefts = input.files.partition_point(|file| file.operand == 0);
     let (left, right) = input.files.split_at_mut(lefts);
@@ -28,8 +32,14 @@ pub fn lay_out_join(input: &mut Input, on: Option<&str>, options: &ReadOptions) 
             Want { asked, option: "--on LEFT=RIGHT", usual_width: 2, usual_keys, others: true, ..Want::default() };
         lay_out(files, &want, options)?;
     }
+    if on.is_none() {
+        check_way_round(left, right)?;
+    }
+    if is_outer && !options.no_header {
+        check_headers_are_not_kept(left, right)?;
+    }
     let [left, right] = [&*left, &*right].map(|files| {
-        let layout = files.iter().filter_map(|file| file.layout.as_deref()).find(|layout| !layout.first_row.is_empty());
+        let layout = first_file(files).map(|(_, layout)| layout);
         let name = files.first().and_then(|file| file.short_name().split('.').next()).unwrap_or("");
         (name, layout)
     });
@@ -49,8 +59,10 @@ fn check_first_rows(left: &Layout, right: &Layout, chosen: bool, options: &ReadO
     let (lefts, rights) = (left.first_row(), right.first_row());
     let shares = |a: &str, b: &str| !a.is_empty() && same_name(a, b) && Numeral::parse(a.as_bytes()).is_none();
     let keys_agree = shares(lefts[0], rights[0]);
+    let right_names: HashSet<String> = rights.iter().map(|cell| plain(cell)).collect();
+    let is_shared = |cell: &str| !cell.is_empty() && !is_number(cell) && right_names.contains(&plain(cell));
     let shared = match chosen {
-        false => lefts.iter().find(|a| rights.iter().any(|b| shares(a, b))).filter(|_| !(options.header && keys_agree)),
+        false => lefts.iter().find(|cell| is_shared(cell)).filter(|_| !(options.header && keys_agree)),
         true => {
             let could_be_header = |layout: &Layout| layout.header.is_none() && !layout.first_key_recurs;
             lefts.first().filter(|_| keys_agree && could_be_header(left) && could_be_header(right))
@@ -64,4 +76,96 @@ fn check_first_rows(left: &Layout, right: &Layout, chosen: bool, options: &ReadO
         )));
     }
     Ok(())
+}
+
+/// A table's first file that has rows.
+fn first_file(files: &[File]) -> Option<(&File, &Layout)> {
+    let mut laid_out = files.iter().filter_map(|file| Some((file, file.layout.as_deref()?)));
+    laid_out.find(|(_, layout)| !layout.first_row.is_empty())
+}
+
+/// Headers over text look like any row. An inner join drops them, since they match nothing, but an
+/// outer join would keep them as data.
+fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
+    let (Some((left_file, left_layout)), Some((right_file, right_layout))) = (first_file(left), first_file(right))
+    else {
+        return Ok(());
+    };
+    let could_be_header = |layout: &Layout| {
+        let has_digit = layout.first_row.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+        layout.header.is_none() && !layout.first_key_recurs && !has_digit && !layout.first_row()[0].is_empty()
+    };
+    if could_be_header(left_layout)
+        && could_be_header(right_layout)
+        && !has_key(right, left_layout.first_row()[0])
+        && !has_key(left, right_layout.first_row()[0])
+    {
+        bail!(
+            "the first rows of {} and {} have no digit and no partner, so they may be headers, which an outer join would keep as data. Pass --header if they are, or --no-header if they are data",
+            left_file.name,
+            right_file.name
+        );
+    }
+    Ok(())
+}
+
+fn has_key(files: &[File], key: &str) -> bool {
+    files.iter().any(|file| {
+        let mut reader = RowReader::new(file);
+        let mut records = file.records(&(0..file.text.len()));
+        records.any(|record| matches!(reader.read(record), Reading::Row(row) if *row.key() == *key.as_bytes()))
+    })
+}
+
+/// In tables typed with blanks, the key is one word at the end where the job expects it. Named the
+/// wrong way round, the tables would be matched on a word cut from a longer name.
+fn check_way_round(left: &[File], right: &[File]) -> Result<()> {
+    let (Some((left, left_layout)), Some((right, right_layout))) = (first_file(left), first_file(right)) else {
+        return Ok(());
+    };
+    if left_layout.separator != Separator::LastWord || right_layout.separator != Separator::FirstWord {
+        return Ok(());
+    }
+    let lefts = Ends::of(left);
+    let rights = Ends::of(right);
+    let as_named = matches(&lefts.last, &rights.first);
+    let swapped = matches(&rights.last, &lefts.first);
+    let has_numbers = |words: &[&String]| words.iter().any(|word| is_number(word));
+    let fits_better = has_numbers(&swapped) || swapped.len() > as_named.len();
+    if (lefts.has_long_names || rights.has_long_names) && fits_better && !has_numbers(&as_named) {
+        bail!(ChooseColumns(format!(
+            "the last word of {0} would be matched with the first word of {1}, but they fit better the other way round. Name {1} before {0}, or choose the columns with --on LEFT=RIGHT",
+            left.name, right.name
+        )));
+    }
+    Ok(())
+}
+
+/// The words at either end of a file's first records.
+#[derive(Default)]
+struct Ends {
+    first: Vec<String>,
+    last: Vec<String>,
+    /// Whether a record has more than two words.
+    has_long_names: bool,
+}
+
+impl Ends {
+    fn of(file: &File) -> Self {
+        let mut ends = Self::default();
+        let mut reader = RowReader::new(file);
+        for record in file.records(&(0..file.text.len())).take(ROWS) {
+            if let Reading::Row(_) = reader.read(record) {
+                let line = lossy(record.text);
+                ends.first.extend(line.split_whitespace().next().map(String::from));
+                ends.last.extend(line.split_whitespace().next_back().map(String::from));
+                ends.has_long_names |= line.split_whitespace().nth(2).is_some();
+            }
+        }
+        ends
+    }
+}
+
+fn matches<'a>(words: &'a [String], others: &[String]) -> Vec<&'a String> {
+    words.iter().filter(|word| others.contains(word)).collect()
 }

@@ -4,13 +4,16 @@
 //! record is then read by that layout or is a bad record. Doubt stops the job.
 
 mod cells;
+mod choice;
 mod commas;
 mod header;
 mod join;
+mod quotes;
 mod row;
 mod sample;
 mod shape;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,7 +27,8 @@ pub use row::{Reading, Row, RowReader};
 use super::{File, ReadOptions};
 use crate::text::{count, list};
 use commas::Commas;
-use sample::Sample;
+use quotes::Quotes;
+use sample::{Sample, Sampler};
 
 /// A column as the user names it.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +45,10 @@ impl Column {
             Ok(number) => Ok(Self::At(number - 1)),
             Err(_) => Ok(Self::Named(text.trim().to_string())),
         }
+    }
+
+    fn number(&self) -> Option<usize> {
+        if let Self::At(at) = self { Some(*at) } else { None }
     }
 }
 
@@ -89,14 +97,19 @@ pub struct Layout {
     columns: Range<usize>,
     /// A row of this many cells is sound whatever is outside them, because the job reads only its keys.
     harmless_cells: Option<usize>,
+    /// Whether any further cells are sound, because an earlier round wrote them.
+    takes_any_width: bool,
+    /// From this offset on, a row may end after its last key.
+    short_rows_from: Option<usize>,
     /// The key columns, then the others.
     order: Vec<usize>,
     keys: usize,
     numbers: Option<Commas>,
-    quotes: bool,
+    quotes: Quotes,
+    has_comments: bool,
     header: Option<Header>,
     /// The first row that is no title, in file order.
-    first_row: Vec<String>,
+    first_row: Arc<[String]>,
     /// Whether the first row's key comes again further down, as no column name would.
     first_key_recurs: bool,
     pub(super) long_rows: Vec<super::split::LongRow>,
@@ -123,7 +136,9 @@ pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result
             } else {
                 Err(error)
             }
-        })?;
+        });
+        file.check_unchanged()?;
+        let layout = layout?;
         let has_rows = !layout.first_row.is_empty();
         file.layout = Some(Arc::new(layout));
         if has_rows && first.is_none() {
@@ -136,18 +151,23 @@ pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result
 /// A file's first two rows of full width, to choose columns from.
 pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
     let want = Want { usual_width: 1, ..Want::default() };
-    let sample = shape::choose(file, &want, &[], options);
+    let sampler = Sampler { file, want: &want, sought: &[], options };
+    let Ok(sample) = shape::choose(&sampler, None) else { return Vec::new() };
     let rows = sample.rows.iter().filter(|row| sample.is_full(row)).take(2);
-    rows.map(|row| row.cells[sample.first_numbered()..sample.columns.end].to_vec()).collect()
+    let columns = sample.first_numbered()..sample.columns.end;
+    rows.map(|row| columns.clone().map(|column| row.cell(column).to_string()).collect()).collect()
 }
 
 impl Layout {
     fn detect(file: &File, want: &Want, options: &ReadOptions, first: Option<&File>) -> Result<Self> {
         let sibling = first.and_then(|first| first.layout.as_deref());
         let sought = header::sought(want, sibling);
-        let sample = shape::choose(file, want, &sought, options);
+        let in_same_folder = first.is_some_and(|first| first.operand == file.operand);
+        let folder = if in_same_folder { sibling } else { None };
+        let sample = shape::choose(&Sampler { file, want, sought: &sought, options }, folder)?;
+        let has_comments = sample.has_comments;
         if sample.rows.is_empty() {
-            return Ok(Self { columns: 0..want.usual_width, ..Self::default() });
+            return Ok(Self { columns: 0..want.usual_width, has_comments, ..Self::default() });
         }
         let found = header::find(file, &sample, want, &sought, options, first)?;
         let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
@@ -158,8 +178,15 @@ impl Layout {
         let key = found.keys[0];
         let column = || body.iter().map(|row| row.cell(key));
         let cells = body.iter().flat_map(|row| &row.cells).map(String::as_str);
-        let quotes = file.written.is_none_or(|written| written.format != super::RowFormat::Tabs)
-            && file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
+        let commas = || match &options.decimal {
+            Some(mark) => Commas::stated(mark),
+            None => Commas::of(sample.separator, column()).or_as_in(column(), cells),
+        };
+        let has_quotes = file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
+        let quotes = if has_quotes { sample.quotes } else { Quotes::Text };
+        let may_be_short = sample.separator.is_mark()
+            && (found.row.is_some() || sample.separator == Separator::TAB)
+            && !sample.is_lined_up_with_tabs();
         let mut layout = Self {
             separator: sample.separator,
             columns: sample.columns.clone(),
@@ -170,14 +197,24 @@ impl Layout {
                 .chain(sample.columns.clone().filter(|c| !found.keys.contains(c)))
                 .collect(),
             keys: found.keys.len(),
-            numbers: want.numbers.then(|| Commas::of(sample.separator, column()).or_as_in(column(), cells)),
+            numbers: want.numbers.then(commas),
+            takes_any_width: file.has_known_columns() && !want.asked.is_empty(),
+            short_rows_from: may_be_short.then_some(sample.rows[top].bytes.start),
+            has_comments,
             harmless_cells: sample.cells_in_each_row().filter(|_| !want.others),
             quotes,
             header: found.row.map(|row| Header::new(file, &sample, row, found.guessed)),
             first_key_recurs: sample.rows[top + 1..].iter().any(|row| row.cell(key) == first_row[key]),
-            first_row,
-            long_rows: if quotes { sample.separator.long_rows(&file.text, file.start()) } else { Vec::new() },
+            first_row: first_row.into(),
+            long_rows: quotes.long_rows(sample.separator, file, has_comments),
         };
+        // Many wide files would each keep a row that only the first is asked for.
+        if let Some(sibling) = sibling
+            && sibling.columns == layout.columns
+            && (layout.header.is_none() || layout.first_row == sibling.first_row)
+        {
+            layout.first_row = Arc::clone(&sibling.first_row);
+        }
         if let (true, Some(first), Some(sibling)) = (want.others, first, sibling) {
             layout.order = layout.aligned_with(sibling).ok_or_else(|| {
                 anyhow::anyhow!(
@@ -198,12 +235,12 @@ impl Layout {
         let Some(names) = first.names().filter(|_| self.header.is_some() && self.order.len() > 2) else {
             return Some(self.order.clone());
         };
-        let mut left = self.order.clone();
-        let take = |name: &&str| {
-            let at = left.iter().position(|&c| header::same_name(&self.first_row[c], name))?;
-            Some(left.remove(at))
-        };
-        names.iter().map(take).collect()
+        // Columns of one name are taken from left to right.
+        let mut columns: HashMap<String, Vec<usize>> = HashMap::new();
+        for &column in self.order.iter().rev() {
+            columns.entry(header::plain(&self.first_row[column])).or_default().push(column);
+        }
+        names.iter().map(|name| columns.get_mut(&header::plain(name))?.pop()).collect()
     }
 
     /// The key column, counted from 1.
@@ -228,6 +265,11 @@ impl Layout {
 
     /// What was skipped or guessed, which the user should hear of.
     pub fn notice(&self) -> Option<String> {
+        let comments = self.has_comments.then(|| "lines that start with # were taken as comments".to_string());
+        [comments, self.header_notice()].into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
+    }
+
+    fn header_notice(&self) -> Option<String> {
         let header = self.header.as_ref().filter(|header| header.guessed || header.titled)?;
         let title = if header.titled { ", and the rows above it skipped as a title" } else { "" };
         let advice = if header.guessed { ". Pass --no-header if it is data" } else { "" };
@@ -241,7 +283,8 @@ impl Layout {
             let title = if header.titled { " below a title" } else { "" };
             format!("header on line {}{guessed}{title}", header.line)
         });
-        format!("{}, {header}", self.separator.describe(self.columns.len()))
+        let comments = if self.has_comments { ", # comments" } else { "" };
+        format!("{}, {header}{comments}", self.separator.describe(self.columns.len()))
     }
 
     fn width_problem(&self, cells: usize) -> String {

@@ -4,17 +4,20 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Layout;
-use super::cells::{Cells, Separator};
+use super::cells::{Cells, Separator, Uncut};
 use super::commas::Commas;
+use super::quotes::Quotes;
 use super::sample::is_frame;
 use crate::input::words::Words;
 use crate::input::{File, Piece, Record};
-use crate::text::lossy;
+use crate::limits;
+use crate::text::{lossy, thousands};
 
 pub enum Reading<'a> {
     Title,
     Header,
     Blank,
+    Comment,
     Row(Row<'a>),
     /// What is wrong, worded to follow the record's text.
     Bad(String),
@@ -45,7 +48,9 @@ pub struct RowReader<'a> {
 impl<'f> RowReader<'f> {
     pub fn new(file: &'f File) -> Self {
         let layout = file.layout.as_deref();
-        let one_cell = layout.filter(|layout| layout.separator == Separator::None && !layout.quotes);
+        let one_cell = layout.filter(|layout| {
+            layout.separator == Separator::None && layout.quotes == Quotes::Text && !layout.has_comments
+        });
         let one_cell_from =
             one_cell.map_or(usize::MAX, |layout| layout.header.as_ref().map_or(0, |header| header.bytes.end));
         Self { text: &file.text, layout, table: file.operand, cells: Cells::default(), one_cell_from }
@@ -62,6 +67,10 @@ impl<'f> RowReader<'f> {
         if record.offset >= self.one_cell_from && matches!(*line, [b'!'..=b'~', .., b'!'..=b'~']) {
             return Reading::Row(Row { line, table, key: line, bytes: line, cells: &[], order, commas });
         }
+        if layout.has_comments && line.first() == Some(&b'#') {
+            let is_header = layout.header.as_ref().is_some_and(|header| header.bytes.start == record.offset);
+            return if is_header { Reading::Header } else { Reading::Comment };
+        }
         let cut = self.cells.cut(line, layout.separator, layout.quotes);
         if cut.as_ref().is_ok_and(|(_, cells)| cells.iter().all(Range::is_empty)) {
             return Reading::Blank;
@@ -69,24 +78,70 @@ impl<'f> RowReader<'f> {
         if let Some(header) = layout.header.as_ref().filter(|header| record.offset < header.bytes.end) {
             return if record.offset < header.bytes.start { Reading::Title } else { Reading::Header };
         }
-        let Ok((bytes, cells)) = cut else { return Reading::Bad("opens a quote that is never closed".into()) };
+        let (bytes, cells) = match cut {
+            Ok(cut) => cut,
+            Err(uncut) => return Reading::Bad(uncut_problem(&line, uncut)),
+        };
         let Range { start, end } = layout.columns;
         let overflows = || {
-            layout.harmless_cells != Some(cells.len())
-                && !cells[..start].iter().chain(&cells[end..]).all(Range::is_empty)
+            !layout.takes_any_width
+                && layout.harmless_cells != Some(cells.len())
+                && !cells[..start].iter().chain(cells.iter().skip(end)).all(Range::is_empty)
         };
-        if cells.len() < end || (cells.len() > end - start && overflows()) {
-            return if is_frame(&line) { Reading::Blank } else { Reading::Bad(layout.width_problem(cells.len())) };
+        if cells.len() != end || start > 0 {
+            let falls_short = cells.len() < end && !layout.may_end_after(cells.len(), record.offset);
+            if cells.len() < end && is_frame(&line) {
+                return Reading::Blank;
+            }
+            if falls_short || overflows() {
+                return layout.misfit(&line, cells.len());
+            }
         }
         Reading::Row(Row { line, table, key: bytes.part(cells[order[0]].clone()), bytes, cells, order, commas })
     }
 }
 
+impl Layout {
+    /// Whether the row at `offset` may leave off all but so many cells.
+    fn may_end_after(&self, cells: usize, offset: usize) -> bool {
+        self.short_rows_from.is_some_and(|from| offset >= from)
+            && self.order[..self.keys].iter().all(|&key| key < cells)
+    }
+
+    #[cold]
+    fn misfit(&self, line: &[u8], cells: usize) -> Reading<'static> {
+        if is_frame(line) {
+            Reading::Blank
+        } else if self.quotes == Quotes::Csv && has_escaped_quote(line) {
+            Reading::Bad(ESCAPED_QUOTE.into())
+        } else {
+            Reading::Bad(self.width_problem(cells))
+        }
+    }
+}
+
+const ESCAPED_QUOTE: &str = "has a backslash before a quote, where CSV writes the quote twice";
+
+fn has_escaped_quote(line: &[u8]) -> bool {
+    memchr::memmem::find(line, b"\\\"").is_some()
+}
+
+#[cold]
+fn uncut_problem(line: &[u8], uncut: Uncut) -> String {
+    if uncut == Uncut::TooWide {
+        format!("is past the limit of {} columns", thousands(limits::COLUMNS))
+    } else if has_escaped_quote(line) {
+        ESCAPED_QUOTE.into()
+    } else {
+        "opens a quote that is never closed (--no-quotes reads quotes as text)".into()
+    }
+}
+
 impl<'a> Row<'a> {
-    /// The cells, key columns first.
+    /// The cells, key columns first. One that the row leaves off is empty.
     #[inline(always)]
     pub fn cell(&self, n: usize) -> Piece<'a> {
-        if n == 0 { self.key } else { self.bytes.part(self.cells[self.order[n]].clone()) }
+        if n == 0 { self.key } else { self.bytes.part(self.cells.get(self.order[n]).cloned().unwrap_or_default()) }
     }
 
     #[inline(always)]
@@ -113,12 +168,12 @@ impl<'a> Row<'a> {
     /// The key with any commas resolved, ready to be parsed as a number.
     pub fn key_without_commas(&self) -> Result<Cow<'a, [u8]>, String> {
         let (key, commas) = (self.key().bytes(), self.commas.unwrap_or(Commas::Unknown));
-        if commas != Commas::Decimals && !key.contains(&b',') {
+        if !matches!(commas, Commas::Decimals | Commas::StatedDecimals) && !key.contains(&b',') {
             return Ok(Cow::Borrowed(key));
         }
         let plain = commas.plain(&lossy(key)).map(|plain| Cow::Owned(plain.into_bytes()));
         plain.ok_or(
-            "is not a clear number: a comma or point in it could mark decimals or thousands. Write numbers as 1234.5"
+            "is not a clear number: a comma or point in it could mark decimals or thousands. Pass --decimal . or --decimal , to say which marks decimals"
                 .into(),
         )
     }

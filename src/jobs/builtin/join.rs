@@ -90,8 +90,8 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
             input.operands
         );
     }
-    let [left, right] = table::lay_out_join(input, columns.on.as_deref(), options)?;
     let kind = columns.join.unwrap_or_default();
+    let [left, right] = table::lay_out_join(input, columns.on.as_deref(), kind != JoinKind::Inner, options)?;
     let blanks = [&left, &right].map(|table| table.width.checked_sub(2).map(|tabs| vec![b'\t'; tabs]));
     let tables = if left.name == right.name {
         ["left".into(), "right".into()]

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Batch, Emitter, Fault, Group, Job, MapTask, Rows, Shape, Side, Source, Story, Task};
 use crate::input::table::{Reading, Row, RowReader, push_cell};
-use crate::input::{Input, Piece, ReadOptions};
+use crate::input::{File, Input, Piece, ReadOptions};
 use crate::text::{clip, glimpse};
 pub use join::JoinKind;
 
@@ -54,6 +54,11 @@ type Mapped = Result<(), String>;
 trait Builtin: Story + Send + Sync + 'static {
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped;
     fn reduce(&self, group: &Group, out: &mut Rows) -> Result<()>;
+
+    /// Whether `map` would take a row. Only asked to word a message.
+    fn accepts(&self, _: &Row) -> bool {
+        true
+    }
 }
 
 /// Runs a built-in's functions over whole tasks.
@@ -95,7 +100,7 @@ impl<B: Builtin> Job for Native<B> {
             let outcome = match reader.read(record) {
                 Reading::Row(row) => self.builtin.map(&row, out),
                 Reading::Bad(problem) => Err(problem),
-                Reading::Title | Reading::Header | Reading::Blank => continue,
+                Reading::Title | Reading::Header | Reading::Blank | Reading::Comment => continue,
             };
             let Err(problem) = outcome else {
                 out.log.accepted += 1;
@@ -103,9 +108,7 @@ impl<B: Builtin> Job for Native<B> {
             };
             if !map.task.settings.skip_bad {
                 let (place, text) = (map.file.place(record.offset), clip(&glimpse(record.text), 80));
-                let header = if record.offset <= map.file.start() { "pass --header if it is one, " } else { "" };
-                let message =
-                    format!("{place}: \"{text}\" {problem}. Fix it, {header}or pass --skip-bad to skip such records");
+                let message = format!("{place}: \"{text}\" {problem}. {}", self.advice(map.file, record.offset));
                 return Err(Fault { index, message, ..Fault::default() }.into());
             }
             out.log.skipped += 1;
@@ -118,6 +121,39 @@ impl<B: Builtin> Job for Native<B> {
 
     fn reduce(&self, _: &Task, mut groups: Batch, out: &mut Rows) -> Result<()> {
         groups.try_for_each(|group| self.builtin.reduce(&group, out))
+    }
+}
+
+impl<B: Builtin> Native<B> {
+    /// What to do about the bad record at `offset`.
+    fn advice(&self, file: &File, offset: usize) -> String {
+        let header = if offset > file.start() {
+            ""
+        } else if file.written.is_some() {
+            "If it is a header, choose the columns by name. "
+        } else {
+            "Pass --header if it is one. "
+        };
+        let cure = if self.most_rows_are_bad(file) {
+            "Most rows of this file are bad, so check the separator and the columns chosen"
+        } else {
+            "Fix it, or pass --skip-bad to skip such records"
+        };
+        format!("{header}{cure}")
+    }
+
+    fn most_rows_are_bad(&self, file: &File) -> bool {
+        let mut reader = RowReader::new(file);
+        let mut good = 0_u64;
+        let mut bad = 0_u64;
+        for record in file.records(&(0..file.text.len())) {
+            match reader.read(record) {
+                Reading::Row(row) if self.builtin.accepts(&row) => good += 1,
+                Reading::Row(_) | Reading::Bad(_) => bad += 1,
+                Reading::Title | Reading::Header | Reading::Blank | Reading::Comment => {}
+            }
+        }
+        bad > good
     }
 }
 

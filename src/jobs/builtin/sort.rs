@@ -34,6 +34,10 @@ impl Builtin for Sort {
         }
         Ok(())
     }
+
+    fn accepts(&self, row: &Row) -> bool {
+        row.key_without_commas().is_ok_and(|plain| Numeral::parse(&plain).is_some())
+    }
 }
 
 #[inline(never)]

@@ -1,0 +1,110 @@
+//! Which of tab, semicolon, pipe, comma and `::` separates a file's cells, if any does.
+
+use anyhow::{Result, bail};
+use memchr::memmem;
+
+use super::cells::{DETECTED, Separator};
+use super::header::{self, ALL, is_number};
+use super::sample::{BYTES, Sample, Sampler};
+use super::{Column, Layout, Want};
+use crate::limits;
+use crate::text::{list, thousands};
+
+/// `folder` is the layout of the first file in this file's folder.
+pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Sample>> {
+    let Sampler { file, want, sought, options } = *sampler;
+    let start = &file.text[..file.text.len().min(BYTES)];
+    // A lone column of numbers with a stated decimal mark has commas of its own.
+    let commas_are_in_numbers = want.numbers && want.asked.is_empty() && options.decimal.is_some();
+    let mut samples = Vec::new();
+    let mut too_wide = None;
+    for (separator, mark, _) in DETECTED {
+        if memmem::find(start, mark.as_bytes()).is_none() || (mark == "," && commas_are_in_numbers) {
+            continue;
+        }
+        let sample = sampler.sample(separator);
+        too_wide = too_wide.or(sample.too_wide);
+        if fits(&sample, want, sought) {
+            samples.push(sample);
+        }
+    }
+    let has_names = |sample: &Sample| header::row_with_names(sample, sought, want).is_some();
+    if let Some(folder) = folder.filter(|folder| folder.separator != Separator::None)
+        && !samples.iter().any(has_names)
+    {
+        let sample = sampler.sample(folder.separator);
+        if sample.columns.end == folder.columns.end && sample.has_majority() {
+            return Ok(Some(sample));
+        }
+    }
+    prefer(&mut samples, has_names);
+    prefer(&mut samples, Sample::votes);
+    if samples.len() > 1 {
+        settle_tie(&mut samples, want);
+    }
+    if samples.len() > 1 {
+        let readings: Vec<String> =
+            samples.iter().map(|sample| sample.separator.describe(sample.columns.end)).collect();
+        let names: Vec<&str> = samples.iter().filter_map(|sample| sample.separator.name()).collect();
+        bail!("{} could be {}. Pass --separator with one of {}", file.name, readings.join(", or "), list(&names));
+    }
+    if let Some(offset) = too_wide
+        && samples.is_empty()
+    {
+        bail!(past_column_limit(&file.place(offset)));
+    }
+    Ok(samples.pop())
+}
+
+pub fn past_column_limit(place: &str) -> String {
+    format!("{place}: this row is past the limit of {} columns. Break it into lines", thousands(limits::COLUMNS))
+}
+
+fn fits(sample: &Sample, want: &Want, sought: &[Column]) -> bool {
+    let is_indent =
+        sample.separator == Separator::TAB && sample.margin() > 0 && sample.margin() + 1 == sample.columns.end;
+    let starts_with_names = sample.rows.first().is_some_and(|row| {
+        !want.asked.is_empty() && row.width() > 1 && header::named_columns(row, sought, want).is_some()
+    });
+    !is_indent && (sample.has_majority() || starts_with_names || is_short_below_title(sample, want, sought))
+}
+
+/// A title of several lines can outvote a short table, so a header also counts as proof.
+fn is_short_below_title(sample: &Sample, want: &Want, sought: &[Column]) -> bool {
+    let title = sample.rows.iter().take_while(|row| row.cells.len() == 1).count();
+    let all_agree = sample.votes() > 1 && title + sample.votes() == sample.rows.len();
+    let usual = want.asked.is_empty() && header::stands_above_numbers(sample, title, want.usual_keys, ALL);
+    all_agree && (usual || header::row_with_names(sample, sought, want) == Some(title))
+}
+
+/// Drops the readings that the file itself, or what was asked of it, speaks against.
+fn settle_tie(samples: &mut Vec<Sample>, want: &Want) {
+    let numbered = || want.asked.iter().filter_map(Column::number);
+    // A separator inside quotes cuts them in half.
+    prefer(samples, |sample| {
+        std::cmp::Reverse(sample.cells().filter(|cell| cell.matches('"').count() % 2 == 1).count())
+    });
+    // One that only ends each line separates nothing.
+    prefer(samples, |sample| sample.columns.end > 1);
+    // Nobody types a tab into a cell, or starts every row with a pipe.
+    prefer(samples, |sample| sample.separator == Separator::TAB);
+    prefer(samples, |sample| sample.separator == Separator::Byte(b'|') && sample.margin() > 0);
+    prefer(samples, |sample| numbered().all(|column| column < sample.columns.end));
+    if want.numbers {
+        prefer(samples, |sample| numbered().all(|column| sample.rows.iter().any(|row| is_number(row.cell(column)))));
+    }
+    // Spreadsheets write semicolons where numbers have decimal commas.
+    prefer(samples, |sample| {
+        let mut with_comma = sample.cells().filter(|cell| cell.contains(',')).peekable();
+        sample.separator == Separator::Byte(b';')
+            && with_comma.peek().is_some()
+            && with_comma.all(|cell| cell.matches(',').count() == 1 && is_number(cell))
+    });
+}
+
+/// Keeps the samples with the best score.
+fn prefer<T: Ord>(samples: &mut Vec<Sample>, score: impl Fn(&Sample) -> T) {
+    if let Some(best) = samples.iter().map(&score).max() {
+        samples.retain(|sample| score(sample) == best);
+    }
+}

@@ -89,6 +89,15 @@ pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: 
     sample.is_full(top) && keys.iter().all(|&key| is_word(top.cell(key))) && keys.iter().any(over_numbers)
 }
 
+/// Whether a row's key comes again, or is one of several codes in capitals and of one length, such as
+/// `NO` above `FR`. No column name would be.
+pub fn is_like_keys_below(sample: &Sample, row: usize, key: usize) -> bool {
+    let top = sample.rows[row].cell(key);
+    let below: Vec<&str> = sample.rows[row + 1..].iter().map(|row| row.cell(key)).collect();
+    let is_code = |cell: &str| cell.len() == top.len() && cell.bytes().all(|byte| byte.is_ascii_uppercase());
+    below.contains(&top) || (!below.is_empty() && is_code(top) && below.iter().all(|cell| is_code(cell)))
+}
+
 pub fn find(
     file: &File,
     sample: &Sample,

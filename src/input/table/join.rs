@@ -64,7 +64,7 @@ fn check_first_rows(left: &Layout, right: &Layout, chosen: bool, options: &ReadO
     let shared = match chosen {
         false => lefts.iter().find(|cell| is_shared(cell)).filter(|_| !(options.header && keys_agree)),
         true => {
-            let could_be_header = |layout: &Layout| layout.header.is_none() && !layout.first_key_recurs;
+            let could_be_header = |layout: &Layout| layout.header.is_none() && !layout.first_key_is_data;
             lefts.first().filter(|_| keys_agree && could_be_header(left) && could_be_header(right))
         }
     };
@@ -93,7 +93,7 @@ fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
     };
     let could_be_header = |layout: &Layout| {
         let has_digit = layout.first_row.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-        layout.header.is_none() && !layout.first_key_recurs && !has_digit && !layout.first_row()[0].is_empty()
+        layout.header.is_none() && !layout.first_key_is_data && !has_digit && !layout.first_row()[0].is_empty()
     };
     if could_be_header(left_layout)
         && could_be_header(right_layout)

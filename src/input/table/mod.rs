@@ -110,8 +110,8 @@ pub struct Layout {
     header: Option<Header>,
     /// The first row that is no title, in file order.
     first_row: Arc<[String]>,
-    /// Whether the first row's key comes again further down, as no column name would.
-    first_key_recurs: bool,
+    /// Whether the keys below the first row's show that it is no column name.
+    first_key_is_data: bool,
     pub(super) long_rows: Vec<super::split::LongRow>,
 }
 
@@ -204,7 +204,7 @@ impl Layout {
             harmless_cells: sample.cells_in_each_row().filter(|_| !want.others),
             quotes,
             header: found.row.map(|row| Header::new(file, &sample, row, found.guessed)),
-            first_key_recurs: sample.rows[top + 1..].iter().any(|row| row.cell(key) == first_row[key]),
+            first_key_is_data: header::is_like_keys_below(&sample, top, key),
             first_row: first_row.into(),
             long_rows: quotes.long_rows(sample.separator, file, has_comments),
         };

@@ -306,11 +306,11 @@ $ printf 'n,name,note\n3,a\n1\n2,c\n' >t.csv && mrlens run sort t.csv --column 1
   1,2,3
 
 # Tabs that only line up columns leave off no cells.
-$ printf 'a\t\t1\nb\t\t2\nlong name\t3\n' >l.txt && printf 'a\tx\n' >r.txt && mrlens run join l.txt r.txt --on 1
+$ printf 'a\t\t1\nb\t\t2\nlong name\t3\n' >l.txt && printf 'b\tx\n' >r.txt && mrlens run join l.txt r.txt --on 1
 ! l.txt:3
 
 # Skipping is no cure when most rows are bad.
-$ printf 'a,x\nb,y\nc,1\nd,z\n' >t.csv && mrlens run sort t.csv --column 2 2>&1 | grep -o -e --skip-bad -e 'Most rows'
+$ printf 'a,x\nb,y\nc,1\nd,z\n' >t.csv && mrlens run sort t.csv --column 2 2>log; grep -o -e --skip-bad -e 'Most rows' log
   Most rows
 
 $ python3 -c 'print("1," * 100000 + "1")' >t.csv && mrlens run sort t.csv --column 1
@@ -325,7 +325,7 @@ $ python3 -c 'import bz2; open("t.bz2", "wb").write(bz2.compress(b"x\n") + bz2.c
   2
 
 # Input that shrinks while the mappers read it leaves nothing behind.
-$ yes 'some words' | head -c 9000000 >big.txt && mrlens run streaming -input big.txt -output out -mapper "sh -c ': >$PWD/big.txt; wc -l'" 2>log; echo $?; grep -c shrank log; ls -A | grep -c -e '^out$' -e unfinished || true
+$ seq 1000000 >big.txt && mrlens run streaming -input big.txt -output out -mapper "sh -c ': >$PWD/big.txt; wc -l'" 2>log; echo $?; grep -c shrank log; ls -A | grep -c -e '^out$' -e unfinished || true
   1
   1
   0

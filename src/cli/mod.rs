@@ -17,6 +17,7 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::builder::Styles;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::jobs::streaming;
@@ -92,12 +93,23 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
             arguments.splice(at + 1.., others.into_iter().map(OsString::from));
         }
     }
-    let matches = Cli::command().get_matches_from(arguments);
+    let matches = Cli::command().try_get_matches_from(&arguments).unwrap_or_else(|error| exit_with(error, &arguments));
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let (Some(job), Some((_, matches))) = (cli.command.as_mut().and_then(Command::job), matches.subcommand()) {
         job.complete(hadoop, matches);
     }
     cli
+}
+
+/// A usage error quotes the user's words, so it is worded again without clap's own escape codes,
+/// and any that remain are shown as text.
+fn exit_with(error: clap::Error, arguments: &[OsString]) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    let plain = Cli::command().styles(Styles::plain()).try_get_matches_from(arguments).err().unwrap_or(error);
+    console::say(&plain.render().ansi().to_string());
+    std::process::exit(plain.exit_code())
 }
 
 impl Command {

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod child;
+mod local_files;
 mod python;
 pub mod streaming;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use builtin::{Columns, JoinKind};
 pub use child::SideFile;
+pub use local_files::LocalFile;
 
 use crate::control::Control;
 use crate::engine::Job;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::check::Goals;
-use crate::jobs::JobSpec;
+use crate::jobs::{JobSpec, Script};
 use crate::scenario::{Options, Saved, Scenario};
 use crate::trace::Anchor;
 
@@ -90,21 +90,7 @@ impl Lesson {
     pub fn scenario_at(&self, start: &Scenario, stop: usize) -> Result<Scenario> {
         let mut scenario = start.clone();
         for stop in &self.stops[..=stop] {
-            scenario.options = scenario.options.with(&stop.set)?;
-            if let (Some(file), false) = (scenario.input.files.last_mut(), stop.add_lines.is_empty()) {
-                let mut text = file.text.to_vec();
-                text.extend(text.last().is_some_and(|last| !b"\r\n".contains(last)).then_some(b'\n'));
-                text.extend(stop.add_lines.iter().flat_map(|line| [line.as_bytes(), b"\n"].concat()));
-                *file = file.with_text(text);
-            }
-            for [old, new] in &stop.edit {
-                match &mut scenario.jobs[0] {
-                    JobSpec::Python(script) if script.code.contains(old) => {
-                        script.code = script.code.replacen(old, new, 1)
-                    }
-                    _ => bail!("the lesson edits {old:?}, which is not in a Python job's code"),
-                }
-            }
+            stop.apply(&mut scenario)?;
         }
         Ok(scenario)
     }
@@ -114,14 +100,42 @@ impl Lesson {
     }
 
     /// Each version of the code that the lesson's own edits make, since that will run too.
-    pub fn foreign_code(&self, start: &Scenario) -> Result<Option<String>> {
-        let edited = (0..self.stops.len()).filter(|&stop| !self.stops[stop].edit.is_empty());
-        let mut versions: Vec<String> = start.foreign_code().into_iter().collect();
-        for stop in edited {
-            versions.extend(
-                self.scenario_at(start, stop)?.foreign_code().map(|code| format!("# from stop {}\n{code}", stop + 1)),
-            );
+    pub fn edited_code(&self, start: &Scenario) -> Result<Vec<Script>> {
+        let mut job = start.jobs[0].clone();
+        let mut versions = Vec::new();
+        for (number, stop) in (1..).zip(&self.stops).filter(|(_, stop)| !stop.edit.is_empty()) {
+            stop.edit_job(&mut job).with_context(|| format!("stop {number} of the lesson is wrong"))?;
+            if let JobSpec::Python(script) = &job {
+                versions.push(Script { name: format!("{} from stop {number}", script.name), ..script.clone() });
+            }
         }
-        Ok((!versions.is_empty()).then(|| versions.join("\n")))
+        Ok(versions)
+    }
+}
+
+impl Stop {
+    fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        scenario.options = scenario.options.with(&self.set)?;
+        if !self.add_lines.is_empty()
+            && let Some(file) = scenario.input.files.last_mut()
+        {
+            let mut text = file.text.to_vec();
+            if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
+                text.push(b'\n');
+            }
+            text.extend(self.add_lines.iter().flat_map(|line| [line.as_bytes(), b"\n"].concat()));
+            *file = file.with_text(text);
+        }
+        self.edit_job(&mut scenario.jobs[0])
+    }
+
+    fn edit_job(&self, job: &mut JobSpec) -> Result<()> {
+        for [old, new] in &self.edit {
+            match job {
+                JobSpec::Python(script) if script.code.contains(old) => script.code = script.code.replacen(old, new, 1),
+                _ => bail!("it edits {old:?}, which is not in a Python job's code"),
+            }
+        }
+        Ok(())
     }
 }

@@ -152,6 +152,7 @@ impl Options {
     }
 
     /// These options with some replaced. One also replaces its rival, as `mappers` does `split_size`.
+    /// All options that come from a file pass through here, and so meet the limits.
     pub fn with(&self, changes: &Map<String, Value>) -> Result<Self> {
         let (mut all, known) = (self.given(), self.to_map());
         let rivals = [
@@ -171,7 +172,9 @@ impl Options {
                 .for_each(|rival| drop(all.shift_remove(*rival)));
         }
         all.extend(changes.clone());
-        Ok(serde_json::from_value(all.into())?)
+        let options: Self = serde_json::from_value(all.into())?;
+        options.check_limits()?;
+        Ok(options)
     }
 
     /// The options as they would be typed.

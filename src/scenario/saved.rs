@@ -1,17 +1,24 @@
 //! A scenario and a position in it, as one JSON file. `docs/teaching.md` describes the format.
 
+mod carried;
+mod consent;
+mod fingerprint;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Machine, Options, Scenario, samples};
+use super::{Machine, Scenario, samples};
 use crate::control::Control;
 use crate::input::{File, Input};
 use crate::jobs::{JobSpec, SideFile};
 use crate::limits;
+use crate::text::thousands;
 use crate::trace::Anchor;
+use fingerprint::Fingerprint;
 
 const VERSION: u64 = 1;
 
@@ -29,7 +36,7 @@ pub struct Saved {
     /// Without files, `dataset` names a sample of the first job.
     input: Option<Vec<SavedFile>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    side_files: Vec<SideFile>,
+    side_files: Vec<SavedSideFile>,
     options: Map<String, Value>,
     #[serde(skip)]
     overrides: Map<String, Value>,
@@ -53,13 +60,25 @@ struct SavedFile {
     input: Option<usize>,
     #[serde(flatten)]
     content: Content,
+    /// Of a file that is saved by its path: its text, unpacked and decoded.
+    #[serde(flatten)]
+    fingerprint: Option<Fingerprint>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct SavedSideFile {
+    #[serde(flatten)]
+    file: SideFile,
+    /// Of a file that is saved by its path.
+    #[serde(flatten)]
+    fingerprint: Option<Fingerprint>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Content {
     Text(String),
-    /// A file that is too large to edit, and so cannot have changed.
+    /// A file that is too large to edit, is packed, or is not text.
     Path(PathBuf),
 }
 
@@ -69,30 +88,32 @@ fn is_zero(n: &usize) -> bool {
 
 impl Saved {
     pub fn new(scenario: &Scenario, position: Anchor) -> Result<Self> {
+        let is_large = scenario.input.bytes() > limits::EDITOR_BYTES;
         let file = |file: &File| {
             let text = str::from_utf8(&file.text);
             let content = match &file.path {
-                Some(path) if file.gzip || text.is_err() || scenario.input.bytes() > limits::EDITOR_BYTES => {
-                    Content::Path(std::path::absolute(path)?)
-                }
+                Some(path) if file.gzip || text.is_err() || is_large => Content::Path(std::path::absolute(path)?),
                 _ => Content::Text(
                     text.with_context(|| format!("{} is not UTF-8 text. Put it in a file, and open that", file.name))?
                         .into(),
                 ),
             };
-            Ok(SavedFile { name: file.name.clone(), input: Some(file.operand), content })
+            let fingerprint = matches!(content, Content::Path(_)).then(|| Fingerprint::of(&file.text));
+            Ok(SavedFile { name: file.name.clone(), input: Some(file.operand), content, fingerprint })
         };
+        let side_file = |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
+        let carried = carried::Carried::new(scenario);
         let job = |job: &JobSpec| {
             if let JobSpec::Builtin(name) = job { SavedJob::Bundled(name.clone()) } else { SavedJob::Own(job.clone()) }
         };
         Ok(Self {
             mrlens: VERSION,
-            jobs: scenario.jobs.iter().map(job).collect(),
+            jobs: carried.jobs.iter().map(job).collect(),
             repeated: scenario.repeated,
             partitioned: scenario.partitioned,
             dataset: Some(scenario.dataset.clone()),
             input: Some(scenario.input.files.iter().map(file).collect::<Result<_>>()?),
-            side_files: scenario.side_files.iter().map(carried).collect(),
+            side_files: carried.side_files.into_iter().map(side_file).collect(),
             options: scenario.options.given(),
             overrides: Map::new(),
             position,
@@ -103,6 +124,10 @@ impl Saved {
     /// Options from the command line, which win over the saved ones.
     pub fn set_options(&mut self, options: Map<String, Value>) {
         self.overrides = options;
+    }
+
+    pub fn is_lesson(&self) -> bool {
+        self.rest.contains_key("stops")
     }
 
     pub fn to_json(&self) -> Result<String> {
@@ -132,6 +157,9 @@ impl Saved {
             SavedJob::Bundled(name) => Ok(bundled(name)?.spec()),
             SavedJob::Own(spec) => Ok(spec.clone()),
         };
+        if self.jobs.len() > limits::ROUNDS {
+            bail!("the file has {} jobs, and the limit is {}", thousands(self.jobs.len()), thousands(limits::ROUNDS));
+        }
         let jobs: Vec<JobSpec> = self.jobs.iter().map(spec).collect::<Result<_>>()?;
         let mut scenario = match (self.jobs.first(), &self.input) {
             (Some(_), Some(_)) => Scenario::new(jobs[0].clone(), Input::default()),
@@ -141,7 +169,7 @@ impl Saved {
             _ => bail!("a saved file needs \"jobs\" and \"input\""),
         };
         scenario.options = scenario.options.with(&self.options)?.with(&self.overrides)?;
-        scenario.side_files.extend(self.side_files.iter().cloned());
+        scenario.side_files.extend(self.side_files.iter().map(|saved| saved.file.clone()));
         (scenario.repeated, scenario.partitioned) =
             (self.repeated.min(jobs.len() - 1), self.partitioned.min(jobs.len() - 1));
         (scenario.jobs, scenario.machine) = (jobs, machine.clone());
@@ -150,8 +178,28 @@ impl Saved {
             scenario.set_input(input);
         }
         scenario.dataset = self.dataset.clone().unwrap_or(scenario.dataset);
-        Options::check_limits(&scenario.options)?;
         Ok(scenario)
+    }
+
+    /// The names of the files, saved by their paths, that `scenario` found other than they were.
+    pub fn changed_files(&self, scenario: &Scenario) -> Vec<String> {
+        let loaded: HashMap<&Path, &File> =
+            scenario.input.files.iter().filter_map(|file| Some((file.path.as_deref()?, file))).collect();
+        let mut changed = Vec::new();
+        for saved in self.input.iter().flatten() {
+            if let Content::Path(path) = &saved.content
+                && let Some(file) = loaded.get(path.as_path())
+                && saved.fingerprint.is_some_and(|earlier| earlier != Fingerprint::of(&file.text))
+            {
+                changed.push(file.short_name().into());
+            }
+        }
+        for saved in &self.side_files {
+            if saved.fingerprint.is_some() && saved.fingerprint != Fingerprint::of_side_file(&saved.file) {
+                changed.push(saved.file.name().into());
+            }
+        }
+        changed
     }
 }
 
@@ -161,6 +209,10 @@ fn load(saved: &[SavedFile], scenario: &Scenario, control: &Control) -> Result<I
         let operand = file.input.unwrap_or(n).min(saved.len());
         match &file.content {
             Content::Text(text) => files.push(File::new(file.name.clone(), operand, text.clone().into())),
+            // Reading a device, a pipe or `-` could wait for ever, or take the keyboard.
+            Content::Path(path) if !path.is_file() && !path.is_dir() => {
+                bail!("the input {} was saved by its path, and there is no file at {}", file.name, path.display())
+            }
             Content::Path(path) => {
                 let loaded = scenario.load(std::slice::from_ref(path), control)?.files;
                 files.extend(loaded.into_iter().map(|loaded| File { name: file.name.clone(), operand, ..loaded }));
@@ -169,38 +221,4 @@ fn load(saved: &[SavedFile], scenario: &Scenario, control: &Control) -> Result<I
     }
     files.sort_by_key(|file| file.operand);
     Ok(Input { operands: files.last().map_or(0, |last| last.operand + 1), files })
-}
-
-/// A small side file travels inside the saved file.
-fn carried(file: &SideFile) -> SideFile {
-    let SideFile::Link { name, path } = file else { return file.clone() };
-    let is_small = path.metadata().is_ok_and(|about| about.is_file() && about.len() <= limits::EDITOR_BYTES as u64);
-    let text = is_small.then(|| std::fs::read_to_string(path).ok()).flatten();
-    text.map_or(file.clone(), |text| SideFile::Text { name: name.clone(), text })
-}
-
-impl Scenario {
-    /// The code that is not bundled, and whatever it could load, for the user to read before it runs.
-    pub fn foreign_code(&self) -> Option<String> {
-        let is_bundled = |code: &str| samples::catalog().iter().any(|job| job.script().code == code);
-        let code = |job: &JobSpec| match job {
-            JobSpec::Builtin(_) => None,
-            JobSpec::Python(script) => {
-                (!is_bundled(&script.code)).then(|| format!("# {}\n{}", script.name, script.code))
-            }
-            JobSpec::Streaming(flags) => Some(format!(
-                "# Hadoop Streaming commands\n{}",
-                flags.chunks(2).map(|flag| flag.join(" ") + "\n").collect::<String>()
-            )),
-        };
-        let mut all: Vec<String> = self.jobs.iter().filter_map(code).collect();
-        if all.is_empty() {
-            return None;
-        }
-        all.extend(self.side_files.iter().map(|file| match file {
-            SideFile::Text { name, text } => format!("# side file {name}\n{text}"),
-            SideFile::Link { name, path } => format!("# side file {name} is {}\n", path.display()),
-        }));
-        Some(all.join("\n"))
-    }
 }

@@ -1,5 +1,6 @@
 //! All of the explorer's state, and the way from an event to the mode that handles it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -33,6 +34,8 @@ pub struct App {
     unsent: Option<Work>,
     /// Keys that were pressed during a run, and apply when it ends.
     queued: VecDeque<Event>,
+    /// Set from asking for consent until the question is drawn. No key counts meanwhile.
+    pub(super) unseen_question: Cell<bool>,
 }
 
 pub enum Notice {
@@ -62,6 +65,7 @@ impl App {
             exit: None,
             unsent: None,
             queued: VecDeque::new(),
+            unseen_question: Cell::new(false),
         };
         if let Some(opener) = opener {
             app.open(opener, |app, error| app.exit = Some(Some(error)));
@@ -71,6 +75,11 @@ impl App {
 
     pub fn draw(&self, buffer: &mut Buffer) {
         view::draw(self, buffer);
+        self.unseen_question.set(false);
+    }
+
+    pub(super) fn has_unseen_question(&self) -> bool {
+        self.unseen_question.get()
     }
 
     pub fn has_quit(&self) -> bool {
@@ -86,8 +95,10 @@ impl App {
     }
 
     pub fn handle(&mut self, event: Event) {
+        let event = keys::normalize(event);
         let action = match event {
             Event::Resize(columns, rows) => return self.area = Rect::new(0, 0, columns, rows),
+            _ if self.has_unseen_question() => return,
             // Windows also reports each release.
             Event::Key(key) if key.kind != KeyEventKind::Release => keys::action(self.context(), key)
                 .filter(|_| !self.modes.last().is_some_and(|mode| mode.takes_as_text(key))),
@@ -177,9 +188,10 @@ impl App {
         }
     }
 
-    /// Plays on, or notices that the job's file has changed. Returns whether to draw.
+    /// Plays on, or notices that one of the job's files has changed. Returns whether to draw.
     pub fn tick(&mut self) -> bool {
-        self.busy.is_some() || (self.modes.is_empty() && (self.reload_changed_job() || self.play_on()))
+        self.busy.is_some()
+            || (self.modes.is_empty() && (self.reload_changed_job() || self.rerun_if_files_changed() || self.play_on()))
     }
 
     pub(super) fn problem(&mut self, message: impl std::fmt::Display) {

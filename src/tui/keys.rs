@@ -1,6 +1,6 @@
 //! The one table of keys. Dispatch, the footer, the help and the README's table all come from it.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::trace::Phase;
 
@@ -131,7 +131,7 @@ static TABLE: &[Row] = &[
     row(&[In::Picker, In::Columns], &[("Tab → l", Switch(1)), ("Shift-Tab ← h", Switch(-1))], "next, earlier list").hint("←→", "list", 3),
     row(&[In::Picker, In::Steps, In::Tour, In::Columns, In::Question, In::Findings], ROWS, "select a row").hint("↑↓", "select", 3),
     row(&[In::Lab, In::Page, In::Confirm], ROWS, "scroll").hint("↑↓", "scroll", 7),
-    row(&[In::Steps, In::Tour, In::Lab, In::Page], &[("K", Leap(-1)), ("J", Leap(1))], "a tenth of the rows"),
+    row(&[In::Steps, In::Tour, In::Lab, In::Page, In::Confirm], &[("K", Leap(-1)), ("J", Leap(1))], "a tenth of the rows"),
     row(WATCHING, ENTER, "follow the row").hint("⏎", "follow", 3),
     row(STEPPING, &[("/", Find), ("n", FindNext)], "find a key or text, next").hint("/", "find", 9),
     row(STEPPING, &[("v", TogglePairs)], "pairs or key groups").hint("v", "pairs", 8),
@@ -213,6 +213,16 @@ pub fn footer(
         hints.remove(latest);
     }
     hints.into_iter().map(|(keys, text, _)| (keys, text)).collect()
+}
+
+/// Some terminals send Backspace as `^H`, which arrives as Ctrl-H.
+pub fn normalize(event: Event) -> Event {
+    match event {
+        Event::Key(key) if key.code == KeyCode::Char('h') && key.modifiers == KeyModifiers::CONTROL => {
+            Event::Key(KeyEvent { code: KeyCode::Backspace, modifiers: KeyModifiers::NONE, ..key })
+        }
+        other => other,
+    }
 }
 
 /// The character that a key types. Windows reports AltGr as Ctrl with Alt.

@@ -11,6 +11,7 @@ mod theme;
 mod view;
 mod worker;
 
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -25,7 +26,7 @@ use terminal::Terminal;
 use worker::{Finished, Worker};
 
 /// Work that ends this soon is drawn once, without a flash of progress.
-const MOMENT: Duration = Duration::from_millis(12);
+const MOMENT: Duration = Duration::from_millis(10);
 
 enum Message {
     Input(Event),
@@ -36,6 +37,16 @@ enum Message {
     Suspend,
 }
 
+fn deliver(message: Message, app: &mut App) -> ControlFlow<()> {
+    match message {
+        Message::Input(event) => app.handle(event),
+        Message::Finished(finished) => app.finish(finished),
+        Message::Suspend => app.suspended = true,
+        Message::End => return ControlFlow::Break(()),
+    }
+    ControlFlow::Continue(())
+}
+
 /// Runs the explorer, from the picker or from what `opener` opens.
 pub fn run(machine: Machine, opener: Option<Opener>) -> Result<()> {
     let (sender, messages) = mpsc::channel();
@@ -43,6 +54,7 @@ pub fn run(machine: Machine, opener: Option<Opener>) -> Result<()> {
     let worker = Worker::start(sender)?;
     let mut app = App::new(machine, opener, terminal.size()?);
     let (mut changed, mut tick, mut ended) = (true, None, false);
+    let mut woken = Instant::now();
     while !app.has_quit() && !ended {
         let started = app.take_work().map(|work| worker.send(work)).is_some();
         if changed && !started {
@@ -52,19 +64,23 @@ pub fn run(machine: Machine, opener: Option<Opener>) -> Result<()> {
         let due = app.tick_interval().map(|interval| Instant::now() + interval);
         tick = due.map(|due| tick.map_or(due, |tick: Instant| tick.min(due)));
         let wait = if started {
-            MOMENT
+            MOMENT.saturating_sub(woken.elapsed())
         } else {
             tick.map_or(Duration::MAX, |tick| tick.saturating_duration_since(Instant::now()))
         };
         let first = messages.recv_timeout(wait);
+        if !started {
+            woken = Instant::now();
+        }
         ended |= matches!(first, Err(RecvTimeoutError::Disconnected));
         for message in first.into_iter().chain(messages.try_iter()) {
             changed = true;
-            match message {
-                Message::Input(event) => app.handle(event),
-                Message::Finished(finished) => app.finish(finished),
-                Message::End => ended = true,
-                Message::Suspend => app.suspended = true,
+            ended |= deliver(message, &mut app).is_break();
+        }
+        if app.has_unseen_question() {
+            terminal.discard_typed_keys();
+            for message in messages.try_iter() {
+                ended |= deliver(message, &mut app).is_break();
             }
         }
         if tick.take_if(|tick| *tick <= Instant::now()).is_some() {

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
@@ -31,6 +32,8 @@ impl Terminal {
             report(panic);
         }));
         listen_for_signals(messages.clone())?;
+        #[cfg(unix)]
+        restore_on_abort()?;
         let screen = Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
         let colours = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let terminal = Self { screen: std::mem::ManuallyDrop::new(screen), colours };
@@ -57,11 +60,21 @@ impl Terminal {
         Ok(())
     }
 
+    /// Drops the keys that the terminal still holds, and lets those already read reach the channel.
+    pub fn discard_typed_keys(&self) {
+        // SAFETY: the call takes only numbers.
+        #[cfg(unix)]
+        unsafe {
+            libc::tcflush(libc::STDOUT_FILENO, libc::TCIFLUSH)
+        };
+        thread::sleep(Duration::from_millis(30));
+    }
+
     /// Ctrl-Z: gives the terminal back to the shell, and repaints all of it on return.
     pub fn suspend(&mut self) -> io::Result<()> {
         restore();
         #[cfg(unix)]
-        signal_hook::low_level::raise(signal_hook::consts::SIGSTOP)?;
+        stop_process_group()?;
         take()?;
         self.screen.swap_buffers();
         Ok(())
@@ -91,6 +104,43 @@ fn restore() {
         execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
     }
+}
+
+/// Does what Ctrl-Z does outside raw mode. The shell takes the terminal back only once the script
+/// that started us has stopped too. With no shell to resume us, the system ignores the signal.
+#[cfg(unix)]
+fn stop_process_group() -> io::Result<()> {
+    use rustix::process::{Signal, kill_current_process_group};
+    // SAFETY: all zeros is the default action, and the handler that is put back is the one taken out.
+    unsafe {
+        let default: libc::sigaction = std::mem::zeroed();
+        let mut handler = default;
+        libc::sigaction(libc::SIGTSTP, &default, &mut handler);
+        let sent = kill_current_process_group(Signal::TSTP);
+        libc::sigaction(libc::SIGTSTP, &handler, std::ptr::null_mut());
+        Ok(sent?)
+    }
+}
+
+/// Running out of memory or stack aborts the program without a panic.
+#[cfg(unix)]
+fn restore_on_abort() -> io::Result<()> {
+    use signal_hook::low_level::{emulate_default_handler, register};
+    /// Bracketed paste off, the main screen, the cursor shown.
+    const CODES: &str = "\x1b[?2004l\x1b[?1049l\x1b[?25h";
+    // SAFETY: the handler takes no lock and allocates nothing, which is why it cannot call `restore`.
+    unsafe {
+        let mut settings: libc::termios = std::mem::zeroed();
+        libc::tcgetattr(libc::STDOUT_FILENO, &mut settings);
+        register(libc::SIGABRT, move || {
+            if TAKEN.swap(false, SeqCst) {
+                libc::write(libc::STDOUT_FILENO, CODES.as_ptr().cast(), CODES.len());
+                libc::tcsetattr(libc::STDOUT_FILENO, libc::TCSANOW, &settings);
+            }
+            emulate_default_handler(libc::SIGABRT).ok();
+        })?;
+    }
+    Ok(())
 }
 
 #[cfg(unix)]

@@ -1,7 +1,9 @@
 //! The explorer without a terminal: press keys, read the screen.
 
+use std::path::Path;
+
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
-use mrlens::scenario::{Machine, Scenario, samples};
+use mrlens::scenario::{Machine, Saved, Scenario, samples};
 use mrlens::tui::{App, Opened, Opener};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -17,6 +19,11 @@ pub fn sample(name: &str) -> Scenario {
     let (job, dataset) = name.split_once('/').map_or((name, None), |(job, dataset)| (job, Some(dataset)));
     let job = samples::bundled(job).unwrap();
     job.scenario(job.dataset(dataset).unwrap())
+}
+
+pub fn opener(path: &Path) -> Opener {
+    let path = path.to_path_buf();
+    Box::new(move |control| Opened::saved(&Saved::read(&path)?, Some(path), &Machine::default(), control))
 }
 
 pub fn key(name: &str) -> Event {
@@ -47,6 +54,11 @@ impl Driver {
 
     pub fn open(scenario: Scenario) -> Self {
         Self::start(Some(Box::new(|_| Ok(Opened::new(scenario)))))
+    }
+
+    /// Opens a saved run or a lesson.
+    pub fn reopen(path: &Path) -> Self {
+        Self::start(Some(opener(path)))
     }
 
     pub fn sample(name: &str) -> Self {

@@ -2,18 +2,12 @@
 
 use mrlens::input::Input;
 use mrlens::jobs::{JobSpec, Script};
-use mrlens::scenario::{Machine, Saved, Scenario};
-use mrlens::tui::Opened;
+use mrlens::scenario::{Saved, Scenario};
 
 use crate::driver::{Driver, key, sample};
 
 fn on_text(job: &str, text: &str) -> Driver {
     Driver::open(Scenario::new(JobSpec::builtin(job).unwrap(), Input::from_texts([("in.txt", text)])).spread_out())
-}
-
-fn reopen(path: &std::path::Path) -> Driver {
-    let saved = Saved::read(path).unwrap();
-    Driver::start(Some(Box::new(move |control| Opened::saved(&saved, None, &Machine::default(), control))))
 }
 
 #[test]
@@ -171,6 +165,34 @@ fn a_bad_record_is_shown_in_place_and_fixed_there() {
 }
 
 #[test]
+fn bad_records_can_be_skipped_where_that_is_advised() {
+    let mut driver = on_text("sort", "1\n2\n3\nfour\n5\n");
+    driver.shows("Enter skips them").press("Enter").shows("now skipped").press("0").shows("in.txt:4");
+}
+
+#[test]
+fn backspace_sent_as_ctrl_h_deletes_in_editors_and_prompts() {
+    on_text("dedup", "abc\n").press("i End Ctrl-h z Ctrl-s").shows("abz");
+    Driver::sample("self-join").press("/ L u c x Ctrl-h y").shows("> Lucy");
+    Driver::sample("wordcount").press("e Tab Ctrl-h Ctrl-s").shows("No output row changed");
+}
+
+#[test]
+fn mappers_are_counted_off_the_drawing_thread_and_no_press_is_lost() {
+    let files = (0..300).map(|n| (format!("{n}.txt"), "a\nb\nc\n".repeat(1 + n / 299)));
+    let mut driver = Driver::open(Scenario::new(JobSpec::builtin("dedup").unwrap(), Input::from_texts(files)));
+    driver.app.handle(key("M"));
+    assert!(!driver.has("no fewer"));
+    driver.app.settle();
+    driver.shows("no fewer").press("m").shows("301 mappers").press("M").shows("300 mappers");
+
+    let mut driver = Driver::sample("self-join");
+    ["r", "m", "m", "r"].into_iter().for_each(|name| driver.app.handle(key(name)));
+    driver.app.settle();
+    driver.shows("5 mappers → 4 reducers");
+}
+
+#[test]
 fn the_picker_asks_for_paths_and_columns() {
     let folder = tempfile::tempdir().unwrap();
     let [left, right] =
@@ -211,12 +233,12 @@ fn edits_are_saved_with_the_place_and_nothing_is_replaced_unasked() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
     let before = driver.press("s").paste(path.display()).press("Enter y v v").screen();
     assert!(driver.press("q").app.has_quit());
-    assert_eq!(reopen(&path).screen(), before);
+    assert_eq!(Driver::reopen(&path).screen(), before);
 }
 
 #[test]
 fn a_file_in_format_1_opens_whole_and_asks_before_its_code_runs() {
-    let mut driver = reopen(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json").as_ref());
+    let mut driver = Driver::reopen(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json").as_ref());
     driver
         .shows("Run it?")
         .shows("def mapper")

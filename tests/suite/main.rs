@@ -11,6 +11,7 @@ mod imports;
 mod jobs;
 mod lessons;
 mod model;
+mod saved;
 mod screens;
 #[cfg(unix)]
 mod terminal;

@@ -117,13 +117,61 @@ fn a_signal_restores_the_terminal_and_rescues_edits() {
 }
 
 #[test]
-fn ctrl_z_gives_the_terminal_back_and_return_repaints_it() {
-    let mut terminal = Terminal::run("exec $0 explore sort");
-    terminal.wait_for("step 1 of").press("\x1a").is_given_back();
-    let pid = terminal.child.process_id().unwrap();
-    let is_stopped = || crate::cases::bash(&format!("ps -o stat= -p {pid}"), ".".as_ref()).stdout.contains(&b'T');
-    assert!((0..5000).any(|_| is_stopped()));
-    assert_eq!(terminal.signal(Signal::CONT).wait_for("How it was read").press("q").exit_code(), 0);
+fn ctrl_z_gives_the_terminal_to_the_shell_and_return_repaints_it() {
+    for command in ["$0 explore sort", "sh -c '\"$0\" explore sort; true' $0"] {
+        let mut terminal = Terminal::run(&format!("set -m; {command}; echo the shell is back; read line; fg"));
+        terminal.wait_for("step 1 of").press("\x1a").is_given_back().wait_for("the shell is back").press("\r");
+        assert_eq!(terminal.wait_for("How it was read").press("q").exit_code(), 0);
+    }
+}
+
+#[test]
+fn ctrl_z_does_not_stop_what_no_shell_could_resume() {
+    Terminal::run("exec $0 explore sort").wait_for("step 1 of").press("\x1al").wait_for("step 2 of");
+}
+
+#[test]
+fn an_abort_restores_the_terminal() {
+    let mut terminal = Terminal::run("ulimit -c 0; exec $0 explore sort");
+    assert_ne!(terminal.wait_for("step 1 of").signal(Signal::ABORT).is_given_back().exit_code(), 0);
+}
+
+#[test]
+fn usage_errors_show_escape_codes_as_text() {
+    for arguments in ["$e", "run sort --$e", "run sort -r $e", "run sort --encoding $e", "run $e", "lesson $e"] {
+        let mut terminal = Terminal::run(&format!("e=$(printf 'a\\033c\\007'); exec $0 {arguments}"));
+        assert_eq!(terminal.wait_for(r"a\x1bc\x07").exit_code(), 2, "{arguments}");
+    }
+}
+
+#[test]
+fn keys_typed_before_the_question_about_code_do_not_answer_it() {
+    let mut terminal =
+        Terminal::run(concat!("read line; exec $0 explore ", env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json"));
+    terminal.press(&format!("\r{}", "y".repeat(500))).wait_for("Run it?").press("n").wait_for("Step through");
+    terminal.wait_until(|screen| !screen.contents().contains("Run it?") && screen.contents().contains("wordcount"));
+    assert!(!terminal.parser.screen().contents().contains("round 2/2"));
+}
+
+#[test]
+fn a_streaming_job_reloads_and_comes_back_without_its_files() {
+    let mut terminal = Terminal::run(
+        r#"mkdir -p job/bin job/words elsewhere; cd job
+        printf 'import sys, mark\nfor line in sys.stdin: print(line.strip() + mark.MARK + open("w").read())' >bin/map.py
+        echo 'MARK = "+one"' >bin/mark.py; printf +shipped >word.txt; echo +folder >words/last; echo in >in.txt
+        printf '#!/bin/sh\nsed "s/\\t/$(cat words/last)/"' >../reduce.sh; chmod +x ../reduce.sh
+        $0 explore streaming -files 'word.txt#w,words' -input in.txt -mapper 'python3 bin/map.py' -reducer ../reduce.sh
+        mv streaming.json ../elsewhere; cd ../elsewhere; rm -r ../job ../reduce.sh; exec $0 explore streaming.json"#,
+    );
+    terminal.wait_for("step 1 of").press("5").wait_for("in+one+shipped+folder");
+    std::fs::write(terminal.folder.path().join("job/bin/mark.py"), "MARK = '+second'").unwrap();
+    terminal.wait_for("Reloaded bin/mark.py").wait_for("[5 Reduce]").press("s\r").wait_for("Saved.").press("q");
+    terminal.wait_for("Run it?").press("y").wait_for("in+second+shipped+folder");
+}
+
+#[test]
+fn a_bundled_job_imports_nothing_from_the_launch_folder() {
+    Terminal::run("echo 'raise SystemExit(3)' >heapq.py; exec $0 explore top-n").wait_for("step 1 of");
 }
 
 #[test]

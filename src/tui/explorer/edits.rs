@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::watch::Watched;
 use crate::jobs::{JobSpec, Script};
 use crate::scenario::{Scenario, samples};
 use crate::tui::App;
@@ -16,6 +17,8 @@ pub(super) struct Edits {
     pub jobs_unsaved: Vec<usize>,
     /// What each job's own file held when it was last read or written.
     pub on_disk: BTreeMap<usize, Script>,
+    /// The other files that the jobs need.
+    pub watched: Watched,
     /// Where `s` saves.
     pub file: Option<PathBuf>,
 }
@@ -30,12 +33,13 @@ impl Edits {
             input_unsaved: false,
             jobs_unsaved: Vec::new(),
             on_disk: scenario.jobs.iter().enumerate().filter_map(with_file).collect(),
+            watched: Watched::default(),
             file,
         }
     }
 
     pub fn is_watching(&self) -> bool {
-        !self.on_disk.is_empty()
+        !self.on_disk.is_empty() || !self.watched.is_empty()
     }
 }
 
@@ -75,9 +79,11 @@ impl App {
             JobSpec::Streaming(_) => None,
         };
         let Some(script) = script else {
-            return self.inform(
-                "Streaming programs are your own files. Edit them in your editor, then press 0 to run them again.",
-            );
+            if explorer.edits.watched.is_empty() && !explorer.scenario.side_files.is_empty() {
+                return self
+                    .inform("These programs came inside the saved file. Edit its side_files, and open it again.");
+            }
+            return self.inform("Streaming programs are your own files. Save one in your editor, and the job reruns.");
         };
         let line = explorer
             .trace()
@@ -99,10 +105,11 @@ impl App {
     /// Reruns with an editor's texts.
     pub(in crate::tui) fn apply_edit(&mut self, editor: &Editor) {
         let Some(scenario) = self.explorer.as_mut().map(|explorer| explorer.edited(editor)) else { return };
-        self.rerun_and_compare(scenario);
+        self.rerun_and_compare(scenario, String::new());
     }
 
-    fn rerun_and_compare(&mut self, scenario: Scenario) {
+    /// Afterwards, says `cause` and how the output changed.
+    fn rerun_and_compare(&mut self, scenario: Scenario, cause: String) {
         let Some(explorer) = &self.explorer else { return };
         let is_small = scenario.input.bytes() <= crate::limits::EDITOR_BYTES;
         let earlier = explorer.traces.last().filter(|trace| is_small && trace.run.failure.is_none()).map(Arc::clone);
@@ -112,10 +119,21 @@ impl App {
                 .as_ref()
                 .and_then(|explorer| explorer.traces.last())
                 .filter(|trace| trace.run.failure.is_none());
-            if let Some(changes) = now.zip(earlier).map(|(now, earlier)| now.changes_since(&earlier)) {
-                app.inform(changes);
+            let Some(now) = now else { return };
+            let changes = earlier.map(|earlier| now.changes_since(&earlier)).unwrap_or_default();
+            let message = cause + &changes;
+            if !message.is_empty() {
+                app.inform(message);
             }
         });
+    }
+
+    /// Reruns once a program, a module or a side file has been saved. Returns whether one was.
+    pub(in crate::tui) fn rerun_if_files_changed(&mut self) -> bool {
+        let Some(explorer) = &self.explorer else { return false };
+        let Some(name) = explorer.edits.watched.changed_file() else { return false };
+        self.rerun_and_compare(explorer.scenario.clone(), format!("Reloaded {name}. "));
+        true
     }
 
     /// Takes up a job file that another editor has saved. Returns whether there was one.
@@ -135,8 +153,9 @@ impl App {
             let Some(explorer) = &mut app.explorer else { return };
             explorer.edits.jobs_unsaved.retain(|&job| job != index);
             let mut scenario = explorer.scenario.clone();
+            let cause = format!("Reloaded {}. ", script.name);
             scenario.jobs[index] = JobSpec::Python(script);
-            app.rerun_and_compare(scenario);
+            app.rerun_and_compare(scenario, cause);
         };
         if conflicts {
             self.ask(Confirm::new(question, load))

@@ -6,6 +6,7 @@ mod saving;
 mod settings;
 mod stepping;
 mod tour;
+mod watch;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use crate::trace::{Anchor, Focus, Trace};
 
 /// The pause between steps while playing, at each speed.
 const PAUSES: [u64; 7] = [3000, 2000, 1200, 700, 350, 150, 40];
-/// How often a job's file is looked at, to reload it when another editor saves it.
+/// How often a job's files are looked at, to reload them when another editor saves one.
 const WATCH: Duration = Duration::from_millis(300);
 
 pub struct Explorer {
@@ -31,6 +32,8 @@ pub struct Explorer {
     pub traces: Vec<Arc<Trace>>,
     /// Why there is no run.
     pub stopped: Option<String>,
+    /// Said above every step's sentence, until Esc.
+    pub warning: Option<String>,
     pub round: usize,
     /// The whole of a position: every screen is drawn from the run and this number.
     pub step: usize,
@@ -79,6 +82,7 @@ impl Explorer {
         Self {
             traces: Vec::new(),
             stopped: None,
+            warning: None,
             round: 0,
             step: 0,
             screen: Screen::Step,
@@ -147,6 +151,10 @@ impl Explorer {
 
     /// What is said under the panes: the lesson's caption, or else the step's own sentence.
     pub fn sentence(&self) -> String {
+        if self.offers_to_skip() && !self.is_touring() {
+            let fault = self.trace().map(|trace| trace.sentence(self.step)).unwrap_or_default();
+            return format!("{}. Here, i edits it and Enter skips them.", fault.trim_end_matches('.'));
+        }
         let caption = self.tour.as_ref().filter(|tour| tour.leading).map(|tour| tour.current().caption.clone());
         caption.or(self.trace().map(|trace| trace.sentence(self.step))).unwrap_or_default()
     }
@@ -200,6 +208,7 @@ impl App {
                 self.inform(format!("Playing takes a step every {pause} seconds."));
             }
             Action::Switch(_) | Action::Up | Action::Down | Action::Leap(_) => self.select(action),
+            Action::Enter if explorer.offers_to_skip() => self.skip_bad_records(),
             Action::Enter => self.follow_selection(),
             Action::Find => self.prompt(Prompt::new("Find a key or text", "", |app, query| app.find(Some(query)))),
             Action::FindNext => self.find(None),
@@ -224,7 +233,9 @@ impl App {
     /// Esc undoes one thing at a time, and at last leads to the picker.
     fn back(&mut self) {
         let Some(explorer) = &mut self.explorer else { return };
-        if explorer.screen != Screen::Step {
+        if explorer.warning.is_some() {
+            explorer.warning = None;
+        } else if explorer.screen != Screen::Step {
             explorer.toggle(Screen::Step);
         } else if explorer.focus.take().is_none() && explorer.selection.take().is_none() {
             self.leave(|app| {

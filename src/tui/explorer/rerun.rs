@@ -79,7 +79,12 @@ impl App {
         let followed = explorer.trace().zip(key).map(|(trace, strand)| trace.key_text(&strand.key));
         let old = if scenario.input.bytes() > SMALL_BYTES { std::mem::take(&mut explorer.traces) } else { Vec::new() };
         explorer.stopped = None;
+        let watched = explorer.edits.watched.clone();
         let record = move |control: &_| {
+            // A trial may fail and leave the run before it on the screen.
+            if !is_trial {
+                watched.renew(&scenario);
+            }
             drop(old);
             let traces = scenario.record(control);
             (scenario, traces)
@@ -101,7 +106,7 @@ impl App {
         self.spawn(record, finish, move |app| app.give_up(is_trial, "The run was cancelled.".into()));
     }
 
-    fn give_up(&mut self, is_trial: bool, reason: String) {
+    pub(super) fn give_up(&mut self, is_trial: bool, reason: String) {
         let Some(explorer) = &mut self.explorer else { return };
         explorer.wanted = None;
         if is_trial && !explorer.traces.is_empty() {

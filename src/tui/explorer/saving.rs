@@ -1,26 +1,39 @@
 //! Saving, and leaving. Nothing is overwritten and no edit is lost without a question.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::Explorer;
 use crate::files;
 use crate::jobs::{JobSpec, Script};
-use crate::scenario::Saved;
+use crate::scenario::{Saved, Scenario};
+use crate::trace::Anchor;
 use crate::tui::modes::{Confirm, Mode, Prompt, typed_path};
 use crate::tui::{App, app::Notice};
 
-type Next = Box<dyn FnOnce(&mut App)>;
+type Next = Box<dyn FnOnce(&mut App) + Send>;
+
+/// What to write to `target`. A lesson's stops build on its start, so no run may take that start's place.
+fn to_json(scenario: &Scenario, position: Anchor, target: &Path) -> Result<String> {
+    scenario.check_file_names()?;
+    let mut saved = Saved::new(scenario, position)?;
+    if target.is_file()
+        && let Ok(old) = Saved::read(target)
+    {
+        if old.is_lesson() {
+            bail!("{} is a lesson, and this would replace its start. Press s and type another name.", target.display());
+        }
+        saved.rest = old.rest;
+    }
+    saved.to_json()
+}
 
 impl Explorer {
-    fn to_json(&self) -> Result<String> {
-        let mut saved = Saved::new(&self.whole(), self.anchor().unwrap_or_default())?;
-        // Saving over a lesson must not cost it its stops.
-        if let Some(old) = self.edits.file.as_deref().and_then(|file| Saved::read(file).ok()) {
-            saved.rest = old.rest;
-        }
-        saved.to_json()
+    fn suggested_file(&self) -> PathBuf {
+        let job = plain_name(self.scenario.jobs[0].name());
+        let ending = if self.tour.is_some() { "-run.json" } else { ".json" };
+        self.edits.file.clone().unwrap_or(format!("{}{ending}", job.trim_end_matches(".py")).into())
     }
 
     /// A job whose code differs from its file, or that has none and was edited.
@@ -37,9 +50,14 @@ impl Explorer {
     }
 }
 
+/// A job's name may come from a saved file, which gets no say in the folder that is written to.
+fn plain_name(name: &str) -> String {
+    Path::new(name).file_name().unwrap_or_default().to_string_lossy().into()
+}
+
 impl App {
     /// Offers to write each edited job's code, then saves the whole run as JSON.
-    pub(super) fn save(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+    pub(super) fn save(&mut self, then: impl FnOnce(&mut Self) + Send + 'static) {
         self.offer_job_files(0, Box::new(|app| app.save_run(Box::new(then))));
     }
 
@@ -62,7 +80,7 @@ impl App {
         let Some((index, script)) = self.explorer.as_ref().and_then(|explorer| explorer.job_to_write(from)) else {
             return then(self);
         };
-        let suggested = script.path.clone().unwrap_or(script.name.clone().into());
+        let suggested = script.path.clone().unwrap_or(plain_name(&script.name).into());
         let accept = move |app: &mut Self, text: String| {
             if text.trim().is_empty() {
                 return app.offer_job_files(index + 1, then);
@@ -88,8 +106,7 @@ impl App {
 
     fn save_run(&mut self, then: Next) {
         let Some(explorer) = &self.explorer else { return };
-        let job = explorer.scenario.jobs[0].name();
-        let suggested = explorer.edits.file.clone().unwrap_or(format!("{}.json", job.trim_end_matches(".py")).into());
+        let suggested = explorer.suggested_file();
         let accept = move |app: &mut Self, text: String| {
             let mut path = typed_path(&text);
             if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
@@ -101,14 +118,19 @@ impl App {
                 if let Some(explorer) = &mut app.explorer {
                     (explorer.edits.input_unsaved, explorer.edits.jobs_unsaved, explorer.edits.file) =
                         (false, Vec::new(), Some(saved));
+                    explorer.warning = None;
                 }
                 then(app);
             };
-            match app.explorer.as_ref().map(Explorer::to_json) {
-                Some(Ok(json)) => app.write(path, json, Box::new(done)),
-                Some(Err(error)) => app.problem(error),
-                None => {}
-            }
+            let Some(explorer) = &app.explorer else { return };
+            let scenario = explorer.whole();
+            let position = explorer.anchor().unwrap_or_default();
+            let target = path.clone();
+            let write = move |app: &mut Self, json: Result<String>| match json {
+                Ok(json) => app.write(path, json, Box::new(done)),
+                Err(error) => app.problem(error),
+            };
+            app.spawn(move |_| to_json(&scenario, position, &target), write, |_| {});
         };
         self.prompt(Prompt::new(
             "Save the job, its settings, the input and your place to",
@@ -137,7 +159,10 @@ impl App {
                 explorer.scenario = explorer.edited(editor);
             }
         }
-        let json = explorer.has_unsaved_edits().then(|| explorer.to_json().ok())??;
+        if !explorer.has_unsaved_edits() {
+            return None;
+        }
+        let json = Saved::new(&explorer.whole(), explorer.anchor().unwrap_or_default()).ok()?.to_json().ok()?;
         let file = tempfile::Builder::new().prefix("mrlens-unsaved-").suffix(".json").tempfile().ok()?;
         std::fs::write(file.path(), json).ok()?;
         file.into_temp_path().keep().ok()

@@ -1,10 +1,11 @@
 //! The keys that rerun a job with another setting.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-use super::Explorer;
+use super::{Explorer, Screen};
 use crate::engine::{Rule, ValueOrder};
-use crate::input::SplitSize;
+use crate::input::{Input, SplitSize};
+use crate::limits;
 use crate::scenario::{Options, Scenario};
 use crate::tui::App;
 use crate::tui::keys::Setting;
@@ -22,12 +23,57 @@ pub(super) struct Choices {
 
 impl App {
     pub(super) fn change(&mut self, setting: Setting) {
+        if let Setting::Mappers(by) = setting {
+            return self.change_mappers(by);
+        }
         match self.explorer.as_mut().map(|explorer| explorer.with_setting(setting)) {
             Some(Ok(scenario)) if setting == Setting::Reset => self.adopt_in_place(scenario, |_| {}),
             Some(Ok(scenario)) => self.try_settings(scenario),
             Some(Err(error)) => self.inform(error.to_string()),
             None => {}
         }
+    }
+
+    /// Counting splits takes a while when there are many files, so the worker does it. That ends
+    /// any run of other settings, which is taken up again afterwards.
+    fn change_mappers(&mut self, by: isize) {
+        let Some(explorer) = &mut self.explorer else { return };
+        explorer.learn_choices();
+        let was_changing = explorer.is_changing();
+        let mut scenario = explorer.wanted.take().unwrap_or_else(|| explorer.scenario.clone());
+        let trace = explorer.traces.get(explorer.round).cloned();
+        let search = move |_: &_| {
+            let input = trace.as_ref().map_or(&scenario.input, |trace| &trace.run.input);
+            let size_in_use = trace.as_ref().map_or(SplitSize::Default, |trace| trace.run.settings.split_size);
+            let now = input.split_count(scenario.options.split().unwrap_or(size_in_use));
+            let outcome = if by < 0 { fewer_mappers(input, now) } else { more_mappers(input, now) };
+            if let Ok(mappers) = outcome {
+                scenario.options.mappers = Some(mappers);
+                scenario.options.split_size = None;
+            }
+            (scenario, outcome)
+        };
+        let apply = move |app: &mut Self, (scenario, outcome): (Scenario, Result<usize>)| {
+            if outcome.is_ok() || was_changing {
+                app.try_settings(scenario);
+            }
+            if let Err(error) = outcome {
+                app.inform(error.to_string());
+            }
+        };
+        self.spawn(search, apply, move |app| {
+            if was_changing {
+                app.give_up(true, "The run was cancelled.".into());
+            }
+        });
+    }
+
+    /// Does what the message about a bad record advises for the command line.
+    pub(super) fn skip_bad_records(&mut self) {
+        let Some(explorer) = &self.explorer else { return };
+        let mut scenario = explorer.scenario.clone();
+        scenario.options.read.skip_bad = true;
+        self.adopt_in_place(scenario, |app| app.inform("Bad records are now skipped and counted. 0 resets that."));
     }
 
     pub(in crate::tui) fn keep_boundaries(&mut self, rule: Rule) {
@@ -39,7 +85,29 @@ impl App {
     }
 }
 
+fn fewer_mappers(input: &Input, now: usize) -> Result<usize> {
+    if now <= input.files.len().max(1) {
+        bail!("Every file needs a mapper of its own, so there can be no fewer.");
+    }
+    Ok(now - 1)
+}
+
+/// The least number to ask for that gives more splits. Files are cut one by one, so not every
+/// number can be had.
+fn more_mappers(input: &Input, now: usize) -> Result<usize> {
+    let candidates: Vec<usize> = (now + 1..=limits::MAPPERS.min(2 * now + 2)).collect();
+    let first = candidates.partition_point(|&mappers| input.split_count(SplitSize::Mappers(mappers)) <= now);
+    candidates.get(first).copied().context("This input cannot be cut into more splits.")
+}
+
 impl Explorer {
+    /// Whether the step is a bad record, and skipping such records is advised.
+    pub fn offers_to_skip(&self) -> bool {
+        let fault = self.trace().and_then(|trace| trace.fault_at(self.step));
+        let is_advised = fault.is_some_and(|fault| fault.message.contains("--skip-bad"));
+        is_advised && !self.scenario.options.read.skip_bad && self.screen == Screen::Step && self.selection.is_none()
+    }
+
     fn learn_choices(&mut self) {
         let Some(trace) = self.trace() else { return };
         let (shape, settings) = (trace.shape(), &trace.run.settings);
@@ -70,23 +138,10 @@ impl Explorer {
                     read: options.read.clone(),
                     ..self.first_options.clone()
                 };
+                options.read.skip_bad = self.first_options.read.skip_bad;
                 scenario.input = self.whole_input.take().unwrap_or(scenario.input);
             }
-            Setting::Mappers(by) => {
-                let input = self.trace().map_or(&scenario.input, |trace| &trace.run.input);
-                let now = input.split_count(options.split().unwrap_or(SplitSize::Default));
-                // Files are cut one by one, so not every number of splits can be had.
-                let mut tries =
-                    (1..=now + 2).map_while(|n| now.checked_add_signed(by * n as isize)).filter(|&wanted| wanted > 0);
-                let Some(wanted) = tries.find(|&wanted| input.split_count(SplitSize::Mappers(wanted)) != now) else {
-                    bail!(if by < 0 {
-                        "Every file needs a mapper of its own, so there can be no fewer."
-                    } else {
-                        "This input cannot be cut into more splits."
-                    });
-                };
-                (options.mappers, options.split_size) = (Some(wanted), None);
-            }
+            Setting::Mappers(_) => unreachable!("change_mappers takes these"),
             _ if choices.map_only => bail!("This job has no reducer, so it has no combiner, partitioner or shuffle."),
             Setting::Reducers(by) => {
                 let now = if let Rule::Given(boundaries) = &rule {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crossterm::event::Event;
 use tui_textarea::TextArea;
+use unicode_width::UnicodeWidthChar;
 
 use super::{Mode, editor, moved};
 use crate::tui::App;
@@ -83,6 +84,25 @@ pub fn typed_path(text: &str) -> PathBuf {
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.clone().into(), |(rest, home)| home.join(rest))
 }
 
+/// A line in pieces that fit the box of a question.
+fn break_up(line: &str) -> Vec<String> {
+    const COLUMNS: usize = 70;
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
+    let mut used = 0;
+    for character in crate::text::printable(line).chars() {
+        let columns = character.width().unwrap_or(0).max(1);
+        if used + columns > COLUMNS {
+            pieces.push(std::mem::take(&mut piece));
+            used = 0;
+        }
+        piece.push(character);
+        used += columns;
+    }
+    pieces.push(piece);
+    pieces
+}
+
 impl Confirm {
     pub fn new(question: impl Into<String>, yes: impl FnOnce(&mut App) + 'static) -> Self {
         Self { question: question.into(), body: Vec::new(), scroll: 0, yes: Box::new(yes), no: |_| {} }
@@ -94,11 +114,7 @@ impl Confirm {
 
     /// Long lines are broken up, so that nothing can hide past the edge of the screen.
     pub fn showing(self, body: &str) -> Self {
-        let pieces = |line: &str| {
-            let characters: Vec<char> = crate::text::printable(line).chars().collect();
-            characters.chunks(70).map(String::from_iter).chain(line.is_empty().then(String::new)).collect::<Vec<_>>()
-        };
-        Self { body: body.replace("\r\n", "\n").split(['\n', '\r']).flat_map(pieces).collect(), ..self }
+        Self { body: body.replace("\r\n", "\n").split(['\n', '\r']).flat_map(break_up).collect(), ..self }
     }
 
     pub(super) fn handle(self, app: &mut App, action: Option<Action>) {

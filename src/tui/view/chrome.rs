@@ -33,7 +33,9 @@ impl Frame {
         let wrapped = |(text, style): (String, Style)| {
             wrap(&text, usize::from(area.width).saturating_sub(2)).into_iter().map(move |line| (line, style))
         };
-        let mut lines: Vec<_> = words(app, area).into_iter().flat_map(wrapped).collect();
+        let warning = app.explorer.as_ref().and_then(|explorer| explorer.warning.clone());
+        let warning = warning.map(|text| (text, theme::ERROR));
+        let mut lines: Vec<_> = warning.into_iter().chain(words(app, area)).flat_map(wrapped).collect();
         lines.truncate((usize::from(area.height) / 5).max(2));
         let least = if app.explorer.as_ref().is_some_and(Explorer::is_touring) { 3 } else { 2 };
         let heights = [

@@ -1,0 +1,216 @@
+//! The files on this computer that a job is made of. They are found by reading, and nothing runs.
+
+mod imports;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use super::streaming::{Flags, split_words};
+use super::{JobSpec, SideFile};
+
+/// Scripts that are often given to their interpreter, and so need no `#!` line.
+const SCRIPT_ENDINGS: [&str; 9] = ["py", "sh", "bash", "awk", "sed", "pl", "rb", "js", "r"];
+
+/// A file or a folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LocalFile {
+    /// The relative path by which a task would find it as a side file.
+    pub name: String,
+    pub path: PathBuf,
+    /// How a Streaming command names it, if that is a path outside the task's folder.
+    pub typed_as: Option<String>,
+}
+
+impl JobSpec {
+    /// The side files that are on disk, a Streaming job's programs and shipped files, and all
+    /// that Python code among these imports. A Python job's own file is not one of them.
+    pub fn local_files(&self, side_files: &[SideFile]) -> Vec<LocalFile> {
+        let mut search = Search { side_files: side_files.to_vec(), ..Search::default() };
+        match self {
+            Self::Builtin(_) => {}
+            Self::Python(script) => {
+                if let Some(path) = &script.path {
+                    search.homes = vec![folder_of(path), PathBuf::new()];
+                } else if side_files.iter().any(|file| file.name().ends_with(".py")) {
+                    // It imports from the task's folder, which holds the launch folder's files too.
+                    search.homes = vec![PathBuf::new()];
+                }
+                search.add_imports(&script.code, Path::new(""), Path::new(""), None);
+            }
+            Self::Streaming(arguments) => {
+                search.homes = vec![PathBuf::new()];
+                if let Ok(flags) = Flags::parse(arguments) {
+                    search.add_streaming(&flags);
+                }
+            }
+        }
+        for file in search.side_files.clone() {
+            search.add_script(Path::new(file.name()), None);
+        }
+        search.found
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    side_files: Vec<SideFile>,
+    /// The folders in which a name is looked for, when no side file has it.
+    homes: Vec<PathBuf>,
+    seen: BTreeSet<PathBuf>,
+    found: Vec<LocalFile>,
+}
+
+impl Search {
+    fn add_streaming(&mut self, flags: &Flags) {
+        for entry in &flags.files {
+            if let Ok(file) = SideFile::parse(entry)
+                && !self.side_files.iter().any(|given| Path::new(given.name()).starts_with(file.name()))
+            {
+                self.side_files.push(file);
+            }
+        }
+        for command in [&flags.mapper, &flags.combiner, &flags.reducer].into_iter().flatten() {
+            let words = split_words(command);
+            if let [python, option, module, ..] = &words[..]
+                && python.contains("python")
+                && option == "-m"
+            {
+                self.add_imports(&format!("import {module}.__main__"), Path::new(""), Path::new(""), None);
+            }
+            for word in words {
+                self.add_word(&word);
+                // The word may be a whole command, for `sh -c`.
+                for piece in word.split([' ', '|', ';', '&', '<', '(', ')', '=', '"', '\'']) {
+                    self.add_word(piece);
+                }
+            }
+        }
+    }
+
+    /// Adds the file that a word of a command names, if it names one.
+    fn add_word(&mut self, word: &str) {
+        let path = Path::new(word);
+        let name: PathBuf = path.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        let is_outside = path.has_root() || path.components().any(|part| part == Component::ParentDir);
+        if !is_outside {
+            self.add_script(&name, None);
+        } else if is_own_script(path) && !self.seen.contains(&name) {
+            let first = self.found.len();
+            self.add_script(&name, Some(path.into()));
+            if let Some(file) = self.found.get_mut(first) {
+                file.typed_as = Some(word.into());
+            }
+        }
+    }
+
+    /// Adds a file whose imports start from its own folder, as a program's do.
+    fn add_script(&mut self, name: &Path, known_path: Option<PathBuf>) {
+        let path = known_path.or_else(|| self.locate(name, None));
+        let folder = path.as_deref().map(folder_of);
+        self.add(name, path, name.parent().unwrap_or(name), folder.as_deref());
+    }
+
+    /// Adds a file and what it imports. The imports start from `root` in the task's folder,
+    /// which is `root_on_disk` here.
+    fn add(&mut self, name: &Path, path: Option<PathBuf>, root: &Path, root_on_disk: Option<&Path>) {
+        let carried_text = self.side_files.iter().find_map(|file| match file {
+            SideFile::Text { text, .. } if name == Path::new(file.name()) => Some(text.clone()),
+            _ => None,
+        });
+        if (carried_text.is_none() && path.is_none()) || !self.seen.insert(name.into()) {
+            return;
+        }
+        let mut code = carried_text;
+        if code.is_none()
+            && let Some(path) = path
+        {
+            if is_python(name, &first_line(&path)) {
+                code = fs::read(&path).ok().map(|bytes| crate::text::lossy(&bytes));
+            }
+            let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
+            let path = std::path::absolute(&path).unwrap_or(path);
+            self.found.push(LocalFile { name: parts.join("/"), path, typed_as: None });
+        }
+        if let Some(code) = code.filter(|code| is_python(name, code.lines().next().unwrap_or(""))) {
+            let package = name.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
+            self.add_imports(&code, package, root, root_on_disk);
+        }
+    }
+
+    fn add_imports(&mut self, code: &str, package: &Path, root: &Path, root_on_disk: Option<&Path>) {
+        for module in imports::possible_files(code, package) {
+            let name = root.join(&module);
+            let path = self.locate(&name, root_on_disk.map(|folder| folder.join(&module)));
+            self.add(&name, path, root, root_on_disk);
+        }
+    }
+
+    /// The file on disk that a task gets under this name.
+    fn locate(&self, name: &Path, beside_importer: Option<PathBuf>) -> Option<PathBuf> {
+        for file in &self.side_files {
+            match (file, name.strip_prefix(file.name())) {
+                (SideFile::Link { path, .. }, Ok(rest)) if rest.as_os_str().is_empty() => return Some(path.clone()),
+                // The side file or folder already holds it.
+                (_, Ok(_)) => return None,
+                _ => {}
+            }
+        }
+        let in_homes = self.homes.iter().map(|home| home.join(name));
+        beside_importer.into_iter().chain(in_homes).find(|path| path.is_file())
+    }
+}
+
+impl LocalFile {
+    /// The file itself, or at most `limit` of the files anywhere in a folder.
+    pub fn files_within(self, limit: usize) -> Vec<Self> {
+        let mut files = Vec::new();
+        let mut folders_seen = BTreeSet::new();
+        let mut waiting = vec![self];
+        while files.len() < limit
+            && let Some(next) = waiting.pop()
+        {
+            if !next.path.is_dir() {
+                files.push(next);
+            } else if folders_seen.insert(next.path.canonicalize().ok()) {
+                for entry in fs::read_dir(&next.path).into_iter().flatten().flatten() {
+                    // Python writes this folder by itself, during a run.
+                    if entry.file_name() != "__pycache__" {
+                        let name = format!("{}/{}", next.name, entry.file_name().to_string_lossy());
+                        waiting.push(Self { name, path: entry.path(), typed_as: None });
+                    }
+                }
+            }
+        }
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        files
+    }
+}
+
+fn folder_of(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(Path::new("")).into()
+}
+
+/// Empty unless `path` is an ordinary file.
+fn first_line(path: &Path) -> String {
+    let mut start = Vec::new();
+    if path.is_file() {
+        fs::File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).ok();
+    }
+    crate::text::lossy(&start).lines().next().unwrap_or("").into()
+}
+
+fn is_python(name: &Path, first_line: &str) -> bool {
+    name.extension().is_some_and(|ending| ending == "py")
+        || (first_line.starts_with("#!") && first_line.contains("python"))
+}
+
+/// Outside the launch folder, a command may also name installed programs, logs or private data,
+/// and those are no part of the job.
+fn is_own_script(path: &Path) -> bool {
+    let has_ending =
+        SCRIPT_ENDINGS.iter().any(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
+    let is_installed = path.is_absolute() && !has_ending && folder_of(path).ends_with("bin");
+    path.is_file() && !is_installed && (has_ending || first_line(path).starts_with("#!"))
+}

@@ -1,0 +1,105 @@
+//! What a saved file carries besides the jobs' own code, so that they run from any folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+
+use crate::jobs::{JobSpec, LocalFile, SideFile};
+use crate::limits;
+use crate::scenario::Scenario;
+
+/// A folder with more files than this is saved by its path.
+const MOST_FILES: usize = 1000;
+
+pub struct Carried {
+    pub jobs: Vec<JobSpec>,
+    pub side_files: Vec<SideFile>,
+}
+
+impl Carried {
+    pub fn new(scenario: &Scenario) -> Self {
+        let local_files = scenario.local_files();
+        let jobs = scenario.jobs.iter().map(|job| with_carried_files(job, &local_files)).collect();
+        let texts = scenario.side_files.iter().filter(|file| matches!(file, SideFile::Text { .. }));
+        let mut side_files: Vec<SideFile> = texts.cloned().chain(local_files.into_iter().flat_map(carry)).collect();
+        let mut names = BTreeSet::new();
+        side_files.retain(|file| names.insert(file.name().to_string()));
+        Self { jobs, side_files }
+    }
+}
+
+impl Scenario {
+    /// The files on this computer that the jobs are made of.
+    pub fn local_files(&self) -> Vec<LocalFile> {
+        let mut files: Vec<LocalFile> = self.jobs.iter().flat_map(|job| job.local_files(&self.side_files)).collect();
+        let mut seen = BTreeSet::new();
+        files.retain(|file| seen.insert((file.name.clone(), file.path.clone(), file.typed_as.clone())));
+        files
+    }
+
+    /// The jobs of a saved chain share their side files, so one name cannot stand for two files.
+    pub fn check_file_names(&self) -> Result<()> {
+        let mut paths = BTreeMap::new();
+        for LocalFile { name, path, .. } in self.local_files() {
+            if let Some(other) = paths.insert(name.clone(), path.clone())
+                && other.canonicalize().ok() != path.canonicalize().ok()
+            {
+                bail!("{} and {} would both be saved as {name}. Rename one of them.", other.display(), path.display());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Small text travels inside the saved file. Anything else is saved by its path.
+fn carry(file: LocalFile) -> Vec<SideFile> {
+    let files = file.clone().files_within(MOST_FILES + 1);
+    let bytes: u64 = files.iter().filter_map(|file| file.path.metadata().ok()).map(|about| about.len()).sum();
+    let is_small = (1..=MOST_FILES).contains(&files.len()) && bytes <= limits::EDITOR_BYTES as u64;
+    let read =
+        |file: LocalFile| Some(SideFile::Text { text: std::fs::read_to_string(file.path).ok()?, name: file.name });
+    if is_small
+        && files.iter().all(|file| file.path.is_file())
+        && let Some(texts) = files.into_iter().map(read).collect()
+    {
+        return texts;
+    }
+    vec![SideFile::Link { name: file.name, path: file.path }]
+}
+
+/// Makes a Streaming job use the carried copies, where their names alone would not.
+fn with_carried_files(job: &JobSpec, files: &[LocalFile]) -> JobSpec {
+    let JobSpec::Streaming(arguments) = job else { return job.clone() };
+    let mut carried = Vec::new();
+    for flag_and_value in arguments.chunks(2) {
+        match flag_and_value {
+            [flag, command] if ["-mapper", "-combiner", "-reducer"].contains(&flag.as_str()) => {
+                carried.extend([flag.clone(), with_carried_scripts(command, files)]);
+            }
+            // A folder has become the side files within it.
+            [flag, entries] if ["-file", "-files"].contains(&flag.as_str()) => {
+                let kept: Vec<&str> = entries.split(',').filter(|entry| !is_folder(entry)).collect();
+                if !kept.is_empty() {
+                    carried.extend([flag.clone(), kept.join(",")]);
+                }
+            }
+            other => carried.extend_from_slice(other),
+        }
+    }
+    JobSpec::Streaming(carried)
+}
+
+fn is_folder(entry: &str) -> bool {
+    matches!(SideFile::parse(entry), Ok(SideFile::Link { path, .. }) if path.is_dir())
+}
+
+/// A command that named a script outside the launch folder names its carried copy instead.
+fn with_carried_scripts(command: &str, files: &[LocalFile]) -> String {
+    let mut command = command.to_string();
+    for file in files {
+        if let Some(typed) = &file.typed_as {
+            command = command.replace(typed, &format!("./{}", file.name));
+        }
+    }
+    command
+}

@@ -7,8 +7,9 @@ use super::cells::{DETECTED, Separator};
 use super::header::{self, ALL, is_number};
 use super::sample::{BYTES, Sample, Sampler};
 use super::{Column, Layout, Want};
+use crate::input::Numeral;
 use crate::limits;
-use crate::text::{list, thousands};
+use crate::text::thousands;
 
 /// `folder` is the layout of the first file in this file's folder.
 pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Sample>> {
@@ -46,7 +47,7 @@ pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Samp
         let readings: Vec<String> =
             samples.iter().map(|sample| sample.separator.describe(sample.columns.end)).collect();
         let names: Vec<&str> = samples.iter().filter_map(|sample| sample.separator.name()).collect();
-        bail!("{} could be {}. Pass --separator with one of {}", file.name, readings.join(", or "), list(&names));
+        bail!("{} could be {}. Pass --separator {}", file.name, readings.join(", or "), names.join(" or --separator "));
     }
     if let Some(offset) = too_wide
         && samples.is_empty()
@@ -89,6 +90,11 @@ fn settle_tie(samples: &mut Vec<Sample>, want: &Want) {
     // Nobody types a tab into a cell, or starts every row with a pipe.
     prefer(samples, |sample| sample.separator == Separator::TAB);
     prefer(samples, |sample| sample.separator == Separator::Byte(b'|') && sample.margin() > 0);
+    // Numbered rows with several `::` are no names from a program, and no network addresses.
+    prefer(samples, |sample| {
+        let is_numbered = sample.rows.iter().all(|row| Numeral::parse(row.cell(0).as_bytes()).is_some());
+        sample.separator == Separator::Colons && sample.columns.end > 2 && is_numbered
+    });
     prefer(samples, |sample| numbered().all(|column| column < sample.columns.end));
     if want.numbers {
         prefer(samples, |sample| numbered().all(|column| sample.rows.iter().any(|row| is_number(row.cell(column)))));

@@ -69,8 +69,12 @@ pub fn row_with_names(sample: &Sample, sought: &[Column], want: &Want) -> Option
     sample.rows.iter().take(HEADER_ROWS).position(holds_names)
 }
 
+/// Whether a cell could be a column's name. What programs write for a missing number is none.
 pub fn is_word(cell: &str) -> bool {
-    !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit())
+    let is_missing = ["", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "infinity", "-", "?"]
+        .iter()
+        .any(|missing| cell.eq_ignore_ascii_case(missing));
+    !is_missing && !cell.contains(|c: char| c.is_ascii_digit())
 }
 
 pub fn is_number(cell: &str) -> bool {

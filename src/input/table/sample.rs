@@ -119,6 +119,7 @@ impl Sampler<'_> {
         let first = sample.rows.first()?;
         let first_start = first.bytes.start;
         let width = first.width;
+        let widest = sample.rows.iter().map(SampleRow::width).max()?;
         let first_has_digits = first.cells.iter().any(|cell| cell.contains(char::is_numeric));
         let above = self.file.lines().take_while(|line| line.offset < first_start.min(BYTES));
         let comments: Vec<_> = above.filter(|line| line.text.starts_with(b"#")).collect();
@@ -126,6 +127,11 @@ impl Sampler<'_> {
             let hashes = line.text.iter().take_while(|&&byte| byte == b'#').count();
             let mut row = sample.cut(self.file, line.offset + hashes..line.offset + line.text.len());
             row.bytes.start = line.offset;
+            // A comment is written for the eye, and may push its names into line with further tabs.
+            if row.width > widest && row.filled >= widest {
+                row.cells.retain(|cell| !cell.is_empty());
+                row.width = row.filled;
+            }
             // Between blanks, a sentence that mentions the names would hold them too.
             let fits =
                 if sample.separator.is_mark() { row.width >= width } else { row.width == width || row.width == 2 };
@@ -247,9 +253,11 @@ impl Sample {
     }
 }
 
-/// A line of a box drawn around a table, as database shells print them.
+/// A line of a box drawn around a table, as database shells print them, or a Markdown fence.
 pub fn is_frame(line: &[u8]) -> bool {
-    matches!(line.trim_ascii(), [b'+', inside @ .., b'+'] if inside.len() > 2 && inside.iter().all(|byte| b"+-=".contains(byte)))
+    let is_fence = line.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_lowercase));
+    is_fence
+        || matches!(line.trim_ascii(), [b'+', inside @ .., b'+'] if inside.len() > 2 && inside.iter().all(|byte| b"+-=".contains(byte)))
 }
 
 impl SampleRow {

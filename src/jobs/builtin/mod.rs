@@ -135,7 +135,7 @@ impl<B: Builtin> Native<B> {
             "Pass --header if it is one. "
         };
         let cure = if self.most_rows_are_bad(file) {
-            "Most rows of this file are bad, so check the separator and the columns chosen"
+            "Most rows of this file are bad, so it may need other options"
         } else {
             "Fix it, or pass --skip-bad to skip such records"
         };

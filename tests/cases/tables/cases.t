@@ -305,6 +305,21 @@ $ printf '# a,b\n1,5\n2,4\n' >t.csv && mrlens run sort t.csv --column 2 --header
 $ printf 'n,name,note\n3,a\n1\n2,c\n' >t.csv && mrlens run sort t.csv --column 1 | cut -f2 | paste -sd,
   1,2,3
 
+$ printf '# zones\n#code\tzone\t\t\tnote\nAD\tAndorra\nAE\tDubai\tmost\n' >z.tab && printf 'code,n\nAE,2\n' >n.csv && mrlens run join z.tab n.csv --on code
+  zone	note	n
+  Dubai	most	2
+
+$ printf '```csv\nchild,parent\nAda,Bo\nBo,Cy\n```\n' >f.md && mrlens run self-join f.md
+  grandchild	grandparent
+  Ada	Cy
+
+$ printf '1::Owl::A|B\n2::Fox::A|C\n' >m.dat && printf '2::4\n' >r.dat && mrlens run join m.dat r.dat --on 1
+  Fox	A|C	4
+
+# A missing number in the first row is no header.
+$ printf 'pen,NaN\nink,7\ncup,4\n' >p.csv && mrlens run sort p.csv --column 2
+! p.csv:1
+
 # Tabs that only line up columns leave off no cells.
 $ printf 'a\t\t1\nb\t\t2\nlong name\t3\n' >l.txt && printf 'b\tx\n' >r.txt && mrlens run join l.txt r.txt --on 1
 ! l.txt:3

@@ -2,14 +2,21 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cancelled")]
 pub struct Cancelled;
 
+#[derive(Debug, thiserror::Error)]
+#[error("it did not finish within {} s", .0.as_secs_f64())]
+pub struct TimedOut(Duration);
+
 #[derive(Debug, Default)]
 pub struct Control {
     cancelled: AtomicBool,
+    out_of_time: AtomicBool,
     stage: Mutex<(&'static str, u64)>,
     done: AtomicU64,
 }
@@ -20,7 +27,22 @@ impl Control {
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Relaxed) || self.out_of_time.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Runs `work`, and cancels it if it takes longer than `limit`. Later work is not cancelled.
+    pub fn within<T>(&self, limit: Option<Duration>, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let Some(limit) = limit else { return work() };
+        let outcome = std::thread::scope(|scope| {
+            let (_working, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let is_late = finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
+                self.out_of_time.store(is_late, Relaxed);
+            });
+            work()
+        });
+        let is_late = self.out_of_time.swap(false, Relaxed);
+        if is_late && outcome.is_err() { Err(TimedOut(limit).into()) } else { outcome }
     }
 
     /// Starts a stage with `total` units of work.

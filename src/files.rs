@@ -66,6 +66,11 @@ impl OutputFolder {
         })
     }
 
+    /// Where the folder is until it is finished.
+    pub fn unfinished_path(&self) -> &Path {
+        self.staging.path()
+    }
+
     /// Appends to a file. Files are written one after another.
     pub fn append(&mut self, name: String, bytes: &[u8]) -> Result<()> {
         let shown = self.target.join(&name);

@@ -8,8 +8,26 @@ use rayon::prelude::*;
 use crate::engine::Fault;
 use crate::text::lossy;
 
-/// Floats this close, relative to the larger or to 1/1000, are one number.
-const TOLERANCE: f64 = 1e-9;
+/// How close two floats must be to be one number, relative to the larger or to 1/1000.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Precision {
+    /// Two runs may add up in different orders, and print fewer digits than they have.
+    BetweenRuns,
+    /// Every digit that someone typed counts. Only the noise at the end of a whole float is forgiven.
+    KnownAnswer,
+}
+
+impl Precision {
+    fn tolerance(self) -> f64 {
+        match self {
+            Self::BetweenRuns => 1e-9,
+            Self::KnownAnswer => 1e-12,
+        }
+    }
+}
+
+/// A float of no more digits than this shows none of the noise of its arithmetic.
+const EXACT_DIGITS: usize = 15;
 
 pub enum Output {
     /// The text, and a digest of it that does not depend on the order of its rows.
@@ -56,10 +74,10 @@ impl Output {
         }
     }
 
-    pub fn agrees_with(&self, other: &Self) -> bool {
+    pub fn agrees_with(&self, other: &Self, precision: Precision) -> bool {
         match (self, other) {
             (Self::Rows(_, ours), Self::Rows(_, theirs)) if ours == theirs => true,
-            _ => unmatched(&self.lines(), &other.lines()).iter().all(|side| !side.contains(&true)),
+            _ => unmatched(&self.lines(), &other.lines(), precision).iter().all(|side| !side.contains(&true)),
         }
     }
 }
@@ -70,7 +88,7 @@ pub fn loose(row: &str) -> String {
 }
 
 /// For each row of each side, whether the other side lacks it.
-pub fn unmatched(left: &[String], right: &[String]) -> [Vec<bool>; 2] {
+pub fn unmatched(left: &[String], right: &[String], precision: Precision) -> [Vec<bool>; 2] {
     let mut lacking = [vec![true; left.len()], vec![true; right.len()]];
     let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
     right.iter().enumerate().rev().for_each(|(n, row)| waiting.entry(row).or_default().push(n));
@@ -88,7 +106,7 @@ pub fn unmatched(left: &[String], right: &[String]) -> [Vec<bool>; 2] {
     });
     let (mut l, mut r) = (0, 0);
     while let (Some((ours, n)), Some((theirs, partner))) = (left.get(l), right.get(r)) {
-        if ours.is_close_to(theirs) {
+        if ours.is_close_to(theirs, precision) {
             (lacking[0][*n], lacking[1][*partner], l, r) = (false, false, l + 1, r + 1);
         } else if ours.order(theirs).is_lt() {
             l += 1;
@@ -99,21 +117,51 @@ pub fn unmatched(left: &[String], right: &[String]) -> [Vec<bool>; 2] {
     lacking
 }
 
-/// A row with its numbers taken out. Each comes with its text, if it is a whole number.
+/// A row with its numbers taken out.
 struct Numbers {
     frame: String,
-    numbers: Vec<(f64, Option<String>)>,
+    numbers: Vec<Written>,
+}
+
+/// A number, and how it was written.
+struct Written {
+    value: f64,
+    text: String,
+}
+
+impl Written {
+    fn is_whole(&self) -> bool {
+        !self.text.contains(['.', 'e', 'E'])
+    }
+
+    fn is_exact(&self) -> bool {
+        let mantissa = self.text.split(['e', 'E']).next().unwrap_or_default();
+        let significant = mantissa.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0');
+        significant.count() <= EXACT_DIGITS
+    }
+
+    fn is_close_to(&self, other: &Self, precision: Precision) -> bool {
+        if self.is_whole() && other.is_whole() {
+            return self.text == other.text;
+        }
+        if precision == Precision::KnownAnswer && self.is_exact() && other.is_exact() {
+            return self.value == other.value;
+        }
+        let scale = self.value.abs().max(other.value.abs()).max(1e-3);
+        (self.value - other.value).abs() <= precision.tolerance() * scale
+    }
 }
 
 impl Numbers {
     fn of(row: &str) -> Self {
-        let (mut frame, mut numbers) = (String::new(), Vec::new());
+        let mut frame = String::new();
+        let mut numbers = Vec::new();
         let is_edge = |c: char| !c.is_alphanumeric() && !"+-.".contains(c);
         for piece in row.split_inclusive(is_edge) {
             let word = piece.trim_end_matches(is_edge);
             match word.parse::<f64>().ok().filter(|number| number.is_finite()) {
-                Some(number) => {
-                    numbers.push((number, (!word.contains(['.', 'e', 'E'])).then(|| word.into())));
+                Some(value) => {
+                    numbers.push(Written { value, text: word.into() });
                     frame.extend(["\0", &piece[word.len()..]]);
                 }
                 None => frame += piece,
@@ -124,18 +172,14 @@ impl Numbers {
 
     /// Compares floats roughly, so that rounding in one column does not reorder rows by it.
     fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let rough =
-            |(number, whole): &(f64, Option<String>)| if whole.is_some() { *number } else { f64::from(*number as f32) };
+        let rough = |number: &Written| if number.is_whole() { number.value } else { f64::from(number.value as f32) };
         let numbers = self.numbers.iter().zip(&other.numbers).map(|(a, b)| rough(a).total_cmp(&rough(b)));
         self.frame.cmp(&other.frame).then_with(|| numbers.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then))
     }
 
-    fn is_close_to(&self, other: &Self) -> bool {
-        let close = |ours: &(f64, Option<String>), theirs: &(f64, Option<String>)| match (&ours.1, &theirs.1) {
-            (Some(ours), Some(theirs)) => ours == theirs,
-            _ => (ours.0 - theirs.0).abs() <= TOLERANCE * ours.0.abs().max(theirs.0.abs()).max(1e-3),
-        };
-        self.frame == other.frame && self.numbers.iter().zip(&other.numbers).all(|(ours, theirs)| close(ours, theirs))
+    fn is_close_to(&self, other: &Self, precision: Precision) -> bool {
+        let mut numbers = self.numbers.iter().zip(&other.numbers);
+        self.frame == other.frame && numbers.all(|(ours, theirs)| ours.is_close_to(theirs, precision))
     }
 }
 
@@ -143,12 +187,26 @@ impl Numbers {
 mod tests {
     use super::*;
 
+    fn agree(a: &str, b: &str, precision: Precision) -> bool {
+        Output::rows(a.into()).agrees_with(&Output::rows(b.into()), precision)
+    }
+
     #[test]
     fn only_order_and_rounding_are_forgiven() {
-        let agree = |a: &str, b: &str| Output::rows(a.into()).agrees_with(&Output::rows(b.into()));
+        let agree = |a, b| agree(a, b, Precision::BetweenRuns);
         assert!(agree("a\t[0.30000000000000004, 1]\nb\t0.0\n", "b\t5.5e-17\na\t[0.3, 1]\n"));
         assert!(!agree("a\t0.3001\n", "a\t0.3\n"));
         assert!(!agree("a\t12345678901234567\n", "a\t12345678901234568\n"));
         assert!(!agree("a\na\nb\n", "a\nb\nb\n"));
+    }
+
+    #[test]
+    fn every_typed_digit_of_a_known_answer_counts() {
+        let agree = |a, b| agree(a, b, Precision::KnownAnswer);
+        assert!(!agree("12345678.91\n", "12345678.92\n"));
+        assert!(!agree("12345678.91\n", "12345678.920000002\n"));
+        assert!(!agree("1234567890123.91\n", "1234567890123.92\n"));
+        assert!(agree("12345678.91\n", "12345678.910000002\n"));
+        assert!(agree("0.30 5\n", "0.30000000000000004 5.0\n"));
     }
 }

@@ -2,10 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::compare::{Output, loose, unmatched};
-use super::locate;
+use super::compare::{Output, Precision, loose, unmatched};
 use super::trial::{Bench, Trial};
-use crate::engine::Stage;
+use super::{Cause, locate, reason};
 use crate::input::Input;
 use crate::scenario::Scenario;
 use crate::text::{clip, count, glimpse, list, pad, quoted, width};
@@ -13,81 +12,6 @@ use crate::trace::{Phase, Subject, Trace};
 
 /// How many lines of input, and rows of each output, a finding shows.
 const MOST_SHOWN: usize = 16;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Cause {
-    Rerun,
-    Splits,
-    Reducers,
-    Combiner,
-    ValueOrder,
-    Partitioner,
-    Sorted,
-    Expect,
-}
-
-impl Cause {
-    pub const ALL: [Self; 8] = [
-        Self::Rerun,
-        Self::Splits,
-        Self::Partitioner,
-        Self::Reducers,
-        Self::Combiner,
-        Self::ValueOrder,
-        Self::Sorted,
-        Self::Expect,
-    ];
-
-    pub fn name(self) -> &'static str {
-        self.words().0
-    }
-
-    /// The usual reason.
-    fn reason(self) -> &'static str {
-        self.words().1
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Rerun => (
-                "rerun",
-                "Usually the job uses random numbers, the time, or the order of a set; a cluster may run any task twice.",
-            ),
-            Self::Splits => (
-                "splits",
-                "Usually the mapper remembers earlier lines, or skips its first one; each split's mapper starts afresh.",
-            ),
-            Self::Reducers => (
-                "reducers",
-                "Usually the reducer keeps a count or a flag between keys, or never writes its last group; each reducer starts afresh, with only its own keys.",
-            ),
-            Self::Combiner => (
-                "combiner",
-                "A combiner may run any number of times, on any part of a key's values: a mean of means is not the mean.",
-            ),
-            Self::ValueOrder => (
-                "value-order",
-                "Usually the reducer relies on which value comes first; Hadoop promises no order, so tag or sort the values.",
-            ),
-            Self::Partitioner => (
-                "partitioner",
-                "A partitioner must give 0 to reducers - 1, from the key alone; Python's hash() of a string differs in every process.",
-            ),
-            Self::Sorted => (
-                "sorted",
-                "Each part file is sorted, but they are in order only if the partitioner gives each reducer a higher range than the last.",
-            ),
-            Self::Expect => (
-                "expect",
-                "The job gives these rows on one mapper and one reducer, so look at its logic, or at how the answer is written.",
-            ),
-        }
-    }
-
-    pub(super) fn depends_on_splits(self) -> bool {
-        matches!(self, Self::Splits | Self::Combiner)
-    }
-}
 
 pub struct Finding {
     pub cause: Cause,
@@ -97,7 +21,8 @@ pub struct Finding {
     pub lines: Option<Vec<usize>>,
     /// The first of those lines.
     pub input: Vec<InputLine>,
-    pub sides: [Side; 2],
+    /// The two outputs that differ, or none if the finding needs no comparison.
+    pub sides: Vec<Side>,
     pub notes: Vec<String>,
     /// The run that goes wrong, and where.
     pub scenario: Scenario,
@@ -118,6 +43,29 @@ pub struct Side {
 }
 
 impl Finding {
+    /// A finding with no outputs to compare. It opens at the start of `scenario`.
+    pub(super) fn plain(cause: Cause, summary: String, scenario: Scenario) -> Self {
+        Self {
+            cause,
+            summary,
+            reason: cause.usual_reason().into(),
+            lines: None,
+            input: Vec::new(),
+            sides: Vec::new(),
+            notes: Vec::new(),
+            scenario,
+            round: 0,
+            step: 0,
+        }
+    }
+
+    /// Which job of a chain this is about, such as `round 2, mean.py`.
+    pub fn job_in_chain(&self) -> Option<String> {
+        let rounds = self.scenario.rounds();
+        let job = rounds.get(self.round).filter(|_| rounds.len() > 1)?;
+        Some(format!("round {}, {}", self.round + 1, self.scenario.job_title(*job)))
+    }
+
     pub(super) fn new(
         bench: &Bench,
         Trial { cause, before, after }: Trial,
@@ -136,7 +84,8 @@ impl Finding {
             (notes, first) = extra_rows(last, &outputs[0]);
             (round, step) = (traces.len() - 1, first.unwrap_or(last.timeline.phase(Phase::Map).start));
         }
-        let lacking = unmatched(&outputs[0], &outputs[1]);
+        let precision = if cause == Cause::Expect { Precision::KnownAnswer } else { Precision::BetweenRuns };
+        let lacking = unmatched(&outputs[0], &outputs[1], precision);
         let [missing, extra] = lacking.each_ref().map(|rows| rows.iter().filter(|&&lacks| lacks).count());
         let torn = traces.iter().find_map(|trace| Some((trace, trace.census.torn_key(&trace.run)?)));
         let summary = match (cause, &last.run.failure, torn) {
@@ -148,34 +97,27 @@ impl Finding {
                     trace.name_key(trace.run.sent.key(places[0]))
                 )
             }
+            (Cause::Comparator, ..) if let Some((reducer, group)) = traces[round].repeated_key() => {
+                let key = traces[round].name_key(traces[round].run.group(reducer, group).key());
+                format!("the key {key} reaches its reducer in several groups, with other keys between them")
+            }
             (Cause::Sorted, ..) => format!("with {}, the part files are not in key order end to end", labels[1]),
             (Cause::Expect, ..) => format!("{} and {} missing", count(extra, "extra row"), count(missing, "row")),
             _ => format!("the rows differ between [{}] and [{}]", labels[0], labels[1]),
         };
-        let reason = match last.run.failure.as_ref().filter(|failure| !failure.fault.in_partitioner) {
-            Some(failure) if failure.stage == Stage::Combine => {
-                format!("The combiner itself fails. {}", failure.fault.message)
-            }
-            _ => cause.reason().into(),
-        };
+        if last.run.failure.is_some() {
+            (round, step) = (traces.len() - 1, last.timeline.last());
+            notes.extend(failure_detail(last));
+        }
+        let scenario = bench.scenario_for(after);
+        let reason = reason::of(cause, &traces[round], scenario.flags(scenario.rounds()[round]));
         let side = |n: usize| {
             let rows = lacking[n].iter().copied().zip(outputs[n].iter().cloned());
             let rows = rows.filter(|(lacks, _)| *lacks || cause == Cause::Sorted || outputs[n].len() <= MOST_SHOWN);
             Side { label: labels[n].clone(), rows: rows.take(MOST_SHOWN).collect() }
         };
         let input = if cause == Cause::Expect { Vec::new() } else { input_lines(whole, lines.as_deref()) };
-        Ok(Self {
-            cause,
-            summary,
-            reason,
-            lines,
-            input,
-            sides: [side(0), side(1)],
-            notes,
-            scenario: bench.scenario_for(after),
-            round,
-            step,
-        })
+        Ok(Self { cause, summary, reason, lines, input, sides: vec![side(0), side(1)], notes, scenario, round, step })
     }
 
     /// The input and both outputs side by side, within `columns`. A `≠` marks the rows that differ.
@@ -195,7 +137,17 @@ impl Finding {
             );
             text.push(String::new());
         }
-        let [left, right] = self.sides.each_ref().map(|side| {
+        text.extend(self.side_by_side(columns));
+        if !self.notes.is_empty() && !text.is_empty() {
+            text.push(String::new());
+        }
+        text.extend(self.notes.iter().cloned());
+        text.iter().map(|line| clip(line, columns)).collect()
+    }
+
+    fn side_by_side(&self, columns: usize) -> Vec<String> {
+        let [left, right] = &self.sides[..] else { return Vec::new() };
+        let [left, right] = [left, right].map(|side| {
             let rows = side
                 .rows
                 .iter()
@@ -205,12 +157,16 @@ impl Finding {
         });
         let half = left.iter().map(|cell| width(cell)).max().unwrap_or(0).min(columns.saturating_sub(3) / 2);
         let cell = |side: &[String], n: usize| side.get(n).cloned().unwrap_or_default();
-        text.extend(
-            (0..left.len().max(right.len())).map(|n| format!("{} │ {}", pad(&cell(&left, n), half), cell(&right, n))),
-        );
-        text.extend((!self.notes.is_empty()).then(String::new).into_iter().chain(self.notes.iter().cloned()));
-        text.iter().map(|line| clip(line, columns)).collect()
+        (0..left.len().max(right.len()))
+            .map(|n| format!("{} │ {}", pad(&cell(&left, n), half), cell(&right, n)))
+            .collect()
     }
+}
+
+/// The end of what a failed task said, which is where its error is.
+pub(super) fn failure_detail(trace: &Trace) -> Vec<String> {
+    let lines: Vec<&str> = trace.run.failure.iter().flat_map(|failure| failure.fault.detail.lines()).collect();
+    lines[lines.len().saturating_sub(4)..].iter().map(|line| line.to_string()).collect()
 }
 
 fn input_lines(input: &Input, lines: Option<&[usize]>) -> Vec<InputLine> {
@@ -226,7 +182,7 @@ fn input_lines(input: &Input, lines: Option<&[usize]>) -> Vec<InputLine> {
 fn extra_rows(trace: &Trace, expected: &[String]) -> (Vec<String>, Option<usize>) {
     let (rows, places) = locate::rows(trace);
     let rows: Vec<String> = rows.iter().map(|row| loose(row)).collect();
-    let [_, lacking] = unmatched(expected, &rows);
+    let [_, lacking] = unmatched(expected, &rows, Precision::KnownAnswer);
     let extra: Vec<usize> = (0..rows.len()).filter(|&n| lacking[n]).take(100).collect();
     let tell = |&n: &usize| {
         let path = trace.path(&Subject::Row { part: places[n].0, row: places[n].1 });

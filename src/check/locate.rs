@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Cause;
-use super::compare::unmatched;
+use super::compare::{Precision, unmatched};
 use crate::trace::{Kind, Phase, Trace};
 
 /// A finding that would not shrink is located only within this many records or rows.
@@ -20,6 +20,10 @@ pub fn first_difference(cause: Cause, before: &[Trace], after: &[Trace]) -> (usi
     let in_round = |(before, after): (&Trace, &Trace)| match cause {
         _ if after.run.failure.is_some() => Some(after.timeline.last()),
         Cause::Partitioner => torn_key(after),
+        Cause::Comparator => {
+            let (reducer, group) = after.repeated_key()?;
+            after.timeline.position(Kind::Gather, reducer, group)
+        }
         _ => {
             let row = differing_row(before, after)?;
             let earlier =
@@ -47,7 +51,8 @@ fn differing_record(before: &Trace, after: &Trace) -> Option<usize> {
 /// The step that wrote a row too many or, failing that, the one that should have written one more.
 fn differing_row(before: &Trace, after: &Trace) -> Option<usize> {
     let ((ours, our_places), (theirs, their_places)) = (rows(before), rows(after));
-    let [missing, extra] = unmatched(&ours, &theirs).map(|lacking| lacking.iter().position(|&lacks| lacks));
+    let [missing, extra] =
+        unmatched(&ours, &theirs, Precision::BetweenRuns).map(|lacking| lacking.iter().position(|&lacks| lacks));
     if let Some((part, row)) = extra.map(|n| their_places[n]) {
         return after.step_of_row(part, row);
     }

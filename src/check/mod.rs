@@ -1,21 +1,27 @@
 //! Most wrong jobs are right on one mapper and one reducer. The check reruns a job in the ways
 //! that a cluster may, one change at a time, and compares the rows.
 
+mod cause;
 mod compare;
 mod finding;
 mod locate;
+mod reason;
 mod shrink;
 mod trial;
 
-use anyhow::{Result, bail};
+use std::time::Duration;
 
-pub use finding::{Cause, Finding};
+use anyhow::Result;
 
-use crate::control::Control;
+pub use cause::Cause;
+pub use finding::Finding;
+
+use crate::control::{Control, TimedOut};
+use crate::engine::Fault;
 use crate::scenario::Scenario;
 use crate::text::{count, list};
 use compare::Output;
-use trial::{Bench, Trial};
+use trial::{Bench, PLAIN, Trial};
 
 /// What is required beyond giving the same rows every time.
 #[derive(Debug, Clone, Default, serde::Deserialize)]
@@ -25,37 +31,146 @@ pub struct Goals {
     pub sorted: bool,
     /// The known answer's rows.
     pub expect: Option<Vec<String>>,
+    /// How long any one run may take.
+    #[serde(skip)]
+    pub timeout: Option<Duration>,
 }
 
+#[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
     pub tried: Vec<Cause>,
-    is_silent: bool,
+    /// What the check could not prove.
+    pub caveats: Vec<String>,
+    /// What the user should know about the job itself.
+    pub notices: Vec<String>,
+    /// Causes that were tried, on input that could not have shown them.
+    unproven: Vec<Cause>,
 }
 
 pub fn check(scenario: &Scenario, goals: &Goals, control: &Control) -> Result<Verdict> {
-    let bench = Bench::new(scenario, goals, control)?;
-    let is_silent = match &*bench.plain_output()? {
-        Output::Failed(fault) => {
-            bail!("the job fails in the plainest run, which has one reducer and no combiner. {fault}")
+    let mut verdict = Verdict::default();
+    verdict.check_commands(scenario);
+    match Bench::new(scenario, goals, control) {
+        Ok(bench) => {
+            if let Err(error) = verdict.check_runs(&bench) {
+                verdict.add_failure(error, bench.scenario_for(bench.latest.get()))?;
+            }
         }
-        Output::Rows(text, _) => text.is_empty(),
-    };
-    let mut verdict = Verdict { findings: Vec::new(), tried: Vec::new(), is_silent };
-    for cause in Cause::ALL {
-        let trials = bench.trials(cause);
-        if trials.is_empty() {
-            continue;
-        }
-        verdict.tried.push(cause);
-        let Some(trial) = bench.first_failing(&trials)? else { continue };
-        verdict.findings.push(explain(&bench, trial, &trials)?);
-        // When identical runs differ, any two runs may, and no other cause can be told apart.
-        if cause == Cause::Rerun {
-            break;
+        Err(error) => verdict.add_failure(error, scenario.clone())?,
+    }
+    for finding in &mut verdict.findings {
+        if let Some(job) = finding.job_in_chain().filter(|_| finding.step > 0 || finding.cause == Cause::Command) {
+            finding.summary = format!("in {job}, {}", finding.summary);
         }
     }
     Ok(verdict)
+}
+
+impl Verdict {
+    fn check_commands(&mut self, scenario: &Scenario) {
+        if scenario.is_streaming() {
+            self.tried.push(Cause::Command);
+        }
+        for job in 0..scenario.jobs.len() {
+            let Some(flags) = scenario.flags(job) else { continue };
+            let round = scenario.rounds().partition_point(|&earlier| earlier < job);
+            for problem in flags.refusal().into_iter().chain(flags.misspellings()) {
+                self.findings.push(Finding { round, ..Finding::plain(Cause::Command, problem, scenario.clone()) });
+            }
+        }
+    }
+
+    fn check_runs(&mut self, bench: &Bench) -> Result<()> {
+        self.notices = bench.jobs.iter().flat_map(|job| job.shape().notices.clone()).collect();
+        self.notices.retain(|notice| self.findings.iter().all(|finding| finding.summary != *notice));
+        self.notices.dedup();
+        let is_silent = match &*bench.plain_output()? {
+            Output::Failed(fault) => return self.locate_failure(bench, fault),
+            Output::Rows(text, _) => text.is_empty(),
+        };
+        for cause in Cause::TRIED_BY_RUNNING {
+            let trials = bench.trials(cause);
+            if trials.is_empty() {
+                continue;
+            }
+            self.tried.push(cause);
+            let Some(trial) = bench.first_failing(&trials)? else { continue };
+            self.findings.push(explain(bench, trial, &trials)?);
+            if cause.hides_others() {
+                return Ok(());
+            }
+        }
+        if is_silent {
+            self.caveats.push("The job wrote no rows, so there was nothing to compare.".into());
+            self.unproven.extend(Cause::TRIED_BY_RUNNING.into_iter().filter(|&cause| cause != Cause::Expect));
+        } else {
+            self.check_keys_were_spread(bench);
+        }
+        Ok(())
+    }
+
+    /// A job whose keys never part behaves on any number of reducers as it does on one.
+    fn check_keys_were_spread(&mut self, bench: &Bench) {
+        let busy = bench.most_busy_reducers.borrow();
+        let Some(round) = busy.iter().position(|&busy| busy == Some(1)) else { return };
+        if self.findings.iter().any(|finding| finding.cause == Cause::Reducers) {
+            return;
+        }
+        let keys = if busy.len() > 1 { format!("In round {}, all keys", round + 1) } else { "All keys".into() };
+        self.caveats.push(format!(
+            "{keys} reached one reducer, however many there were, so that proves nothing about several reducers. \
+             If the job should spread its keys, check it on input with more of them."
+        ));
+        self.unproven.push(Cause::Reducers);
+    }
+
+    fn locate_failure(&mut self, bench: &Bench, fault: &Fault) -> Result<()> {
+        let traces = bench.traces(PLAIN)?;
+        let mut finding = Finding::plain(Cause::Fails, fault.message.clone(), bench.scenario_for(PLAIN));
+        if let Some(last) = traces.last() {
+            finding.round = traces.len() - 1;
+            finding.step = last.timeline.last();
+            finding.notes = finding::failure_detail(last);
+        }
+        self.tried.push(Cause::Fails);
+        self.findings.push(finding);
+        Ok(())
+    }
+
+    /// The job's own error is a finding. Any other, such as a missing Python, ends the check.
+    fn add_failure(&mut self, error: anyhow::Error, scenario: Scenario) -> Result<()> {
+        let mut finding = Finding::plain(Cause::Fails, String::new(), scenario);
+        if error.is::<TimedOut>() {
+            finding.summary = format!("a run was stopped: {error}");
+            finding.reason = "Usually a loop never ends. If the job is only slow, raise --timeout.".into();
+            // The cause that was being tried has not passed.
+            self.unproven.extend(self.tried.last());
+        } else {
+            let fault: Fault = error.downcast()?;
+            finding.summary = fault.message;
+            finding.notes = fault.detail.lines().map(String::from).collect();
+        }
+        self.tried.push(Cause::Fails);
+        self.findings.push(finding);
+        Ok(())
+    }
+
+    pub fn summary(&self) -> String {
+        let mut found: Vec<&str> = self.findings.iter().map(|finding| finding.cause.name()).collect();
+        found.dedup();
+        let proven = self.tried.iter().filter(|cause| !self.unproven.contains(cause));
+        let passed: Vec<&str> = proven.map(|cause| cause.name()).filter(|name| !found.contains(name)).collect();
+        let mut sentences = vec![match self.findings.len() {
+            0 => "No findings.".into(),
+            n => format!("{}: {}.", count(n, "finding"), list(found)),
+        }];
+        if !passed.is_empty() {
+            sentences.push(format!("Passed: {}.", passed.join(", ")));
+        }
+        sentences.extend(self.caveats.iter().cloned());
+        sentences.join(" ")
+    }
 }
 
 fn explain(bench: &Bench, trial: Trial, trials: &[Trial]) -> Result<Finding> {
@@ -64,22 +179,5 @@ fn explain(bench: &Bench, trial: Trial, trials: &[Trial]) -> Result<Finding> {
     match shrunk {
         Some((lines, trial)) => Finding::new(&bench.on_lines(&lines), trial, &bench.scenario.input, Some(lines)),
         None => Finding::new(bench, trial, &bench.scenario.input, None),
-    }
-}
-
-impl Verdict {
-    pub fn summary(&self) -> String {
-        let is_clean = |cause: &&Cause| self.findings.iter().all(|finding| finding.cause != **cause);
-        let clean: Vec<&str> = self.tried.iter().filter(is_clean).map(|cause| cause.name()).collect();
-        let passed = if clean.is_empty() { String::new() } else { format!(" Passed: {}.", clean.join(", ")) };
-        match self.findings.len() {
-            0 if self.is_silent => "No findings, but the job wrote no rows, so there was nothing to compare.".into(),
-            0 => format!("No findings.{passed}"),
-            n => format!(
-                "{}: {}.{passed}",
-                count(n, "finding"),
-                list(self.findings.iter().map(|finding| finding.cause.name()))
-            ),
-        }
     }
 }

@@ -1,14 +1,15 @@
 //! The ways that a cluster may run a job, and whether two of them agree.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::compare::Output;
+use super::compare::{Output, Precision};
 use super::{Cause, Goals};
 use crate::control::Control;
-use crate::engine::{Rule, Shape, ValueOrder};
+use crate::engine::{Job, KeyKind, Rule, Shape, ValueOrder};
 use crate::input::SplitSize;
 use crate::limits::Budget;
 use crate::scenario::{Options, Scenario};
@@ -27,6 +28,8 @@ pub struct Way {
     passes: usize,
     order: ValueOrder,
     attempt: u32,
+    /// Whether tasks find only the files that the command ships.
+    shipped_only: bool,
 }
 
 /// How the input is split. Shares of a file keep their meaning while the input shrinks.
@@ -51,16 +54,29 @@ pub struct Bench<'a> {
     pub scenario: Scenario,
     pub goals: &'a Goals,
     pub control: &'a Control,
-    shapes: Rc<[Shape]>,
+    /// While these live, each run can use the working folders of the one before.
+    pub jobs: Rc<[Arc<dyn Job>]>,
+    /// The way of the run that was started last.
+    pub latest: Rc<Cell<Way>>,
+    /// For each round, the most reducers that had pairs in any one run. `None` if it is map-only.
+    pub most_busy_reducers: RefCell<Vec<Option<usize>>>,
     remembered: RefCell<Vec<(Options, Rc<Output>)>>,
 }
 
-const PLAIN: Way = Way { cut: Cut::Never, reducers: Some(1), passes: 0, order: ValueOrder::Input, attempt: 0 };
+pub const PLAIN: Way =
+    Way { cut: Cut::Never, reducers: Some(1), passes: 0, order: ValueOrder::Input, attempt: 0, shipped_only: false };
 
 impl<'a> Bench<'a> {
     pub fn new(scenario: &Scenario, goals: &'a Goals, control: &'a Control) -> Result<Self> {
-        let (scenario, shapes) = (scenario.clone(), scenario.shapes(control)?.into());
-        Ok(Self { scenario, goals, control, shapes, remembered: RefCell::default() })
+        Ok(Self {
+            jobs: control.within(goals.timeout, || scenario.built_jobs(control))?.into(),
+            scenario: scenario.clone(),
+            goals,
+            control,
+            latest: Rc::new(Cell::new(PLAIN)),
+            most_busy_reducers: RefCell::default(),
+            remembered: RefCell::default(),
+        })
     }
 
     /// The same bench with only some lines of the input, which are in order and counted from 1.
@@ -68,14 +84,16 @@ impl<'a> Bench<'a> {
         let input = self.scenario.input.only_lines(|line| lines.binary_search(&line).is_ok());
         Self {
             scenario: Scenario { input, ..self.scenario.clone() },
-            shapes: Rc::clone(&self.shapes),
+            jobs: Rc::clone(&self.jobs),
+            latest: Rc::clone(&self.latest),
+            most_busy_reducers: RefCell::default(),
             remembered: RefCell::default(),
             ..*self
         }
     }
 
     pub fn trials(&self, cause: Cause) -> Vec<Trial> {
-        let any = |test: fn(&Shape) -> bool| self.shapes.iter().any(test);
+        let any = |test: fn(&Shape) -> bool| self.jobs.iter().any(|job| test(job.shape()));
         // Equal halves would hide a mean of means.
         let cuts = [Cut::Percent(62), Cut::Percent(37), Cut::Percent(23), Cut::Fine, Cut::AsChosen]
             .map(|cut| Way { cut, ..PLAIN });
@@ -84,7 +102,17 @@ impl<'a> Bench<'a> {
         let pairs: Vec<(Way, Way)> = match cause {
             Cause::Rerun => from_plain(&[1, 2].map(|attempt| Way { attempt, ..PLAIN })),
             Cause::Splits => from_plain(&cuts),
+            Cause::Files if self.scenario.is_streaming() => {
+                // The combiner is a file too.
+                let combining = Way { passes: any(|shape| shape.combiner.is_some()).into(), ..PLAIN };
+                vec![(combining, Way { shipped_only: true, ..combining })]
+            }
             _ if cause != Cause::Expect && !any(|shape| !shape.map_only) => Vec::new(),
+            Cause::Comparator if any(|shape| matches!(shape.keys, KeyKind::Collated(_))) => {
+                // Sorting the values also gathers the keys that tie.
+                let gathered = Way { order: ValueOrder::Sorted, ..PLAIN };
+                vec![(gathered, PLAIN), (gathered, Way { order: ValueOrder::Shuffled, ..PLAIN })]
+            }
             Cause::Reducers => from_plain(&spread),
             Cause::Combiner if any(|shape| shape.combiner.is_some()) => {
                 let ways = || cuts.into_iter().chain([PLAIN]);
@@ -134,6 +162,7 @@ impl<'a> Bench<'a> {
             .filter(|&order| order != ValueOrder::Input)
             .or(chosen.value_order.filter(|&order| order == ValueOrder::Sorted));
         options.attempt = Some(way.attempt).filter(|&attempt| attempt > 0);
+        options.shipped_only |= way.shipped_only;
         if way.reducers.is_some() {
             options.reducers = way.reducers;
             if !options.boundaries.is_empty() {
@@ -152,6 +181,10 @@ impl<'a> Bench<'a> {
             Cause::Splits => mappers,
             Cause::Combiner => format!("{mappers}, {}", ["no combiner", "combiner once", "combiner twice"][way.passes]),
             Cause::ValueOrder => format!("values in {} order", options.value_order.unwrap_or_default().name()),
+            Cause::Comparator if way.order == ValueOrder::Sorted => "equal keys together".into(),
+            Cause::Comparator => "keys that tie, mixed".into(),
+            Cause::Files if way.shipped_only => "only the shipped files".into(),
+            Cause::Files => "every file of this folder".into(),
             Cause::Expect => "the job".into(),
             _ if options.boundaries.is_empty() => count(scenario.reducers(scenario.jobs.len() - 1), "reducer"),
             _ => count(options.boundaries.len() + 1, "reducer"),
@@ -164,14 +197,23 @@ impl<'a> Bench<'a> {
             return Ok(Rc::clone(known));
         }
         let (mut text, budget) = (Vec::new(), Budget::new(scenario.machine.max_memory));
-        let outcome = scenario.stream(self.control, &mut |_, more| {
+        let mut collect = |_, more: &[u8]| {
             budget.charge(more.len())?;
             text.extend_from_slice(more);
             Ok(())
-        });
+        };
+        self.latest.set(way);
+        let outcome = self.control.within(self.goals.timeout, || scenario.stream(self.control, &mut collect));
         let is_small = text.len() <= REMEMBERED_BYTES;
         let output = Rc::new(match outcome {
-            Ok(_) => Output::rows(text),
+            Ok(report) => {
+                let mut most = self.most_busy_reducers.borrow_mut();
+                most.resize(report.rounds.len(), None);
+                for (most, round) in most.iter_mut().zip(&report.rounds) {
+                    *most = round.busy_reducers.max(*most);
+                }
+                Output::rows(text)
+            }
             Err(error) => Output::Failed(error.downcast()?),
         });
         if is_small || way == PLAIN {
@@ -181,7 +223,8 @@ impl<'a> Bench<'a> {
     }
 
     pub fn traces(&self, way: Way) -> Result<Vec<Trace>> {
-        self.scenario_for(way).record(self.control)
+        self.latest.set(way);
+        self.control.within(self.goals.timeout, || self.scenario_for(way).record(self.control))
     }
 
     pub fn plain_output(&self) -> Result<Rc<Output>> {
@@ -195,12 +238,15 @@ impl<'a> Bench<'a> {
                 lost || trace.census.torn_key(&trace.run).is_some()
             }),
             (Cause::Sorted, _) => self.traces(after)?.last().is_some_and(|trace| !trace.is_output_sorted()),
-            (Cause::Expect, Some(rows)) => !Output::typed(rows).agrees_with(&self.output(after)?.loosely()),
+            (Cause::Expect, Some(rows)) => {
+                !Output::typed(rows).agrees_with(&self.output(after)?.loosely(), Precision::KnownAnswer)
+            }
+            (Cause::Comparator, _) if self.traces(after)?.iter().all(|trace| trace.repeated_key().is_none()) => false,
             _ => match (&*self.output(before)?, &*self.output(after)?) {
                 // These have causes of their own.
                 (Output::Failed(_), _) => false,
                 (_, Output::Failed(fault)) => !fault.in_partitioner,
-                (before, after) => !before.agrees_with(after),
+                (before, after) => !before.agrees_with(after, Precision::BetweenRuns),
             },
         })
     }

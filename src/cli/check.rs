@@ -1,6 +1,7 @@
 //! `mrlens check`: does the answer survive a real cluster?
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -23,11 +24,19 @@ pub struct Args {
     /// Also compare the rows with this known answer, a file or an output folder
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
+    /// Stop any one run after this long, and report that as a finding [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     pub job: JobArgs,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let limit = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or("give a number of seconds above 0, such as 30 or 0.5".into())
 }
 
 pub fn main(args: Args) -> Result<()> {
@@ -38,8 +47,10 @@ pub fn main(args: Args) -> Result<()> {
     let expect =
         expected.map(|input| input.files.iter().flat_map(|file| file.lines()).map(|line| lossy(line.text)).collect());
     console.catch_signals()?;
-    let verdict = check::check(&scenario, &Goals { sorted: args.sorted, expect }, &console.control)?;
+    let verdict =
+        check::check(&scenario, &Goals { sorted: args.sorted, expect, timeout: args.timeout }, &console.control)?;
     console.hide_progress();
+    verdict.notices.iter().for_each(|notice| console::note(notice));
     let report = if args.json { format!("{:#}\n", as_json(&verdict, &args.job)) } else { as_text(&verdict, &args.job) };
     // A closed pipe must not turn findings into success.
     let printed = console::print(report.as_bytes());
@@ -51,8 +62,12 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
     for finding in &verdict.findings {
         lines.push(format!("✗ {}: {}", finding.cause.name(), finding.summary));
         lines.extend(finding.evidence(96).into_iter().map(|line| format!("    {line}")));
-        lines.extend([String::new(), format!("  {}", finding.reason), "  See the first step that differs:".into()]);
-        lines.extend([format!("    {}", command(finding, job)), String::new()]);
+        lines.extend([String::new(), format!("  {}", finding.reason)]);
+        if finding.step > 0 {
+            let step = if finding.sides.is_empty() { "the step that fails" } else { "the first step that differs" };
+            lines.extend([format!("  See {step}:"), format!("    {}", command(finding, job))]);
+        }
+        lines.push(String::new());
     }
     lines.push(verdict.summary());
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
@@ -64,11 +79,11 @@ fn as_json(verdict: &Verdict, job: &JobArgs) -> Value {
             "cause": finding.cause.name(), "summary": finding.summary, "reason": finding.reason,
             "input": finding.input.iter().map(|line| json!({ "file": line.file, "line": line.line, "text": line.text })).collect::<Value>(),
             "outputs": finding.sides.iter().map(|side| json!({ "run": side.label, "rows": side.rows.iter().map(|row| &row.1).collect::<Vec<_>>() })).collect::<Value>(),
-            "notes": finding.notes, "explore": command(finding, job),
+            "round": finding.round + 1, "notes": finding.notes, "explore": command(finding, job),
         })
     };
     let tried: Vec<&str> = verdict.tried.iter().map(|cause| cause.name()).collect();
-    json!({ "findings": verdict.findings.iter().map(finding).collect::<Value>(), "tried": tried })
+    json!({ "findings": verdict.findings.iter().map(finding).collect::<Value>(), "tried": tried, "caveats": verdict.caveats })
 }
 
 /// The command that opens a finding.

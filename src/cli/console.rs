@@ -56,7 +56,8 @@ impl Console {
     #[cfg(unix)]
     pub fn catch_signals(&self) -> Result<()> {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGXFSZ])?;
+        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+        let mut signals = signal_hook::iterator::Signals::new(wanted)?;
         let control = Arc::clone(&self.control);
         thread::Builder::new().spawn(move || {
             // A file size limit is then an ordinary failed write.
@@ -79,6 +80,16 @@ impl Console {
 impl Drop for Console {
     fn drop(&mut self) {
         self.hide_progress();
+    }
+}
+
+/// Whoever started mrlens may have asked for a signal to be ignored, as `nohup` does.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: with no new action, sigaction only fills in the old one, for which zeros are valid.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

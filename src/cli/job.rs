@@ -63,9 +63,12 @@ pub struct Plan {
     pub output: Option<PathBuf>,
 }
 
-fn parse_lines(text: &str) -> Result<RangeInclusive<usize>, std::num::ParseIntError> {
+fn parse_lines(text: &str) -> Result<RangeInclusive<usize>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    Ok(first.parse()?..=last.parse()?)
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if 1 <= first && first <= last => Ok(first..=last),
+        _ => Err("give lines from 1, and the smaller end of a range first, such as 2-5".into()),
+    }
 }
 
 /// A job, as it is named on the command line.
@@ -151,6 +154,9 @@ impl JobArgs {
         console.hide_progress();
         for (round, trace) in traces.iter().enumerate() {
             notices(&trace.run.input).for_each(|notice| console::note(&notice));
+            if traces[..round].iter().all(|earlier| earlier.shape().notices != trace.shape().notices) {
+                trace.shape().notices.iter().for_each(|notice| console::note(notice));
+            }
             if self.counters {
                 console::counters(&trace.run.counters, (traces.len() > 1).then_some(round));
             }

@@ -1,18 +1,21 @@
 //! `mrlens run`: the result, on stdout or as Hadoop's part files.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::console::{self, Console};
 use super::job::JobArgs;
-use crate::files::OutputFolder;
+use crate::files::{OutputFolder, exists};
 use crate::scenario::Report;
 use crate::text::count;
 
 /// What tasks print is passed on up to this much. The explorer shows it all, beside its step.
 const LOG_BYTES: usize = 64 << 10;
+
+/// Where the files that tasks made go in the output folder. Hadoop and mrlens skip such a name as input.
+const TASK_FILES: &str = "_task-files";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,21 +38,64 @@ pub fn main(args: Args) -> Result<()> {
     console.catch_signals()?;
     let report = if let Some(output) = output {
         let mut folder = OutputFolder::new(&output)?;
-        let report = scenario.stream(&console.control, &mut |name, text| folder.append(name, text))?;
+        let mut report = scenario.stream(&console.control, &mut |name, text| folder.append(name, text))?;
+        copy_task_files(&report, &folder.unfinished_path().join(TASK_FILES))?;
         console.control.check()?;
         folder.finish()?;
+        note_task_files(&mut report, &output.join(TASK_FILES));
         report
     } else {
-        scenario.stream(&console.control, &mut |_, text| {
+        let mut report = scenario.stream(&console.control, &mut |_, text| {
             if io::stdout().is_terminal() {
                 console.hide_progress();
             }
             console::print(text)
-        })?
+        })?;
+        if task_file_count(&report) > 0 {
+            let folder = tempfile::Builder::new().prefix("mrlens-task-files-").tempdir()?;
+            copy_task_files(&report, folder.path())?;
+            note_task_files(&mut report, &folder.keep());
+        }
+        report
     };
     console.hide_progress();
     tell(&report, args.job.counters);
     Ok(())
+}
+
+fn task_file_count(report: &Report) -> usize {
+    report.rounds.iter().flat_map(|round| &round.logs).map(|(_, log)| log.files.len()).sum()
+}
+
+/// Gives each task that made files a folder, such as `reducer-0` or `round-2/reducer-0`.
+fn copy_task_files(report: &Report, to: &Path) -> Result<()> {
+    for (number, round) in (1..).zip(&report.rounds) {
+        let round_folder = if report.rounds.len() > 1 { to.join(format!("round-{number}")) } else { to.into() };
+        for (task, log) in &round.logs {
+            for file in &log.files {
+                let wanted = round_folder.join(task.replace(' ', "-")).join(&file.name);
+                // A combiner starts afresh for each partition, and may use one name each time.
+                let mut path = wanted.clone();
+                for copy in 2.. {
+                    if !exists(&path) {
+                        break;
+                    }
+                    path = wanted.with_added_extension(copy.to_string());
+                }
+                std::fs::create_dir_all(path.parent().unwrap_or(to))
+                    .and_then(|()| std::fs::copy(file.path(), &path))
+                    .with_context(|| format!("cannot keep {}, which {task} made", file.name.display()))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn note_task_files(report: &mut Report, folder: &Path) {
+    let files = task_file_count(report);
+    if files > 0 {
+        report.notices.push(format!("tasks made or changed {}, kept in {}", count(files, "file"), folder.display()));
+    }
 }
 
 fn tell(report: &Report, counters: bool) {

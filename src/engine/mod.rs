@@ -66,7 +66,6 @@ pub struct Settings {
     pub partitioner: Rule,
     pub value_order: ValueOrder,
     pub skip_bad: bool,
-    pub max_memory: Option<u64>,
     /// Stands for what differs between two runs on a cluster, such as Python's hash seed.
     pub attempt: u32,
 }
@@ -77,14 +76,19 @@ pub struct Execution<'a> {
     input: Input,
     settings: Settings,
     control: &'a Control,
-    budget: Budget,
+    budget: &'a Budget,
     /// Whether to keep what the views need.
     keep: bool,
 }
 
 impl<'a> Execution<'a> {
-    pub fn new(job: Arc<dyn Job>, input: Input, settings: Settings, control: &'a Control) -> Result<Self> {
-        let budget = Budget::new(settings.max_memory);
+    pub fn new(
+        job: Arc<dyn Job>,
+        input: Input,
+        settings: Settings,
+        control: &'a Control,
+        budget: &'a Budget,
+    ) -> Result<Self> {
         budget.charge(input.bytes())?;
         Ok(Self { job, input, settings, control, budget, keep: false })
     }

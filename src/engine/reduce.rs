@@ -17,6 +17,8 @@ pub struct Summary {
     pub counters: Counters,
     /// Each task's name and log.
     pub logs: Vec<(String, Log)>,
+    /// How many reducers got any pairs. `None` for a map-only job.
+    pub busy_reducers: Option<usize>,
 }
 
 impl Execution<'_> {
@@ -26,7 +28,8 @@ impl Execution<'_> {
         fail(mapped.failure.take())?;
         if self.job.shape().map_only {
             self.write_pairs(&mapped, sink)?;
-            return Ok(Summary { logs: named("mapper", mapped.logs).collect(), counters: mapped.counters });
+            let logs = named("mapper", mapped.logs).collect();
+            return Ok(Summary { logs, counters: mapped.counters, busy_reducers: None });
         }
         let (partitioner, _) = self.partitioner(&mapped.pairs, mapped.decimals)?;
         self.combine(&mut mapped, &partitioner)?;
@@ -58,9 +61,11 @@ impl Execution<'_> {
             }
             logs.extend(named("reducer", parts.into_iter().map(|(_, output)| output.log)));
         }
+        let partitions = shuffle.buckets.chunk_by(|a, b| a.reducer == b.reducer);
+        let busy_reducers = partitions.filter(|buckets| buckets.iter().any(|bucket| bucket.pairs > 0)).count();
         // Giving memory back takes the system a while, and all cores can share that.
         shuffle.store.0.into_par_iter().for_each(drop);
-        Ok(Summary { counters, logs })
+        Ok(Summary { counters, logs, busy_reducers: Some(busy_reducers) })
     }
 
     /// One reducer's whole partition, in one call, with the output stored.

@@ -44,6 +44,8 @@ pub struct Setup<'a> {
     pub columns: &'a Columns,
     pub read: &'a ReadOptions,
     pub side_files: &'a [SideFile],
+    /// Whether tasks also find the files of the folder that mrlens was started in.
+    pub with_launch_folder: bool,
     pub python: Option<&'a str>,
     pub control: &'a Control,
 }

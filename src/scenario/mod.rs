@@ -117,11 +117,21 @@ impl Scenario {
     ) -> Result<Report> {
         self.options.check_limits()?;
         let (rounds, mut report, mut input) = (self.rounds(), Report::default(), self.input.clone());
+        // While a job lives, the next one can use its tasks' working folders.
+        let mut _earlier_job = None;
         for (round, &index) in rounds.iter().enumerate() {
             let job = self.build(round, index, &mut input, control)?;
             report.notices.extend(notices(&input));
+            for notice in &job.shape().notices {
+                if !report.notices.contains(notice) {
+                    report.notices.push(notice.clone());
+                }
+            }
             if self.options.combiner && job.shape().combiner.is_none() && rounds.len() == 1 {
                 report.notices.push(format!("{} has no combiner, so --combiner does nothing", job.shape().name));
+            }
+            if self.options.read.skip_bad && round == 0 && self.flags(index).is_some() {
+                report.notices.push("a Streaming program fails as a whole, so --skip-bad does nothing".into());
             }
             let (shape, mut parts) = (job.shape().clone(), self.parts(round));
             let settings = self.settings(index, &shape, &input)?;
@@ -129,7 +139,9 @@ impl Scenario {
                 true => sink(shape.part_name(part), text),
                 false => parts.append(shape.part_name(part), text),
             };
-            let summary = Execution::new(job, input, settings, control)?.stream(&mut write)?;
+            let budget = Budget::new(self.machine.max_memory);
+            let summary = Execution::new(Arc::clone(&job), input, settings, control, &budget)?.stream(&mut write)?;
+            _earlier_job = Some(job);
             report.notices.extend(shape.empty_notice(&summary.counters).map(String::from));
             report.rounds.push(summary);
             input = parts.into_input(shape.written());
@@ -141,31 +153,42 @@ impl Scenario {
     pub fn record(&self, control: &Control) -> Result<Vec<Trace>> {
         self.options.check_limits()?;
         let mut traces: Vec<Trace> = Vec::new();
+        // Every round stays in memory, so all draw on one budget.
+        let budget = Budget::new(self.machine.max_memory);
         for (round, index) in self.rounds().into_iter().enumerate() {
             let mut input = match traces.last() {
                 Some(earlier) if earlier.run.failure.is_some() => break,
-                Some(earlier) => self.output_of(round - 1, earlier)?,
+                Some(earlier) => {
+                    budget.charge(earlier.index_bytes())?;
+                    self.output_of(round - 1, earlier)?
+                }
                 None => self.input.clone(),
             };
             let job = self.build(round, index, &mut input, control)?;
             let settings = self.settings(index, job.shape(), &input)?;
-            let run: Run = Execution::new(job, input, settings, control)?.record()?;
+            let run: Run = Execution::new(job, input, settings, control, &budget)?.record()?;
             traces.push(Trace::new(run, control)?);
         }
         Ok(traces)
     }
 
-    /// What each job is like. Later jobs have no input yet, and are built for an empty one.
-    pub fn shapes(&self, control: &Control) -> Result<Vec<Shape>> {
+    /// Each job, ready to run. Later jobs have no input yet, and are built for an empty one.
+    pub fn built_jobs(&self, control: &Control) -> Result<Vec<Arc<dyn Job>>> {
         let input = |index| if index == 0 { self.input.clone() } else { self.parts(0).into_input(Written::default()) };
-        (0..self.jobs.len())
-            .map(|index| Ok(self.build(index, index, &mut input(index), control)?.shape().clone()))
-            .collect()
+        (0..self.jobs.len()).map(|index| self.build(index, index, &mut input(index), control)).collect()
     }
 
     /// The reducers of one of the jobs, unless boundaries say otherwise.
     pub fn reducers(&self, index: usize) -> usize {
         self.options.reducers.or(self.flags(index).and_then(|flags| flags.reducers)).unwrap_or(1).max(1)
+    }
+
+    /// A job's name. That of a Streaming job has its programs, so that those of a chain differ.
+    pub fn job_title(&self, index: usize) -> String {
+        match self.flags(index) {
+            Some(flags) => format!("streaming {}", crate::text::list(flags.mapper.iter().chain(&flags.reducer))),
+            None => self.jobs[index].name().into(),
+        }
     }
 
     pub fn is_streaming(&self) -> bool {
@@ -178,7 +201,12 @@ impl Scenario {
             input.skip_first_lines();
         }
         let (columns, side_files, python) = (&self.options.columns, &self.side_files, self.machine.python.as_deref());
-        self.jobs[index].build(input, &Setup { columns, read, side_files, python, control })
+        // Most bundled jobs open no file, and need no copies.
+        let opens_nothing = |bundled: &samples::Bundled| {
+            bundled.spec() == self.jobs[index] && bundled.datasets.iter().all(|sample| sample.side_files.is_empty())
+        };
+        let with_launch_folder = !self.options.shipped_only && !samples::catalog().iter().any(opens_nothing);
+        self.jobs[index].build(input, &Setup { columns, read, side_files, with_launch_folder, python, control })
     }
 
     /// A header belongs to the user's files. A separator is for the first job that reads tables,
@@ -194,7 +222,8 @@ impl Scenario {
         }
     }
 
-    fn flags(&self, index: usize) -> Option<Flags> {
+    /// The flags of a Streaming job.
+    pub fn flags(&self, index: usize) -> Option<Flags> {
         if let JobSpec::Streaming(flags) = &self.jobs[index] { Flags::parse(flags).ok() } else { None }
     }
 
@@ -206,7 +235,7 @@ impl Scenario {
             _ => self.reducers(index),
         };
         Options { reducers: Some(reducers), ..Options::default() }.check_limits()?;
-        let hadoop_split = flags.as_ref().map(|flags| streaming_split(flags, input)).transpose()?.flatten();
+        let hadoop_split = flags.as_ref().map(|flags| streaming_split(flags, input)).transpose()?;
         // Naming a Streaming combiner is what turns it on.
         let combines = options.combiner || flags.is_some();
         Ok(Settings {
@@ -220,7 +249,6 @@ impl Scenario {
             partitioner,
             value_order: options.value_order.unwrap_or_default(),
             skip_bad: options.read.skip_bad,
-            max_memory: self.machine.max_memory,
             attempt: options.attempt.unwrap_or(0),
         })
     }
@@ -256,13 +284,13 @@ impl Scenario {
     }
 }
 
-/// The split size that a Streaming command asks for. A map-only job gets Hadoop's own, since its
-/// splits become its part files.
-fn streaming_split(flags: &Flags, input: &Input) -> Result<Option<SplitSize>> {
-    let (maps, least) =
-        (flags.number("mapreduce.job.maps")?, flags.number("mapreduce.input.fileinputformat.split.minsize")?);
-    let goal = (input.bytes() / maps.unwrap_or(1).max(1)).min(BLOCK_BYTES).max(least.unwrap_or(1));
-    Ok((maps.is_some() || least.is_some() || flags.reducers == Some(0)).then_some(SplitSize::Bytes(goal)))
+/// The split size of Hadoop's local mode: a file is one split up to the block size, unless the
+/// command asks for more maps.
+fn streaming_split(flags: &Flags, input: &Input) -> Result<SplitSize> {
+    let maps = flags.number("mapreduce.job.maps")?.unwrap_or(1).max(1);
+    let least = flags.number("mapreduce.input.fileinputformat.split.minsize")?.unwrap_or(1);
+    let block = flags.number("fs.local.block.size")?.unwrap_or(BLOCK_BYTES);
+    Ok(SplitSize::Bytes((input.bytes() / maps).min(block).max(least)))
 }
 
 /// What was skipped or guessed in each file.

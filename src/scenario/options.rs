@@ -45,6 +45,9 @@ pub struct Options {
     /// Run as another attempt on a cluster would: Python hashes its strings differently
     #[arg(long, value_name = "N")]
     pub attempt: Option<u32>,
+    /// Give tasks only the files that -files or --file ships, as a cluster does
+    #[arg(long)]
+    pub shipped_only: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub columns: Columns,

@@ -95,6 +95,19 @@ impl Trace {
         })
     }
 
+    /// About how much memory the indexes take, beyond what was charged for the input and the pairs.
+    pub fn index_bytes(&self) -> usize {
+        const FOR_EACH_RECORD: usize = 16;
+        const FOR_EACH_PAIR: usize = 16;
+        const FOR_EACH_KEY: usize = 56;
+        let Run { counters, sample, .. } = &self.run;
+        let sample: usize = sample.iter().map(|key| key.len() + FOR_EACH_KEY).sum();
+        sample
+            + counters.map_input as usize * FOR_EACH_RECORD
+            + counters.map_output as usize * FOR_EACH_PAIR
+            + self.census.len() * FOR_EACH_KEY
+    }
+
     pub fn shape(&self) -> &Shape {
         self.run.job.shape()
     }

@@ -55,4 +55,10 @@ macro_rules! folders {
     ($($name:ident)*) => { $(#[test] fn $name() { run_folder(stringify!($name)) })* };
 }
 
-folders!(classic hadoop files tables faults reports python streaming programs syllabus check);
+folders!(classic hadoop files tables faults reports python streaming programs tasks syllabus check);
+
+#[test]
+#[ignore = "needs NumPy"]
+fn numpy() {
+    run_folder("numpy");
+}

@@ -32,7 +32,7 @@ fn each_python_version_equals_its_built_in() {
 fn every_sound_job_passes_the_check() {
     for job in samples::catalog().iter().filter(|job| !job.broken) {
         for dataset in &job.datasets {
-            let goals = Goals { sorted: job.name == "sort", expect: None };
+            let goals = Goals { sorted: job.name == "sort", ..Goals::default() };
             let verdict = check(&job.scenario(dataset), &goals, &Control::default()).unwrap();
             assert!(verdict.findings.is_empty(), "{} on {}: {}", job.name, dataset.name, verdict.summary());
         }

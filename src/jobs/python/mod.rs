@@ -47,7 +47,7 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
     let mut job = Python {
         shape: Shape::default(),
         script: script.clone(),
-        folders: TaskFolders::new(setup.side_files, true)?,
+        folders: TaskFolders::new(setup.side_files, setup.with_launch_folder)?,
         module_folder,
         imports_working_folder: script.path.is_some() || brings_modules,
         program: setup.python.map(String::from),

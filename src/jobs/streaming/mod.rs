@@ -74,9 +74,8 @@ fn separator<'a>(flags: &'a Flags, property: &str) -> &'a str {
 pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
     let flags = Flags::parse(arguments)?;
     let side_files = side_files(&flags, setup)?;
-    let with_launch_folder = true;
-    let folders = TaskFolders::new(&side_files, with_launch_folder)?;
-    let script_folders = if with_launch_folder { script_folders(&side_files) } else { Vec::new() };
+    let folders = TaskFolders::new(&side_files, setup.with_launch_folder)?;
+    let script_folders = if setup.with_launch_folder { script_folders(&side_files) } else { Vec::new() };
     let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
     let key_fields =
         |options: &str| KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"));

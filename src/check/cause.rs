@@ -1,0 +1,101 @@
+//! The ways in which a job that seems right can be wrong on a cluster.
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    Command,
+    Fails,
+    Rerun,
+    Files,
+    Comparator,
+    Splits,
+    Partitioner,
+    Reducers,
+    Combiner,
+    ValueOrder,
+    Sorted,
+    Expect,
+}
+
+impl Cause {
+    /// In the order that they are tried.
+    pub(super) const TRIED_BY_RUNNING: [Self; 10] = [
+        Self::Rerun,
+        Self::Files,
+        Self::Comparator,
+        Self::Splits,
+        Self::Partitioner,
+        Self::Reducers,
+        Self::Combiner,
+        Self::ValueOrder,
+        Self::Sorted,
+        Self::Expect,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Command => "command",
+            Self::Fails => "fails",
+            Self::Rerun => "rerun",
+            Self::Files => "files",
+            Self::Comparator => "comparator",
+            Self::Splits => "splits",
+            Self::Partitioner => "partitioner",
+            Self::Reducers => "reducers",
+            Self::Combiner => "combiner",
+            Self::ValueOrder => "value-order",
+            Self::Sorted => "sorted",
+            Self::Expect => "expect",
+        }
+    }
+
+    pub(super) fn usual_reason(self) -> &'static str {
+        match self {
+            Self::Command => "mrlens runs this command, but Hadoop would not run it as it is meant.",
+            Self::Fails => "The job fails even in the plainest run, which has one reducer and no combiner.",
+            Self::Rerun => {
+                "Usually the job uses random numbers, the time, or the order of a set; a cluster may run any task twice."
+            }
+            Self::Files => {
+                "On a cluster, a task's folder holds only what -files names. Ship every script, module and data file \
+                 that the job uses, and name each without its folder."
+            }
+            Self::Comparator => {
+                "Different keys are equal under the comparator, and Hadoop leaves such keys mixed. Add a last -k that \
+                 compares the whole key as text."
+            }
+            Self::Splits => {
+                "Usually the mapper remembers earlier lines, or skips its first one; each split's mapper starts afresh."
+            }
+            Self::Partitioner => {
+                "A partitioner must give 0 to reducers - 1, from the key alone; Python's hash() of a string differs in \
+                 every process."
+            }
+            Self::Reducers => {
+                "Usually the reducer keeps a count or a flag between keys, or never writes its last group; each reducer \
+                 starts afresh, with only its own keys."
+            }
+            Self::Combiner => {
+                "A combiner may run any number of times, on any part of a key's values: a mean of means is not the mean."
+            }
+            Self::ValueOrder => {
+                "Usually the reducer relies on which value comes first; Hadoop promises no order, so tag or sort the values."
+            }
+            Self::Sorted => {
+                "Each part file is sorted, but they are in order only if the partitioner gives each reducer a higher \
+                 range than the last."
+            }
+            Self::Expect => {
+                "The job gives these rows on one mapper and one reducer, so look at its logic, or at how the answer is written."
+            }
+        }
+    }
+
+    /// Whether this fault makes any two runs differ, so that no later cause can be told apart.
+    pub(super) fn hides_others(self) -> bool {
+        matches!(self, Self::Rerun | Self::Comparator)
+    }
+
+    pub(super) fn depends_on_splits(self) -> bool {
+        matches!(self, Self::Splits | Self::Combiner)
+    }
+}

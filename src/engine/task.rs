@@ -1,6 +1,7 @@
 //! One task: what it is told, what it reports, and how it fails.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -13,6 +14,8 @@ use super::{Execution, Settings};
 use crate::control::{Cancelled, Control};
 use crate::input::{File, Records, Split};
 use crate::limits::Budget;
+
+const SHOWN_FILE_BYTES: u64 = 4 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
@@ -59,12 +62,16 @@ pub struct TaskFile {
     /// Its path within the working folder.
     pub name: PathBuf,
     pub bytes: u64,
+    /// As much of it as a screen can show.
+    pub start: Vec<u8>,
     kept: Arc<TempPath>,
 }
 
 impl TaskFile {
     pub fn new(name: PathBuf, kept: TempPath) -> std::io::Result<Self> {
-        Ok(Self { name, bytes: kept.metadata()?.len(), kept: Arc::new(kept) })
+        let mut start = Vec::new();
+        std::fs::File::open(&kept)?.take(SHOWN_FILE_BYTES).read_to_end(&mut start)?;
+        Ok(Self { name, bytes: kept.metadata()?.len(), start, kept: Arc::new(kept) })
     }
 
     /// Where it can be read.

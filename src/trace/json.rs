@@ -20,6 +20,9 @@ impl Trace {
         if let Some(prints) = self.prints(step) {
             json["prints"] = prints.into();
         }
+        if let files @ [_, ..] = self.task_files(step) {
+            json["files"] = files.iter().map(|file| json!({ "name": file.name.to_string_lossy(), "bytes": file.bytes })).collect();
+        }
         if let Some(fault) = self.fault_at(position) {
             json["error"] = fault.to_string().into();
         }

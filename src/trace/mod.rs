@@ -36,7 +36,7 @@ pub use shelf::Shelf;
 pub use steps::{Kind, Phase, Step, Timeline};
 
 use crate::control::Control;
-use crate::engine::{Fault, Group, Pair, Rule, Run, Shape, Side, Tasks, ValueOrder};
+use crate::engine::{Fault, Group, Pair, Rule, Run, Shape, Side, TaskFile, Tasks, ValueOrder};
 use crate::input::{File, Record};
 use crate::text::{clip, count, glimpse};
 use shelf::Repeats;
@@ -257,6 +257,19 @@ impl Trace {
             _ => return None,
         };
         log.prints.get(&self.item(step)).map(String::as_str)
+    }
+
+    /// The files that a task left in its working folder, if this is its last step.
+    pub fn task_files(&self, step: Step) -> &[TaskFile] {
+        let (log, last_kind) = match step.kind {
+            Kind::Record | Kind::MapEnd | Kind::MapTask => (&self.run.mappers[step.task].log, Kind::MapEnd),
+            Kind::Fold | Kind::CombineTask => (&self.run.mappers[step.task].combine_log, Kind::CombineTask),
+            Kind::Reduce | Kind::ReduceEnd | Kind::ReduceTask => (self.run.reducers[step.task].log(), Kind::ReduceEnd),
+            _ => return &[],
+        };
+        let has = |kind, index| self.timeline.position(kind, step.task, index).is_some();
+        let goes_on = has(step.kind, step.index + 1) || (step.kind != last_kind && has(last_kind, 0));
+        if goes_on { &[] } else { &log.files }
     }
 
     /// The record or group that a step works on. A task's end comes one past the last.

@@ -124,6 +124,7 @@ impl Trace {
                 format!("Line {line} is a title above the header. It counts as a record, and emits nothing.")
             }
             (_, Reading::Header) => format!("Line {line} is the header. It counts as a record, and emits nothing."),
+            (_, Reading::Comment) => format!("Line {line} is a comment. It counts as a record, and emits nothing."),
             (_, Reading::Blank) => format!("Line {line} is blank. It counts as a record, and emits nothing."),
             (_, Reading::Row(row)) if (0..row.width()).any(|n| row.cell(n).is_empty()) => {
                 format!("{text} has an empty cell, so it emits nothing.")

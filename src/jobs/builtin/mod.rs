@@ -74,8 +74,6 @@ fn native(builtin: impl Builtin, name: &str, source: &str, shape: Shape) -> Arc<
 
 /// A task reports its progress, and looks at the memory budget, after this much input.
 const REPORT_BYTES: usize = 64 << 10;
-/// The explorer gives the reason for this many skipped records in each task.
-const MOST_REASONS: u64 = 10_000;
 
 impl<B: Builtin> Job for Native<B> {
     fn shape(&self) -> &Shape {
@@ -111,10 +109,7 @@ impl<B: Builtin> Job for Native<B> {
                 let message = format!("{place}: \"{text}\" {problem}. {}", self.advice(map.file, record.offset));
                 return Err(Fault { index, message, ..Fault::default() }.into());
             }
-            out.log.skipped += 1;
-            if map.task.keep && out.log.skipped <= MOST_REASONS {
-                out.log.reasons.insert(index, problem);
-            }
+            out.skip(index, problem);
         }
         Ok(map.task.control.advance(map.split.bytes.end.saturating_sub(reported))?)
     }

@@ -3,7 +3,7 @@
 //! Files are copied, so that a task's writes never reach the real ones. Every thread needs a copy
 //! of its own, and every copy is looked at after each task, so what is past the limits is linked.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
@@ -66,42 +66,33 @@ impl Contents {
         contents.add_trees(shipped);
         if with_launch_folder {
             let launch_folder = Original { name: PathBuf::new(), path: std::env::current_dir()? };
-            contents.add_trees(launch_folder.children(usize::MAX));
+            contents.add_trees(launch_folder.children().collect());
         }
         Ok(contents)
     }
 
-    /// Adds files and folders, the shallowest first. A name that is taken stays as it is.
-    fn add_trees(&mut self, roots: Vec<Original>) {
-        let mut waiting = VecDeque::from(roots);
-        // Hidden folders such as .git are large, and tasks seldom use them.
-        let mut hidden_folders = VecDeque::new();
-        while let Some(original) = waiting.pop_front().or_else(|| hidden_folders.pop_front()) {
-            let is_taken = match self.entries.get(&original.name) {
-                None => false,
-                Some(Entry::Folder) if original.path.is_dir() => true,
-                Some(_) => continue,
-            };
+    /// Adds files before folders, and hidden folders such as .git last. A name that is taken stays as it is.
+    fn add_trees(&mut self, mut originals: Vec<Original>) {
+        originals.sort_by_cached_key(|original| (original.path.is_dir(), original.is_hidden(), original.name.clone()));
+        for original in originals {
             let Ok(about) = fs::metadata(&original.path) else { continue };
-            let room = MOST_COPIED_ENTRIES.saturating_sub(self.copied_entries + waiting.len());
-            let entry = if about.is_dir() {
-                let children = original.children(if is_taken { usize::MAX } else { room + 1 });
-                if is_taken || children.len() < room {
-                    for child in children {
-                        let queue = if child.is_in_hidden_folder() { &mut hidden_folders } else { &mut waiting };
-                        queue.push_back(child);
-                    }
-                    Entry::Folder
-                } else {
-                    Entry::Link(original.path)
+            let room = MOST_COPIED_ENTRIES.saturating_sub(self.copied_entries);
+            let entry = match self.entries.get(&original.name) {
+                Some(Entry::Folder) if about.is_dir() => Entry::Folder,
+                Some(_) => continue,
+                None if about.is_dir() && original.entries_up_to(room) < room => Entry::Folder,
+                None if about.is_file() && self.has_room_for(about.len()) => {
+                    self.copied_bytes += about.len();
+                    Entry::Copy { original: original.path.clone(), bytes: about.len(), modified: about.modified().ok() }
                 }
-            } else if about.is_file() && self.has_room_for(about.len()) {
-                self.copied_bytes += about.len();
-                Entry::Copy { original: original.path, bytes: about.len(), modified: about.modified().ok() }
-            } else {
-                Entry::Link(original.path)
+                None => Entry::Link(original.path.clone()),
             };
-            self.copied_entries += usize::from(!matches!(entry, Entry::Link(_)));
+            if !matches!(entry, Entry::Link(_)) {
+                self.copied_entries += 1;
+            }
+            if entry == Entry::Folder {
+                self.add_trees(original.children().collect());
+            }
             self.entries.insert(original.name, entry);
         }
     }
@@ -128,19 +119,27 @@ impl Contents {
 }
 
 impl Original {
-    /// Up to `most` of a folder's entries, in name order. One that cannot be listed has none.
-    fn children(&self, most: usize) -> Vec<Self> {
+    /// A folder's entries. A file, or a folder that cannot be listed, has none.
+    fn children(&self) -> impl Iterator<Item = Self> {
         let listed = fs::read_dir(&self.path).into_iter().flatten().flatten();
-        let mut children: Vec<Self> = listed
+        listed
             .filter(|child| !child.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX))
-            .take(most)
             .map(|child| Self { name: self.name.join(child.file_name()), path: child.path() })
-            .collect();
-        children.sort_by(|a, b| a.name.cmp(&b.name));
-        children
     }
 
-    fn is_in_hidden_folder(&self) -> bool {
-        self.name.parent().is_some_and(|folder| folder.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
+    /// How many files and folders lie anywhere below this one. Counting stops at `most`.
+    fn entries_up_to(&self, most: usize) -> usize {
+        let mut found: Vec<Self> = self.children().take(most).collect();
+        let mut searched = 0;
+        while searched < found.len() && found.len() < most {
+            let deeper: Vec<Self> = found[searched].children().take(most - found.len()).collect();
+            found.extend(deeper);
+            searched += 1;
+        }
+        found.len()
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 }

@@ -156,11 +156,15 @@ impl Verdict {
         Ok(())
     }
 
+    pub fn passed(&self) -> impl Iterator<Item = Cause> {
+        let is_found = |cause: Cause| self.findings.iter().any(|finding| finding.cause == cause);
+        self.tried.iter().copied().filter(move |&cause| !is_found(cause) && !self.unproven.contains(&cause))
+    }
+
     pub fn summary(&self) -> String {
         let mut found: Vec<&str> = self.findings.iter().map(|finding| finding.cause.name()).collect();
         found.dedup();
-        let proven = self.tried.iter().filter(|cause| !self.unproven.contains(cause));
-        let passed: Vec<&str> = proven.map(|cause| cause.name()).filter(|name| !found.contains(name)).collect();
+        let passed: Vec<&str> = self.passed().map(Cause::name).collect();
         let mut sentences = vec![match self.findings.len() {
             0 => "No findings.".into(),
             n => format!("{}: {}.", count(n, "finding"), list(found)),

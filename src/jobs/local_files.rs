@@ -33,9 +33,6 @@ impl JobSpec {
             Self::Python(script) => {
                 if let Some(path) = &script.path {
                     search.homes = vec![folder_of(path), PathBuf::new()];
-                } else if side_files.iter().any(|file| file.name().ends_with(".py")) {
-                    // It imports from the task's folder, which holds the launch folder's files too.
-                    search.homes = vec![PathBuf::new()];
                 }
                 search.add_imports(&script.code, Path::new(""), Path::new(""), None);
             }

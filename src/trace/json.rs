@@ -21,7 +21,8 @@ impl Trace {
             json["prints"] = prints.into();
         }
         if let files @ [_, ..] = self.task_files(step) {
-            json["files"] = files.iter().map(|file| json!({ "name": file.name.to_string_lossy(), "bytes": file.bytes })).collect();
+            json["files"] =
+                files.iter().map(|file| json!({ "name": file.name.to_string_lossy(), "bytes": file.bytes })).collect();
         }
         if let Some(fault) = self.fault_at(position) {
             json["error"] = fault.to_string().into();

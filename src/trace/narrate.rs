@@ -62,6 +62,9 @@ impl Trace {
     }
 
     fn tell_start(&self) -> String {
+        if let Some(notice) = self.shape().notices.first() {
+            return format!("Nothing has run yet. Note: {notice}{}", if notice.ends_with('?') { "" } else { "." });
+        }
         let input = count(self.records_of(0..usize::MAX).len(), "record");
         match self.shape().nouns.sides {
             _ if self.is_self_join() => {

@@ -303,3 +303,13 @@ fn a_finding_opens_at_its_step_and_gives_the_input_back() {
         .press("0 End")
         .shows("8 records");
 }
+
+#[test]
+fn a_tasks_files_stand_under_its_last_step() {
+    let code = "def mapper(offset, line):\n    print(line, file=open('seen.txt', 'a'))\n    yield line, 1\n";
+    let script = Script { name: "log.py".into(), code: code.into(), path: None };
+    let input = mrlens::input::Input::from_texts([("in.txt", "owl\nfox\n")]);
+    let mut driver = Driver::open(Scenario::new(JobSpec::Python(script), input));
+    assert!(!driver.press("2").has("Files that this task made"));
+    driver.press("Right").shows("Files that this task made").shows("owl ⏎ fox");
+}

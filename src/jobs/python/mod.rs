@@ -9,15 +9,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde_json::json;
-use tempfile::TempDir;
 
-use super::child::TaskFolders;
+use super::child::{SideFile, TaskFolders};
 use super::{Script, Setup};
 use crate::engine::{
     Batch, Combiner, Emitter, Fault, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Source, Story, Task,
-    Tasks, Value,
+    TaskFile, Tasks, Value,
 };
 use crate::input::File;
 use crate::text::{clip, glimpse, lossy, quoted};
@@ -31,25 +30,23 @@ struct Python {
     shape: Shape,
     script: Script,
     folders: Arc<TaskFolders>,
-    /// Holds the code as a module, which the workers of `multiprocessing` import.
-    module_folder: TempDir,
-    /// Whether the job may import from its working folder.
-    imports_working_folder: bool,
+    /// What the job can import, besides the neighbours of its file.
+    modules: Arc<TaskFolders>,
     program: Option<String>,
 }
 
 pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
-    let module_folder =
-        tempfile::Builder::new().prefix("mrlens-").tempdir().context("cannot make a temporary folder")?;
-    std::fs::write(module_folder.path().join("mrlens_job.py"), &script.code)?;
+    // The workers of `multiprocessing` import the job by this name.
+    let mut modules = vec![SideFile::Text { name: "mrlens_job.py".into(), text: script.code.clone() }];
     // A job that is no file of the user's imports nothing that it did not bring along.
-    let brings_modules = setup.side_files.iter().any(|file| file.name().ends_with(".py"));
+    if script.path.is_none() {
+        modules.extend_from_slice(setup.side_files);
+    }
     let mut job = Python {
         shape: Shape::default(),
         script: script.clone(),
         folders: TaskFolders::new(setup.side_files, setup.with_launch_folder)?,
-        module_folder,
-        imports_working_folder: script.path.is_some() || brings_modules,
+        modules: TaskFolders::new(&modules, false)?,
         program: setup.python.map(String::from),
     };
     let (mut defined, mut rule) = (String::new(), String::new());
@@ -61,8 +58,8 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
         }
         Ok(())
     };
-    job.folders.run_in(&mut Vec::new(), |folder| {
-        let request = job.request("describe", folder, None, None);
+    job.in_folders(&mut Vec::new(), |folders| {
+        let request = job.request("describe", folders, None, None);
         job.interpreter(0, 0).run(&request, || setup.control.check(), |_| Ok(()), note)
     })?;
     let has = |name: &str| defined.split(' ').any(|function| function == name);
@@ -128,6 +125,11 @@ impl Value for Envelope<'_> {
     }
 }
 
+struct Folders<'a> {
+    working: &'a Path,
+    modules: &'a Path,
+}
+
 /// A task for the runner: `map`, `combine` or `reduce`.
 struct Request<'a> {
     kind: &'a str,
@@ -142,20 +144,26 @@ impl Python {
         Interpreter { program: self.program.clone(), seed: 1 + attempt % 1000 * 2 + task as u32 % 2 }
     }
 
-    fn request(&self, kind: &str, folder: &Path, task: Option<&Task>, file: Option<&File>) -> serde_json::Value {
+    fn in_folders<T>(&self, files: &mut Vec<TaskFile>, task: impl FnOnce(Folders) -> Result<T>) -> Result<T> {
+        let mut beside_modules = Vec::new();
+        let outcome = self.modules.run_in(&mut beside_modules, |modules| {
+            self.folders.run_in(files, |working| task(Folders { working, modules }))
+        });
+        files.append(&mut beside_modules);
+        outcome
+    }
+
+    fn request(&self, kind: &str, folders: Folders, task: Option<&Task>, file: Option<&File>) -> serde_json::Value {
         let Script { name, code, path } = &self.script;
         let path = path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        let imports = [
-            path.as_deref().and_then(Path::parent),
-            self.imports_working_folder.then_some(folder),
-            Some(self.module_folder.path()),
-        ];
+        let home = path.as_deref().and_then(Path::parent);
+        let imports = [home, home.and(Some(folders.working)), Some(folders.modules)];
         json!({
             "task": kind, "name": name, "code": code,
             "file": file.map(File::short_name),
             "input": file.map(|file| file.operand),
             "path": path.as_deref().map_or(name.into(), Path::to_string_lossy),
-            "folder": folder.to_string_lossy(),
+            "folder": folders.working.to_string_lossy(),
             "imports": imports.iter().flatten().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
             "number": task.map_or(0, |task| task.number),
             "reducers": task.filter(|_| !self.shape.map_only).map_or(0, |task| task.settings.reducers),
@@ -199,8 +207,8 @@ impl Python {
         let feed = |to: &mut dyn Write| feed(to).and_then(|()| wire::write_end(to));
         let interpreter = self.interpreter(task.number, task.settings.attempt);
         let mut files = Vec::new();
-        let outcome = self.folders.run_in(&mut files, |folder| {
-            interpreter.run(&self.request(kind, folder, Some(task), file), || task.check(), feed, handle)
+        let outcome = self.in_folders(&mut files, |folders| {
+            interpreter.run(&self.request(kind, folders, Some(task), file), || task.check(), feed, handle)
         });
         log.files.append(&mut files);
         let stray = outcome?;

@@ -92,12 +92,9 @@ fn fewer_mappers(input: &Input, now: usize) -> Result<usize> {
     Ok(now - 1)
 }
 
-/// The least number to ask for that gives more splits. Files are cut one by one, so not every
-/// number can be had.
 fn more_mappers(input: &Input, now: usize) -> Result<usize> {
-    let candidates: Vec<usize> = (now + 1..=limits::MAPPERS.min(2 * now + 2)).collect();
-    let first = candidates.partition_point(|&mappers| input.split_count(SplitSize::Mappers(mappers)) <= now);
-    candidates.get(first).copied().context("This input cannot be cut into more splits.")
+    let mappers = input.more_mappers_than(now).filter(|&mappers| mappers <= limits::MAPPERS);
+    mappers.context("This input cannot be cut into more splits.")
 }
 
 impl Explorer {

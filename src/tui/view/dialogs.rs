@@ -142,7 +142,7 @@ pub fn quiz(quiz: &Quiz, area: Rect) -> Vec<Pane<'_>> {
 pub fn findings(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
     let findings = &mode.verdict.findings;
     let Some(finding) = findings.get(mode.selected) else {
-        let lines = mode.verdict.tried.iter().map(|cause| vec![styled("✓ ", theme::GOOD), plain(cause.name())]);
+        let lines = mode.verdict.passed().map(|cause| vec![styled("✓ ", theme::GOOD), plain(cause.name())]);
         return vec![
             Pane::lines(area, "No findings: the rows are the same however the job is run", lines.collect())
                 .tinted(theme::GOOD),

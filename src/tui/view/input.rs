@@ -73,7 +73,8 @@ fn table(scene: Scene, area: Rect, title: String, mappers: Range<usize>, key: Op
             ]
             .concat(),
         };
-        let starts_file = key.is_none() && trace.run.input.files.len() > 1 && trace.line(mapper, index) == 1;
+        let is_first = n == 0 || !std::ptr::eq(trace.file(trace.nth_record(first + n - 1).0), trace.file(mapper));
+        let starts_file = key.is_none() && trace.run.input.files.len() > 1 && is_first;
         let heading = starts_file.then(|| vec![styled(trace.file(mapper).short_name(), theme::ACCENT)]);
         Row::new(text)
             .under(heading)

@@ -43,6 +43,7 @@ pub fn records_pane(scene: Scene, area: Rect, title: String) -> Pane {
         let role = match RowReader::new(trace.file(mapper)).read(record) {
             Reading::Title => "  (title)",
             Reading::Header => "  (header)",
+            Reading::Comment => "  (comment)",
             Reading::Bad(_) => "  (bad)",
             _ => "",
         };

@@ -6,6 +6,7 @@ mod chrome;
 mod code;
 mod dialogs;
 mod editor;
+mod files;
 mod grid;
 mod groups;
 mod input;
@@ -106,7 +107,8 @@ fn has_room_for_the_job(scene: Scene, area: Rect) -> bool {
 }
 
 fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
-    match scene.step.kind {
+    let (area, files) = files::below(scene, area);
+    let mut panes = match scene.step.kind {
         Kind::Start | Kind::Split => input::panes(scene, area),
         Kind::Record | Kind::MapEnd => map::record_panes(scene, area),
         Kind::Fold => map::fold_panes(scene, area),
@@ -115,7 +117,9 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
         Kind::Gather => shuffle::panes(scene, area),
         Kind::Reduce | Kind::ReduceEnd => reduce::panes(scene, area),
         Kind::Part | Kind::Counters => output::panes(scene, area),
-    }
+    };
+    panes.extend(files);
+    panes
 }
 
 fn length(n: usize) -> Constraint {

@@ -26,8 +26,9 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         scene.shelf_pane(gathered, title, shelf, index + 1, Some(index), Subject::Sent)
     } else {
         let height = Pane::inner_height(gathered);
+        let is_in_mapper_order = trace.run.settings.value_order == ValueOrder::Input && shelf.groups.is_in_key_order();
         let row = move |n: usize, columns: usize| match n == index {
-            true if trace.run.settings.value_order == ValueOrder::Input && parts.len() <= height * 2 / 3 => {
+            true if is_in_mapper_order && parts.len() <= height * 2 / 3 => {
                 by_mapper(scene, &parts, columns, height * 2 / 3)
             }
             is_current => scene.group_row(

@@ -11,6 +11,7 @@ mod imports;
 mod jobs;
 mod lessons;
 mod model;
+mod one_pipeline;
 mod saved;
 mod screens;
 #[cfg(unix)]

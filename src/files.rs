@@ -25,7 +25,8 @@ fn unfinished() -> Builder<'static, 'static> {
 /// Writes a file atomically. An existing one is replaced only if `replace`, and keeps its mode.
 pub fn save(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
     let write = || -> io::Result<()> {
-        let target = if replace { fs::canonicalize(path).unwrap_or(path.into()) } else { path.into() };
+        let target =
+            if replace { fs::canonicalize(path).unwrap_or(path.into()) } else { path.into() };
         let mut file = unfinished().make_in(parent(&target), |path| fs::File::create_new(path))?;
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
@@ -52,13 +53,17 @@ pub struct OutputFolder {
 impl OutputFolder {
     pub fn refuse_existing(target: &Path) -> Result<()> {
         if exists(target) {
-            bail!("the output folder {} already exists. Name a new one, or remove it first", target.display());
+            bail!(
+                "the output folder {} already exists. Name a new one, or remove it first",
+                target.display()
+            );
         }
         Ok(())
     }
 
     pub fn new(target: &Path) -> Result<Self> {
-        let staging = fs::create_dir_all(parent(target)).and_then(|()| unfinished().tempdir_in(parent(target)));
+        let staging = fs::create_dir_all(parent(target))
+            .and_then(|()| unfinished().tempdir_in(parent(target)));
         Ok(Self {
             target: target.into(),
             staging: staging.with_context(|| format!("cannot make {}", target.display()))?,

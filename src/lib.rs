@@ -20,7 +20,8 @@ pub mod engine;
 
 pub mod input;
 
-pub mod control;
+mod bytes;
 pub mod files;
 pub mod limits;
+pub mod run_handle;
 pub mod text;

@@ -65,7 +65,8 @@ fn cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
             _ if controllers.split(',').any(|name| name == "memory") => "memory.limit_in_bytes",
             _ => return None,
         };
-        let read = |group: &Path| fs::read_to_string(mount.join(controllers).join(group).join(file)).ok();
+        let read =
+            |group: &Path| fs::read_to_string(mount.join(controllers).join(group).join(file)).ok();
         let limits = Path::new(path.trim_start_matches('/')).ancestors().filter_map(read);
         limits.filter_map(|text| text.trim().parse::<u64>().ok()).min()
     };

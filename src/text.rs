@@ -38,7 +38,7 @@ pub fn lossy(bytes: &[u8]) -> String {
 }
 
 /// The start of `bytes`: as much as any screen can show.
-pub fn glimpse(bytes: &[u8]) -> String {
+pub fn preview(bytes: &[u8]) -> String {
     match bytes.get(..MOST_SHOWN_BYTES) {
         Some(start) if start.len() < bytes.len() => lossy(start) + "…",
         _ => lossy(bytes),

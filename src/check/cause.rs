@@ -50,8 +50,12 @@ impl Cause {
 
     pub(super) fn usual_reason(self) -> &'static str {
         match self {
-            Self::Command => "mrlens runs this command, but Hadoop would not run it as it is meant.",
-            Self::Fails => "The job fails even in the plainest run, which has one reducer and no combiner.",
+            Self::Command => {
+                "mrlens runs this command, but Hadoop would not run it as it is meant."
+            }
+            Self::Fails => {
+                "The job fails even in the plainest run, which has one reducer and no combiner."
+            }
             Self::Rerun => {
                 "Usually the job uses random numbers, the time, or the order of a set; a cluster may run any task twice."
             }

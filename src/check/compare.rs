@@ -67,9 +67,10 @@ impl Output {
 
     pub fn lines(&self) -> Vec<String> {
         match self {
-            Self::Rows(text, _) => {
-                text.split_inclusive(|&byte| byte == b'\n').map(|row| lossy(&row[..row.len() - 1])).collect()
-            }
+            Self::Rows(text, _) => text
+                .split_inclusive(|&byte| byte == b'\n')
+                .map(|row| lossy(&row[..row.len() - 1]))
+                .collect(),
             Self::Failed(fault) => vec![format!("fails: {}", fault.message)],
         }
     }
@@ -77,7 +78,9 @@ impl Output {
     pub fn agrees_with(&self, other: &Self, precision: Precision) -> bool {
         match (self, other) {
             (Self::Rows(_, ours), Self::Rows(_, theirs)) if ours == theirs => true,
-            _ => unmatched(&self.lines(), &other.lines(), precision).iter().all(|side| !side.contains(&true)),
+            _ => unmatched(&self.lines(), &other.lines(), precision)
+                .iter()
+                .all(|side| !side.contains(&true)),
         }
     }
 }
@@ -94,7 +97,8 @@ pub fn unmatched(left: &[String], right: &[String], precision: Precision) -> [Ve
     right.iter().enumerate().rev().for_each(|(n, row)| waiting.entry(row).or_default().push(n));
     for (n, row) in left.iter().enumerate() {
         if let Some(partner) = waiting.get_mut(row.as_str()).and_then(Vec::pop) {
-            (lacking[0][n], lacking[1][partner]) = (false, false);
+            lacking[0][n] = false;
+            lacking[1][partner] = false;
         }
     }
     // In order, rows that differ only by rounding come to stand side by side.
@@ -104,10 +108,14 @@ pub fn unmatched(left: &[String], right: &[String], precision: Precision) -> [Ve
         rest.sort_by(|a, b| a.0.order(&b.0));
         rest
     });
-    let (mut l, mut r) = (0, 0);
+    let mut l = 0;
+    let mut r = 0;
     while let (Some((ours, n)), Some((theirs, partner))) = (left.get(l), right.get(r)) {
         if ours.is_close_to(theirs, precision) {
-            (lacking[0][*n], lacking[1][*partner], l, r) = (false, false, l + 1, r + 1);
+            lacking[0][*n] = false;
+            lacking[1][*partner] = false;
+            l += 1;
+            r += 1;
         } else if ours.order(theirs).is_lt() {
             l += 1;
         } else {
@@ -136,7 +144,8 @@ impl Written {
 
     fn is_exact(&self) -> bool {
         let mantissa = self.text.split(['e', 'E']).next().unwrap_or_default();
-        let significant = mantissa.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0');
+        let significant =
+            mantissa.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0');
         significant.count() <= EXACT_DIGITS
     }
 
@@ -172,14 +181,20 @@ impl Numbers {
 
     /// Compares floats roughly, so that rounding in one column does not reorder rows by it.
     fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let rough = |number: &Written| if number.is_whole() { number.value } else { f64::from(number.value as f32) };
-        let numbers = self.numbers.iter().zip(&other.numbers).map(|(a, b)| rough(a).total_cmp(&rough(b)));
-        self.frame.cmp(&other.frame).then_with(|| numbers.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then))
+        let rough = |number: &Written| {
+            if number.is_whole() { number.value } else { f64::from(number.value as f32) }
+        };
+        let numbers =
+            self.numbers.iter().zip(&other.numbers).map(|(a, b)| rough(a).total_cmp(&rough(b)));
+        self.frame
+            .cmp(&other.frame)
+            .then_with(|| numbers.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then))
     }
 
     fn is_close_to(&self, other: &Self, precision: Precision) -> bool {
         let mut numbers = self.numbers.iter().zip(&other.numbers);
-        self.frame == other.frame && numbers.all(|(ours, theirs)| ours.is_close_to(theirs, precision))
+        self.frame == other.frame
+            && numbers.all(|(ours, theirs)| ours.is_close_to(theirs, precision))
     }
 }
 

@@ -16,12 +16,12 @@ use anyhow::Result;
 pub use cause::Cause;
 pub use finding::Finding;
 
-use crate::control::{Control, TimedOut};
 use crate::engine::Fault;
+use crate::run_handle::{RunHandle, TimedOut};
 use crate::scenario::Scenario;
 use crate::text::{count, list};
 use compare::Output;
-use trial::{Bench, PLAIN, Trial};
+use trial::{Checker, PLAIN, Trial};
 
 /// What is required beyond giving the same rows every time.
 #[derive(Debug, Clone, Default, serde::Deserialize)]
@@ -48,19 +48,21 @@ pub struct Verdict {
     unproven: Vec<Cause>,
 }
 
-pub fn check(scenario: &Scenario, goals: &Goals, control: &Control) -> Result<Verdict> {
+pub fn check(scenario: &Scenario, goals: &Goals, run_handle: &RunHandle) -> Result<Verdict> {
     let mut verdict = Verdict::default();
     verdict.check_commands(scenario);
-    match Bench::new(scenario, goals, control) {
-        Ok(bench) => {
-            if let Err(error) = verdict.check_runs(&bench) {
-                verdict.add_failure(error, bench.scenario_for(bench.latest.get()))?;
+    match Checker::new(scenario, goals, run_handle) {
+        Ok(checker) => {
+            if let Err(error) = verdict.check_runs(&checker) {
+                verdict.add_failure(error, checker.scenario_for(checker.latest.get()))?;
             }
         }
         Err(error) => verdict.add_failure(error, scenario.clone())?,
     }
     for finding in &mut verdict.findings {
-        if let Some(job) = finding.job_in_chain().filter(|_| finding.step > 0 || finding.cause == Cause::Command) {
+        if let Some(job) =
+            finding.job_in_chain().filter(|_| finding.step > 0 || finding.cause == Cause::Command)
+        {
             finding.summary = format!("in {job}, {}", finding.summary);
         }
     }
@@ -76,48 +78,58 @@ impl Verdict {
             let Some(flags) = scenario.flags(job) else { continue };
             let round = scenario.rounds().partition_point(|&earlier| earlier < job);
             for problem in flags.refusal().into_iter().chain(flags.misspellings()) {
-                self.findings.push(Finding { round, ..Finding::plain(Cause::Command, problem, scenario.clone()) });
+                self.findings.push(Finding {
+                    round,
+                    ..Finding::plain(Cause::Command, problem, scenario.clone())
+                });
             }
         }
     }
 
-    fn check_runs(&mut self, bench: &Bench) -> Result<()> {
-        self.notices = bench.jobs.iter().flat_map(|job| job.shape().notices.clone()).collect();
-        self.notices.retain(|notice| self.findings.iter().all(|finding| finding.summary != *notice));
+    fn check_runs(&mut self, checker: &Checker) -> Result<()> {
+        self.notices = checker.jobs.iter().flat_map(|job| job.info().notices.clone()).collect();
+        self.notices
+            .retain(|notice| self.findings.iter().all(|finding| finding.summary != *notice));
         self.notices.dedup();
-        let is_silent = match &*bench.plain_output()? {
-            Output::Failed(fault) => return self.locate_failure(bench, fault),
+        let is_silent = match &*checker.plain_output()? {
+            Output::Failed(fault) => return self.locate_failure(checker, fault),
             Output::Rows(text, _) => text.is_empty(),
         };
         for cause in Cause::TRIED_BY_RUNNING {
-            let trials = bench.trials(cause);
+            let trials = checker.trials(cause);
             if trials.is_empty() {
                 continue;
             }
             self.tried.push(cause);
-            let Some(trial) = bench.first_failing(&trials)? else { continue };
-            self.findings.push(explain(bench, trial, &trials)?);
+            let Some(trial) = checker.first_failing(&trials)? else { continue };
+            self.findings.push(explain(checker, trial, &trials)?);
             if cause.hides_others() {
                 return Ok(());
             }
         }
         if is_silent {
             self.caveats.push("The job wrote no rows, so there was nothing to compare.".into());
-            self.unproven.extend(Cause::TRIED_BY_RUNNING.into_iter().filter(|&cause| cause != Cause::Expect));
+            self.unproven.extend(
+                Cause::TRIED_BY_RUNNING.into_iter().filter(|&cause| cause != Cause::Expect),
+            );
         } else {
-            self.check_keys_were_spread(bench);
+            self.check_keys_were_spread(checker);
         }
         Ok(())
     }
 
     /// A job whose keys never part behaves on any number of reducers as it does on one.
-    fn check_keys_were_spread(&mut self, bench: &Bench) {
-        let busy = bench.most_busy_reducers.borrow();
+    fn check_keys_were_spread(&mut self, checker: &Checker) {
+        let busy = checker.most_busy_reducers.borrow();
         let Some(round) = busy.iter().position(|&busy| busy == Some(1)) else { return };
         if self.findings.iter().any(|finding| finding.cause == Cause::Reducers) {
             return;
         }
-        let keys = if busy.len() > 1 { format!("In round {}, all keys", round + 1) } else { "All keys".into() };
+        let keys = if busy.len() > 1 {
+            format!("In round {}, all keys", round + 1)
+        } else {
+            "All keys".into()
+        };
         self.caveats.push(format!(
             "{keys} reached one reducer, however many there were, so that proves nothing about several reducers. \
              If the job should spread its keys, check it on input with more of them."
@@ -125,12 +137,13 @@ impl Verdict {
         self.unproven.push(Cause::Reducers);
     }
 
-    fn locate_failure(&mut self, bench: &Bench, fault: &Fault) -> Result<()> {
-        let traces = bench.traces(PLAIN)?;
-        let mut finding = Finding::plain(Cause::Fails, fault.message.clone(), bench.scenario_for(PLAIN));
+    fn locate_failure(&mut self, checker: &Checker, fault: &Fault) -> Result<()> {
+        let traces = checker.traces(PLAIN)?;
+        let mut finding =
+            Finding::plain(Cause::Fails, fault.message.clone(), checker.scenario_for(PLAIN));
         if let Some(last) = traces.last() {
             finding.round = traces.len() - 1;
-            finding.step = last.timeline.last();
+            finding.step = last.steps.last();
             finding.notes = finding::failure_detail(last);
         }
         self.tried.push(Cause::Fails);
@@ -143,7 +156,8 @@ impl Verdict {
         let mut finding = Finding::plain(Cause::Fails, String::new(), scenario);
         if error.is::<TimedOut>() {
             finding.summary = format!("a run was stopped: {error}");
-            finding.reason = "Usually a loop never ends. If the job is only slow, raise --timeout.".into();
+            finding.reason =
+                "Usually a loop never ends. If the job is only slow, raise --timeout.".into();
             // The cause that was being tried has not passed.
             self.unproven.extend(self.tried.last());
         } else {
@@ -158,11 +172,15 @@ impl Verdict {
 
     pub fn passed(&self) -> impl Iterator<Item = Cause> {
         let is_found = |cause: Cause| self.findings.iter().any(|finding| finding.cause == cause);
-        self.tried.iter().copied().filter(move |&cause| !is_found(cause) && !self.unproven.contains(&cause))
+        self.tried
+            .iter()
+            .copied()
+            .filter(move |&cause| !is_found(cause) && !self.unproven.contains(&cause))
     }
 
     pub fn summary(&self) -> String {
-        let mut found: Vec<&str> = self.findings.iter().map(|finding| finding.cause.name()).collect();
+        let mut found: Vec<&str> =
+            self.findings.iter().map(|finding| finding.cause.name()).collect();
         found.dedup();
         let passed: Vec<&str> = self.passed().map(Cause::name).collect();
         let mut sentences = vec![match self.findings.len() {
@@ -177,11 +195,14 @@ impl Verdict {
     }
 }
 
-fn explain(bench: &Bench, trial: Trial, trials: &[Trial]) -> Result<Finding> {
+fn explain(checker: &Checker, trial: Trial, trials: &[Trial]) -> Result<Finding> {
     // A known answer is for the whole input.
-    let shrunk = if trial.cause == Cause::Expect { None } else { shrink::shrink(bench, trial, trials)? };
+    let shrunk =
+        if trial.cause == Cause::Expect { None } else { shrink::shrink(checker, trial, trials)? };
     match shrunk {
-        Some((lines, trial)) => Finding::new(&bench.on_lines(&lines), trial, &bench.scenario.input, Some(lines)),
-        None => Finding::new(bench, trial, &bench.scenario.input, None),
+        Some((lines, trial)) => {
+            Finding::new(&checker.on_lines(&lines), trial, &checker.scenario.input, Some(lines))
+        }
+        None => Finding::new(checker, trial, &checker.scenario.input, None),
     }
 }

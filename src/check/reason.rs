@@ -8,17 +8,22 @@ use crate::trace::Trace;
 /// `trace` is the round that goes wrong, and `flags` its Streaming command.
 pub fn of(cause: Cause, trace: &Trace, flags: Option<Flags>) -> String {
     let known = match cause {
-        Cause::Combiner => failing_combiner(trace).or_else(|| changed_key(trace)).or_else(|| disorder(trace)),
+        Cause::Combiner => {
+            failing_combiner(trace).or_else(|| changed_key(trace)).or_else(|| disorder(trace))
+        }
         Cause::Reducers => flags.and_then(|flags| missing_partitioner(&flags)),
-        Cause::Sorted => flags.and_then(|flags| flags.missing_comparator()).map(|missing| missing + "."),
+        Cause::Sorted => {
+            flags.and_then(|flags| flags.missing_comparator()).map(|missing| missing + ".")
+        }
         _ => None,
     };
     known.unwrap_or(cause.usual_reason().into())
 }
 
 fn failing_combiner(trace: &Trace) -> Option<String> {
-    let failure = trace.run.failure.as_ref()?;
-    (failure.stage == Stage::Combine).then(|| format!("The combiner itself fails. {}", failure.fault.message))
+    let failure = trace.failure()?;
+    (failure.stage == Stage::Combine)
+        .then(|| format!("The combiner itself fails. {}", failure.fault.message))
 }
 
 fn changed_key(trace: &Trace) -> Option<String> {
@@ -47,7 +52,9 @@ fn disorder(trace: &Trace) -> Option<String> {
 
 fn missing_partitioner(flags: &Flags) -> Option<String> {
     if let Some(missing) = flags.missing_partitioner() {
-        return Some(format!("{missing}, and lines that the reducer treats as one group go to different reducers."));
+        return Some(format!(
+            "{missing}, and lines that the reducer treats as one group go to different reducers."
+        ));
     }
     let key_fields = flags.number("stream.num.map.output.key.fields").ok()??;
     (key_fields > 1 && !flags.by_key_fields).then(|| {

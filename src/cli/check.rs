@@ -35,23 +35,40 @@ pub struct Args {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let limit = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit.filter(|limit| !limit.is_zero()).ok_or("give a number of seconds above 0, such as 30 or 0.5".into())
+    let limit = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or("give a number of seconds above 0, such as 30 or 0.5".into())
 }
 
 pub fn main(args: Args) -> Result<()> {
     let console = Console::new();
-    let scenario = args.job.plan()?.load(&console.control)?.spread_out();
-    let expected =
-        args.expect.as_ref().map(|path| scenario.load(std::slice::from_ref(path), &console.control)).transpose()?;
-    let expect =
-        expected.map(|input| input.files.iter().flat_map(|file| file.lines()).map(|line| lossy(line.text)).collect());
+    let scenario = args.job.plan()?.load(&console.run_handle)?.with_demo_defaults();
+    let expected = args
+        .expect
+        .as_ref()
+        .map(|path| scenario.load(std::slice::from_ref(path), &console.run_handle))
+        .transpose()?;
+    let expect = expected.map(|input| {
+        input.files.iter().flat_map(|file| file.lines()).map(|line| lossy(line.text)).collect()
+    });
     console.catch_signals()?;
-    let verdict =
-        check::check(&scenario, &Goals { sorted: args.sorted, expect, timeout: args.timeout }, &console.control)?;
+    let verdict = check::check(
+        &scenario,
+        &Goals { sorted: args.sorted, expect, timeout: args.timeout },
+        &console.run_handle,
+    )?;
     console.hide_progress();
     verdict.notices.iter().for_each(|notice| console::note(notice));
-    let report = if args.json { format!("{:#}\n", as_json(&verdict, &args.job)) } else { as_text(&verdict, &args.job) };
+    let report = if args.json {
+        format!("{:#}\n", as_json(&verdict, &args.job))
+    } else {
+        as_text(&verdict, &args.job)
+    };
     // A closed pipe must not turn findings into success.
     let printed = console::print(report.as_bytes());
     if verdict.findings.is_empty() { printed } else { bail!(Findings) }
@@ -64,7 +81,11 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
         lines.extend(finding.evidence(96).into_iter().map(|line| format!("    {line}")));
         lines.extend([String::new(), format!("  {}", finding.reason)]);
         if finding.step > 0 {
-            let step = if finding.sides.is_empty() { "the step that fails" } else { "the first step that differs" };
+            let step = if finding.sides.is_empty() {
+                "the step that fails"
+            } else {
+                "the first step that differs"
+            };
             lines.extend([format!("  See {step}:"), format!("    {}", command(finding, job))]);
         }
         lines.push(String::new());
@@ -92,9 +113,12 @@ fn command(finding: &Finding, job: &JobArgs) -> String {
     // The finding counts within the lines that were checked, which may be a selection already.
     let original = |line: usize| match &job.lines[..] {
         [] => Some(line),
-        chosen => (1..).filter(|line| chosen.iter().any(|lines| lines.contains(line))).nth(line - 1),
+        chosen => {
+            (1..).filter(|line| chosen.iter().any(|lines| lines.contains(line))).nth(line - 1)
+        }
     };
-    let lines: Vec<usize> = finding.lines.iter().flatten().filter_map(|&line| original(line)).collect();
+    let lines: Vec<usize> =
+        finding.lines.iter().flatten().filter_map(|&line| original(line)).collect();
     let spans = lines.chunk_by(|a, b| a + 1 == *b).map(|span| span[0]..=span[span.len() - 1]);
     let spans: Vec<_> = if finding.lines.is_some() { spans.collect() } else { job.lines.clone() };
     if !spans.is_empty() {
@@ -107,11 +131,18 @@ fn command(finding: &Finding, job: &JobArgs) -> String {
         });
         words.extend(["--lines".into(), typed.collect::<Vec<_>>().join(",")]);
     }
-    words
-        .extend((finding.round > 0).then(|| ["--round".into(), (finding.round + 1).to_string()]).into_iter().flatten());
+    words.extend(
+        (finding.round > 0)
+            .then(|| ["--round".into(), (finding.round + 1).to_string()])
+            .into_iter()
+            .flatten(),
+    );
     words.extend(["--step".into(), (finding.step + 1).to_string()]);
-    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./,=".contains(c));
-    let quoted =
-        words.iter().map(|word| if is_plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() });
+    let is_plain = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./,=".contains(c))
+    };
+    let quoted = words.iter().map(|word| {
+        if is_plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() }
+    });
     format!("mrlens explore {}", quoted.collect::<Vec<_>>().join(" "))
 }

@@ -9,34 +9,38 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::control::Control;
 use crate::engine::Counters;
+use crate::run_handle::RunHandle;
 use crate::scenario::Machine;
 use crate::text::{lossy, printable, printable_lines};
 
 static SIGNAL: AtomicU8 = AtomicU8::new(0);
 
 pub struct Console {
-    pub control: Arc<Control>,
+    pub run_handle: Arc<RunHandle>,
     bar: ProgressBar,
 }
 
 impl Console {
     /// A progress bar appears on a terminal once the work has taken half a second.
     pub fn new() -> Self {
-        let console = Self { control: Arc::default(), bar: ProgressBar::hidden() };
+        let console = Self { run_handle: Arc::default(), bar: ProgressBar::hidden() };
         if io::stderr().is_terminal() {
-            let (control, bar) = (Arc::clone(&console.control), console.bar.clone());
+            let run_handle = Arc::clone(&console.run_handle);
+            let bar = console.bar.clone();
             thread::spawn(move || {
                 thread::sleep(Duration::from_millis(500));
                 bar.set_style(
-                    ProgressStyle::with_template("{msg:10} {wide_bar} {pos:>3}% {elapsed}").unwrap_or(bar.style()),
+                    ProgressStyle::with_template("{msg:10} {wide_bar} {pos:>3}% {elapsed}")
+                        .unwrap_or(bar.style()),
                 );
                 bar.set_length(100);
                 while !bar.is_finished() {
-                    let (stage, share) = control.progress();
+                    let (stage, share) = run_handle.progress();
                     // Someone may be typing the input.
-                    if bar.is_hidden() && (stage != "Reading" || !io::stdin().is_terminal() || share > 0.0) {
+                    if bar.is_hidden()
+                        && (stage != "Reading" || !io::stdin().is_terminal() || share > 0.0)
+                    {
                         bar.set_draw_target(ProgressDrawTarget::stderr());
                     }
                     bar.set_message(stage);
@@ -56,14 +60,15 @@ impl Console {
     #[cfg(unix)]
     pub fn catch_signals(&self) -> Result<()> {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+        let wanted =
+            [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
         let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-        let control = Arc::clone(&self.control);
+        let run_handle = Arc::clone(&self.run_handle);
         thread::Builder::new().spawn(move || {
             // A file size limit is then an ordinary failed write.
             let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
             SIGNAL.store(signal as u8, Relaxed);
-            control.cancel();
+            run_handle.cancel();
             // The work may be stuck writing to a pipe that nobody reads.
             thread::sleep(Duration::from_secs(1));
             std::process::exit(128 + signal);
@@ -89,7 +94,8 @@ fn is_ignored(signal: i32) -> bool {
     // SAFETY: with no new action, sigaction only fills in the old one, for which zeros are valid.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -30,7 +30,9 @@ pub fn main(args: Args) -> Result<()> {
         bail!("{} already exists. Name a new file, or remove it first", taken.display());
     }
     let trace = args.job.record_last(&Console::new())?;
-    let find = |text: &String| trace.find_key(text).with_context(|| format!("no pair has the key {}", quoted(text)));
+    let find = |text: &String| {
+        trace.find_key(text).with_context(|| format!("no pair has the key {}", quoted(text)))
+    };
     let focus = args.key.as_ref().map(find).transpose()?.map(|key| trace.follow(Subject::Key(key)));
     let svg = diagram::draw(&trace, focus.as_ref(), args.blank);
     match args.output {

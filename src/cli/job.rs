@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 use clap::ArgMatches;
 
 use super::console::{self, Console};
-use crate::control::Control;
 use crate::input::Input;
 use crate::jobs::streaming::{self, Flags};
 use crate::jobs::{JobSpec, Script, SideFile};
+use crate::run_handle::RunHandle;
 use crate::scenario::{Machine, Options, Scenario, notices, samples};
 use crate::trace::Trace;
 
@@ -74,7 +74,9 @@ fn parse_lines(text: &str) -> Result<RangeInclusive<usize>, String> {
 /// A job, as it is named on the command line.
 fn spec(name: &str) -> Result<JobSpec> {
     if let Some(flags) = name.strip_prefix("streaming ") {
-        let flags = Flags::parse(&shlex::split(flags).with_context(|| format!("a quote is not closed in: {name}"))?)?;
+        let flags = Flags::parse(
+            &shlex::split(flags).with_context(|| format!("a quote is not closed in: {name}"))?,
+        )?;
         if !flags.inputs.is_empty() || flags.output.is_some() {
             bail!("a job after --then reads the one before it, so it takes no -input or -output");
         }
@@ -86,9 +88,15 @@ fn spec(name: &str) -> Result<JobSpec> {
         None if plain.ends_with(".py") => Ok(JobSpec::Python(Script::read(name.into())?)),
         None if plain.ends_with(".json") => bail!("a saved file opens with: mrlens explore {name}"),
         None => {
-            let names: Vec<&str> =
-                samples::catalog().iter().filter(|job| !job.broken).map(|job| job.name.as_str()).collect();
-            bail!("there is no job {name}. Name a .py file, streaming, or one of: {}", names.join(", "))
+            let names: Vec<&str> = samples::catalog()
+                .iter()
+                .filter(|job| !job.broken)
+                .map(|job| job.name.as_str())
+                .collect();
+            bail!(
+                "there is no job {name}. Name a .py file, streaming, or one of: {}",
+                names.join(", ")
+            )
         }
     }
 }
@@ -97,7 +105,8 @@ impl JobArgs {
     /// Adds what clap cannot parse.
     pub fn complete(&mut self, hadoop: Vec<String>, matches: &ArgMatches) {
         let rounds = matches.index_of("rounds").unwrap_or(0);
-        self.repeated = matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
+        self.repeated =
+            matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
         self.hadoop = hadoop;
     }
 
@@ -107,14 +116,21 @@ impl JobArgs {
         let mut paths = streaming::expand(&flags.inputs)?;
         paths.extend(self.inputs.iter().cloned());
         let paths = scenario.input.files.is_empty().then_some(paths);
-        Ok(Plan { scenario, paths, lines: self.lines.clone(), output: flags.output.map(PathBuf::from) })
+        Ok(Plan {
+            scenario,
+            paths,
+            lines: self.lines.clone(),
+            output: flags.output.map(PathBuf::from),
+        })
     }
 
     fn validate(&self) -> Result<(Scenario, Flags)> {
         let flags = match (self.job.as_str(), self.hadoop.first()) {
             ("streaming", _) => Flags::parse(&self.hadoop)?,
             (_, Some(flag)) => {
-                bail!("{flag} is a flag of the job `streaming`. After --then, put that job and its flags in quotes")
+                bail!(
+                    "{flag} is a flag of the job `streaming`. After --then, put that job and its flags in quotes"
+                )
             }
             _ => Flags::default(),
         };
@@ -124,22 +140,33 @@ impl JobArgs {
                 stray.display()
             );
         }
-        let job = if self.job == "streaming" { JobSpec::Streaming(flags.rest.clone()) } else { spec(&self.job)? };
+        let job = if self.job == "streaming" {
+            JobSpec::Streaming(flags.rest.clone())
+        } else {
+            spec(&self.job)?
+        };
         let bundled = samples::catalog().iter().find(|bundled| bundled.spec() == job);
         let mut scenario = match (bundled, self.inputs.is_empty() && flags.inputs.is_empty()) {
             (Some(bundled), true) => bundled.scenario(bundled.dataset(self.sample.as_deref())?),
-            (None, true) => bail!("{} needs input: name files, a folder, or - for standard input", self.job),
+            (None, true) => {
+                bail!("{} needs input: name files, a folder, or - for standard input", self.job)
+            }
             (_, false) => Scenario::new(job, Input::default()),
         };
         scenario.jobs.extend(self.then.iter().map(|name| spec(name)).collect::<Result<Vec<_>>>()?);
-        scenario.side_files.extend(self.files.iter().map(|file| SideFile::parse(file)).collect::<Result<Vec<_>>>()?);
+        scenario.side_files.extend(
+            self.files.iter().map(|file| SideFile::parse(file)).collect::<Result<Vec<_>>>()?,
+        );
         scenario.options = scenario.options.with(&self.options.given())?;
-        (scenario.repeated, scenario.partitioned, scenario.machine) =
-            (self.repeated, self.then.len(), self.machine.clone());
+        scenario.repeated = self.repeated;
+        scenario.partitioned = self.then.len();
+        scenario.machine = self.machine.clone();
         scenario.check_options_apply()?;
         let made = self.options.boundaries.len() + 1;
-        if let Some(reducers) =
-            self.options.reducers.filter(|&reducers| made > 1 && reducers != made && self.then.is_empty())
+        if let Some(reducers) = self
+            .options
+            .reducers
+            .filter(|&reducers| made > 1 && reducers != made && self.then.is_empty())
         {
             bail!("these --boundaries make {made} reducers, not {reducers}. Leave out --reducers");
         }
@@ -148,17 +175,18 @@ impl JobArgs {
 
     /// Reads the input and runs every round, for the commands that report on a finished run.
     pub fn record(&self, console: &Console) -> Result<Vec<Trace>> {
-        let scenario = self.plan()?.load(&console.control)?.spread_out();
+        let scenario = self.plan()?.load(&console.run_handle)?.with_demo_defaults();
         console.catch_signals()?;
-        let traces = scenario.record(&console.control)?;
+        let traces = scenario.run_recorded(&console.run_handle)?;
         console.hide_progress();
         for (round, trace) in traces.iter().enumerate() {
-            notices(&trace.run.input).for_each(|notice| console::note(&notice));
-            if traces[..round].iter().all(|earlier| earlier.shape().notices != trace.shape().notices) {
-                trace.shape().notices.iter().for_each(|notice| console::note(notice));
+            notices(trace.input()).for_each(|notice| console::note(&notice));
+            if traces[..round].iter().all(|earlier| earlier.info().notices != trace.info().notices)
+            {
+                trace.info().notices.iter().for_each(|notice| console::note(notice));
             }
             if self.counters {
-                console::counters(&trace.run.counters, (traces.len() > 1).then_some(round));
+                console::counters(trace.counters(), (traces.len() > 1).then_some(round));
             }
         }
         Ok(traces)
@@ -167,7 +195,7 @@ impl JobArgs {
     /// The last round, or the error that stopped the job.
     pub fn record_last(&self, console: &Console) -> Result<Trace> {
         let trace = self.record(console)?.pop().context("there is no round to show")?;
-        match &trace.run.failure {
+        match trace.failure() {
             Some(failure) => bail!(failure.fault.clone()),
             None => Ok(trace),
         }
@@ -177,9 +205,14 @@ impl JobArgs {
     pub fn to_arguments(&self, options: &Options) -> Vec<String> {
         let mut words = vec![self.job.clone()];
         words.extend(self.inputs.iter().map(|path| path.display().to_string()));
-        let output = self.hadoop.iter().position(|flag| flag == "-output").map_or(0..0, |at| at..at + 2);
+        let output =
+            self.hadoop.iter().position(|flag| flag == "-output").map_or(0..0, |at| at..at + 2);
         words.extend(
-            self.hadoop.iter().enumerate().filter(|(at, _)| !output.contains(at)).map(|(_, word)| word.clone()),
+            self.hadoop
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| !output.contains(at))
+                .map(|(_, word)| word.clone()),
         );
         let each = |flag: &str, values: &[String]| {
             values.iter().flat_map(|value| [flag.into(), value.clone()]).collect::<Vec<String>>()
@@ -188,7 +221,8 @@ impl JobArgs {
         words.extend(each("--file", &self.files));
         words.extend(each("--python", self.machine.python.as_slice()));
         let (before_rounds, after_rounds) = self.then.split_at(self.repeated);
-        [words, each("--then", before_rounds), options.to_arguments(), each("--then", after_rounds)].concat()
+        [words, each("--then", before_rounds), options.to_arguments(), each("--then", after_rounds)]
+            .concat()
     }
 }
 
@@ -197,14 +231,16 @@ impl Plan {
         self.paths.iter().flatten().any(|path| path == Path::new("-"))
     }
 
-    pub fn load(mut self, control: &Control) -> Result<Scenario> {
+    pub fn load(mut self, run_handle: &RunHandle) -> Result<Scenario> {
         if let Some(paths) = &self.paths {
-            let input = self.scenario.load(paths, control)?;
+            let input = self.scenario.load(paths, run_handle)?;
             self.scenario.set_input(input);
         }
         if !self.lines.is_empty() {
-            self.scenario.input =
-                self.scenario.input.only_lines(|line| self.lines.iter().any(|lines| lines.contains(&line)));
+            self.scenario.input = self
+                .scenario
+                .input
+                .only_lines(|line| self.lines.iter().any(|lines| lines.contains(&line)));
         }
         Ok(self.scenario)
     }

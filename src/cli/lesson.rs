@@ -25,22 +25,30 @@ pub fn main(args: Args) -> Result<()> {
     if let Some(bundled) = lesson::bundled()?.into_iter().find(|bundled| bundled.name == name) {
         return explore::start(
             args.machine,
-            Some(Box::new(move |control| Opened::bundled(&bundled.saved, &machine, control))),
+            Some(Box::new(move |run_handle| Opened::bundled(&bundled.saved, &machine, run_handle))),
         );
     }
     let path = PathBuf::from(&name);
     if !path.exists() {
-        bail!(Usage(anyhow!("there is no lesson or file {name}. `mrlens lesson` lists the lessons")));
+        bail!(Usage(anyhow!(
+            "there is no lesson or file {name}. `mrlens lesson` lists the lessons"
+        )));
     }
     let saved = Saved::read(&path)?;
     if Lesson::of(&saved)?.is_none() {
-        bail!("{name} has no \"stops\", so it is not a lesson yet. Add some, or open it with: mrlens explore {name}");
+        bail!(
+            "{name} has no \"stops\", so it is not a lesson yet. Add some, or open it with: mrlens explore {name}"
+        );
     }
-    explore::start(args.machine, Some(Box::new(move |control| Opened::saved(&saved, Some(path), &machine, control))))
+    explore::start(
+        args.machine,
+        Some(Box::new(move |run_handle| Opened::saved(&saved, Some(path), &machine, run_handle))),
+    )
 }
 
 pub fn listing() -> Result<String> {
-    let lines =
-        lesson::bundled()?.into_iter().map(|bundled| format!("  {:<18}{}\n", bundled.name, bundled.lesson.title));
+    let lines = lesson::bundled()?
+        .into_iter()
+        .map(|bundled| format!("  {:<18}{}\n", bundled.name, bundled.lesson.title));
     Ok(format!("Lessons (mrlens lesson NAME)\n{}", lines.collect::<String>()))
 }

@@ -65,12 +65,15 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let Err(error) = dispatch(parse(std::env::args_os().collect())) else { return ExitCode::SUCCESS };
+    let Err(error) = dispatch(parse(std::env::args_os().collect())) else {
+        return ExitCode::SUCCESS;
+    };
     // Whoever closed the pipe has all that they wanted.
-    if error
-        .chain()
-        .any(|cause| cause.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe))
-    {
+    if error.chain().any(|cause| {
+        cause
+            .downcast_ref::<io::Error>()
+            .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    }) {
         return ExitCode::SUCCESS;
     }
     if let Some(code) = console::interruption() {
@@ -86,16 +89,22 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
     // Hadoop's flags have one dash and a whole word, which clap would read as many short options.
     let mut hadoop = Vec::new();
     if let Some(at) = arguments.iter().position(|argument| argument == "streaming") {
-        let rest: Option<Vec<String>> =
-            arguments[at + 1..].iter().map(|argument| argument.to_str().map(String::from)).collect();
+        let rest: Option<Vec<String>> = arguments[at + 1..]
+            .iter()
+            .map(|argument| argument.to_str().map(String::from))
+            .collect();
         if let Some((flags, others)) = rest.map(streaming::separate) {
             hadoop = flags;
             arguments.splice(at + 1.., others.into_iter().map(OsString::from));
         }
     }
-    let matches = Cli::command().try_get_matches_from(&arguments).unwrap_or_else(|error| exit_with(error, &arguments));
+    let matches = Cli::command()
+        .try_get_matches_from(&arguments)
+        .unwrap_or_else(|error| exit_with(error, &arguments));
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if let (Some(job), Some((_, matches))) = (cli.command.as_mut().and_then(Command::job), matches.subcommand()) {
+    if let (Some(job), Some((_, matches))) =
+        (cli.command.as_mut().and_then(Command::job), matches.subcommand())
+    {
         job.complete(hadoop, matches);
     }
     cli
@@ -107,7 +116,11 @@ fn exit_with(error: clap::Error, arguments: &[OsString]) -> ! {
     if !error.use_stderr() {
         error.exit();
     }
-    let plain = Cli::command().styles(Styles::plain()).try_get_matches_from(arguments).err().unwrap_or(error);
+    let plain = Cli::command()
+        .styles(Styles::plain())
+        .try_get_matches_from(arguments)
+        .err()
+        .unwrap_or(error);
     console::say(&plain.render().ansi().to_string());
     std::process::exit(plain.exit_code())
 }

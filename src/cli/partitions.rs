@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::console::{self, Console};
 use super::job::JobArgs;
-use crate::engine::{Key, Place};
+use crate::engine::{Key, PairId};
 use crate::text::{clip, count, pad, printable, width};
 use crate::trace::{Balance, Trace};
 
@@ -23,22 +23,33 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<()> {
     let trace = args.job.record_last(&Console::new())?;
-    if trace.shape().map_only {
-        bail!("{} has no reducer, so it has no partitions", trace.shape().name);
+    if trace.info().map_only {
+        bail!("{} has no reducer, so it has no partitions", trace.info().name);
     }
-    let report = if args.json { format!("{:#}\n", as_json(&trace, args.why)) } else { as_text(&trace, args.why) };
+    let report = if args.json {
+        format!("{:#}\n", as_json(&trace, args.why))
+    } else {
+        as_text(&trace, args.why)
+    };
     console::print(report.as_bytes())
 }
 
 fn as_text(trace: &Trace, why: bool) -> String {
-    let (balance, partitioner) = (&trace.balance, &trace.run.partitioner);
-    let (name, pairs, reducers) =
-        (&trace.shape().name, count(balance.pairs(), "pair"), count(partitioner.reducers, "reducer"));
-    let mut lines = vec![format!("{name}: {pairs} on {reducers}, by {}", partitioner.rule.name())];
-    if partitioner.rule.has_boundaries() {
+    let balance = &trace.balance;
+    let partitioner = &trace.run.partitioner;
+    let name = &trace.info().name;
+    let pairs = count(balance.pairs(), "pair");
+    let reducers = count(partitioner.reducers, "reducer");
+    let mut lines =
+        vec![format!("{name}: {pairs} on {reducers}, by {}", partitioner.strategy.name())];
+    if partitioner.strategy.has_boundaries() {
         let boundaries: Vec<String> =
             partitioner.boundaries().iter().map(|key| clip(&trace.show_key(key), 40)).collect();
-        let working = partitioner.working.as_ref().map(|working| format!("   ({working})")).unwrap_or_default();
+        let working = partitioner
+            .width_formula
+            .as_ref()
+            .map(|working| format!("   ({working})"))
+            .unwrap_or_default();
         lines.push(format!("boundaries: {}{working}", boundaries.join("  ")));
     }
     lines.push(String::new());
@@ -48,7 +59,11 @@ fn as_text(trace: &Trace, why: bool) -> String {
     let widths: Vec<usize> = (0..Balance::HEADINGS.len())
         .map(|column| table.iter().map(|row| width(&row[column])).max().unwrap_or(0))
         .collect();
-    lines.extend(table.iter().map(|row| row.iter().zip(&widths).map(|(cell, width)| pad(cell, width + 2)).collect()));
+    lines.extend(
+        table
+            .iter()
+            .map(|row| row.iter().zip(&widths).map(|(cell, width)| pad(cell, width + 2)).collect()),
+    );
     lines.extend([
         String::new(),
         balance.verdict(&trace.run),
@@ -56,18 +71,23 @@ fn as_text(trace: &Trace, why: bool) -> String {
         "The same keys under each partitioner:".into(),
     ]);
     for other in &trace.alternatives {
-        let loads: Vec<String> = other.loads.iter().take(12).map(|load| load.pairs.to_string()).collect();
+        let loads: Vec<String> =
+            other.loads.iter().take(12).map(|load| load.pairs.to_string()).collect();
         let more = if other.loads.len() > loads.len() { " …" } else { "" };
         lines.push(format!(
             "  {:<8}{}   pairs: {}{more}",
-            other.partitioner.rule.name(),
+            other.partitioner.strategy.name(),
             other.verdict(&trace.run),
             loads.join(" ")
         ));
     }
     lines.extend([
         String::new(),
-        if why { trace.diagnose(balance).1 } else { "Pass --why to hear which kind of skew this is.".into() },
+        if why {
+            trace.diagnose(balance).1
+        } else {
+            "Pass --why to hear which kind of skew this is.".into()
+        },
     ]);
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
 }
@@ -75,18 +95,19 @@ fn as_text(trace: &Trace, why: bool) -> String {
 fn as_json(trace: &Trace, why: bool) -> Value {
     let balance = &trace.balance;
     // A number is written as one only if JSON readers will get it back exactly.
-    let key = |key: &[u8]| match (trace.shape().keys.decode(key), trace.key_text(key)) {
+    let key = |key: &[u8]| match (trace.info().keys.decode(key), trace.key_text(key)) {
         (Key::Number(_), text)
-            if let Some(number) = text.parse::<serde_json::Number>().ok().filter(|n| n.to_string() == text) =>
+            if let Some(number) =
+                text.parse::<serde_json::Number>().ok().filter(|n| n.to_string() == text) =>
         {
             Value::Number(number)
         }
         (_, text) => text.into(),
     };
-    let key_at = |place: Place| key(trace.run.sent.key(place));
+    let key_at = |place: PairId| key(trace.run.sent.key(place));
     let overall = |balance: &Balance| {
         json!({
-            "partitioner": balance.partitioner.rule.name(),
+            "partitioner": balance.partitioner.strategy.name(),
             "boundaries": balance.partitioner.boundaries().iter().map(|boundary| key(boundary)).collect::<Value>(),
             "skew": balance.skew(), "idle": balance.idle(), "sorted": balance.is_sorted(&trace.run),
             "loads": balance.loads.iter().map(|load| load.pairs).collect::<Value>(),

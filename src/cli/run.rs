@@ -27,25 +27,28 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let (mut plan, console) = (args.job.plan()?, Console::new());
+    let mut plan = args.job.plan()?;
+    let console = Console::new();
     plan.scenario.machine.maps_files = true;
     let output = args.output.or(plan.output.clone());
     output.as_deref().map(OutputFolder::refuse_existing).transpose()?;
-    let mut scenario = plan.load(&console.control)?;
+    let mut scenario = plan.load(&console.run_handle)?;
     // A sample's own tasks are for looking at, and `run` has no use for them.
-    (scenario.options.reducers, scenario.options.mappers) = (args.job.options.reducers, args.job.options.mappers);
+    scenario.options.reducers = args.job.options.reducers;
+    scenario.options.mappers = args.job.options.mappers;
 
     console.catch_signals()?;
     let report = if let Some(output) = output {
         let mut folder = OutputFolder::new(&output)?;
-        let mut report = scenario.stream(&console.control, &mut |name, text| folder.append(name, text))?;
+        let mut report =
+            scenario.run_to(&console.run_handle, &mut |name, text| folder.append(name, text))?;
         copy_task_files(&report, &folder.unfinished_path().join(TASK_FILES))?;
-        console.control.check()?;
+        console.run_handle.check()?;
         folder.finish()?;
         note_task_files(&mut report, &output.join(TASK_FILES));
         report
     } else {
-        let mut report = scenario.stream(&console.control, &mut |_, text| {
+        let mut report = scenario.run_to(&console.run_handle, &mut |_, text| {
             if io::stdout().is_terminal() {
                 console.hide_progress();
             }
@@ -70,7 +73,8 @@ fn task_file_count(report: &Report) -> usize {
 /// Gives each task that made files a folder, such as `reducer-0` or `round-2/reducer-0`.
 fn copy_task_files(report: &Report, to: &Path) -> Result<()> {
     for (number, round) in (1..).zip(&report.rounds) {
-        let round_folder = if report.rounds.len() > 1 { to.join(format!("round-{number}")) } else { to.into() };
+        let round_folder =
+            if report.rounds.len() > 1 { to.join(format!("round-{number}")) } else { to.into() };
         for (task, log) in &round.logs {
             for file in &log.files {
                 let wanted = round_folder.join(task.replace(' ', "-")).join(&file.name);
@@ -84,7 +88,9 @@ fn copy_task_files(report: &Report, to: &Path) -> Result<()> {
                 }
                 std::fs::create_dir_all(path.parent().unwrap_or(to))
                     .and_then(|()| std::fs::copy(file.path(), &path))
-                    .with_context(|| format!("cannot keep {}, which {task} made", file.name.display()))?;
+                    .with_context(|| {
+                        format!("cannot keep {}, which {task} made", file.name.display())
+                    })?;
             }
         }
     }
@@ -94,25 +100,38 @@ fn copy_task_files(report: &Report, to: &Path) -> Result<()> {
 fn note_task_files(report: &mut Report, folder: &Path) {
     let files = task_file_count(report);
     if files > 0 {
-        report.notices.push(format!("tasks made or changed {}, kept in {}", count(files, "file"), folder.display()));
+        report.notices.push(format!(
+            "tasks made or changed {}, kept in {}",
+            count(files, "file"),
+            folder.display()
+        ));
     }
 }
 
 fn tell(report: &Report, counters: bool) {
     let logs = || report.rounds.iter().flat_map(|round| &round.logs);
     let prints = logs().flat_map(|(task, log)| {
-        log.prints.values().flat_map(|text| text.lines()).map(move |line| format!("[{task}] {line}"))
+        log.prints
+            .values()
+            .flat_map(|text| text.lines())
+            .map(move |line| format!("[{task}] {line}"))
     });
     let mut written = 0;
     for line in prints {
         written += line.len();
         if written > LOG_BYTES {
-            console::note("the job printed more than this. `mrlens explore` shows each task's own log");
+            console::note(
+                "the job printed more than this. `mrlens explore` shows each task's own log",
+            );
             break;
         }
         console::say(&line);
     }
-    report.notices.iter().chain(logs().find_map(|(_, log)| log.hint.as_ref())).for_each(|notice| console::note(notice));
+    report
+        .notices
+        .iter()
+        .chain(logs().find_map(|(_, log)| log.hint.as_ref()))
+        .for_each(|notice| console::note(notice));
     for (round, summary) in report.rounds.iter().enumerate() {
         if summary.counters.skipped > 0 {
             console::note(&format!("skipped {}", count(summary.counters.skipped, "bad record")));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::console::{self, Console};
 use super::job::JobArgs;
 use crate::text::quoted;
-use crate::trace::{Kind, Subject, Trace};
+use crate::trace::{StepKind, Subject, Trace};
 
 /// Steps are worded in parallel, this many at a time.
 const BATCH: usize = 4096;
@@ -34,11 +34,11 @@ pub fn main(args: Args) -> Result<()> {
         };
         let mut positions = positions(trace, args.key.as_deref());
         while let batch @ [_, ..] = &positions.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
-            console.control.check()?;
+            console.run_handle.check()?;
             console::print(&batch.par_iter().map(line).collect::<Result<Vec<_>, _>>()?.concat())?;
             found = true;
         }
-        if let Some(failure) = &trace.run.failure {
+        if let Some(failure) = trace.failure() {
             bail!(failure.fault.clone());
         }
     }
@@ -49,9 +49,11 @@ pub fn main(args: Args) -> Result<()> {
 }
 
 fn positions<'a>(trace: &'a Trace, key: Option<&str>) -> Box<dyn Iterator<Item = usize> + 'a> {
-    let Some(text) = key else { return Box::new(0..=trace.timeline.last()) };
+    let Some(text) = key else { return Box::new(0..=trace.steps.last()) };
     let Some(key) = trace.find_key(text) else { return Box::new(std::iter::empty()) };
     let focus = trace.follow(Subject::Key(key));
-    let steps = std::iter::successors(focus.step_from(trace, 0), move |&step| focus.step_from(trace, step + 1));
-    Box::new(steps.filter(|&step| trace.timeline.get(step).kind != Kind::Part))
+    let steps = std::iter::successors(focus.step_from(trace, 0), move |&step| {
+        focus.step_from(trace, step + 1)
+    });
+    Box::new(steps.filter(|&step| trace.steps.get(step).kind != StepKind::Part))
 }

@@ -33,17 +33,25 @@ pub fn draw(trace: &Trace, focus: Option<&Focus>, blank: bool) -> String {
         .set("viewBox", (0.0, 0.0, layout.width, layout.height))
         .set("width", layout.width)
         .set("height", layout.height)
-        .set("font-family", "'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans Mono CJK SC', monospace")
+        .set(
+            "font-family",
+            "'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans Mono CJK SC', monospace",
+        )
         .set("font-size", 14)
         .set("fill", INK)
         .add(Title::new(&title))
-        .add(Rectangle::new().set("width", layout.width).set("height", layout.height).set("fill", "white"))
+        .add(
+            Rectangle::new()
+                .set("width", layout.width)
+                .set("height", layout.height)
+                .set("fill", "white"),
+        )
         .add(text(&title, MARGIN, 36.0).set("font-size", 20).set("font-weight", "bold"))
         .add(arrows(&overview, &layout, focus.is_some()));
     for ((name, nodes), frames) in overview.columns.iter().zip(&layout.columns) {
-        let heading = frames
-            .first()
-            .map(|frame| text(name, frame.x, layout::TOP - 14.0).set("font-size", 16).set("font-weight", "bold"));
+        let heading = frames.first().map(|frame| {
+            text(name, frame.x, layout::TOP - 14.0).set("font-size", 16).set("font-weight", "bold")
+        });
         let boxes = nodes.iter().zip(frames).map(|(node, frame)| draw_node(node, frame));
         document = boxes.fold(heading.into_iter().fold(document, Document::add), Document::add);
     }
@@ -73,7 +81,11 @@ fn text(content: &str, x: f32, y: f32) -> Text {
 fn draw_node(node: &Node, frame: &Frame) -> Group {
     let colour = colour(node.reducer);
     let area = |y: f32, height: f32| {
-        Rectangle::new().set("x", frame.x).set("y", y).set("width", frame.width).set("height", height)
+        Rectangle::new()
+            .set("x", frame.x)
+            .set("y", y)
+            .set("width", frame.width)
+            .set("height", height)
     };
     let mut group = Group::new()
         .add(area(frame.y, frame.height).set("rx", 6).set("fill", "white"))
@@ -90,13 +102,21 @@ fn draw_node(node: &Node, frame: &Frame) -> Group {
             group = group.add(area(top(n), LINE).set("fill", HIGHLIGHT));
             line = line.set("font-weight", "bold");
         }
-        group = group.add(line.set("fill", item.reducer.map_or(INK, |reducer| self::colour(Some(reducer)))));
+        group = group
+            .add(line.set("fill", item.reducer.map_or(INK, |reducer| self::colour(Some(reducer)))));
     }
     if node.more > 0 {
-        group = group.add(text(&layout::more(node), frame.x + PADDING, top(node.items.len()) + 15.0).set("fill", GREY));
+        group = group.add(
+            text(&layout::more(node), frame.x + PADDING, top(node.items.len()) + 15.0)
+                .set("fill", GREY),
+        );
     }
     group.add(
-        area(frame.y, frame.height).set("rx", 6).set("fill", "none").set("stroke", colour).set("stroke-width", 1.5),
+        area(frame.y, frame.height)
+            .set("rx", 6)
+            .set("fill", "none")
+            .set("stroke", colour)
+            .set("stroke-width", 1.5),
     )
 }
 
@@ -104,23 +124,37 @@ fn draw_node(node: &Node, frame: &Frame) -> Group {
 fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
     let mut group = Group::new();
     for (column, frames) in layout.columns.windows(2).enumerate() {
-        let (sources, targets) = (&overview.columns[column].1, &overview.columns[column + 1].1);
+        let sources = &overview.columns[column].1;
+        let targets = &overview.columns[column + 1].1;
         let crosses = overview.shuffle_column() == Some(column + 1);
-        for (from, to) in (0..sources.len()).flat_map(|from| (0..targets.len()).map(move |to| (from, to))) {
+        for (from, to) in
+            (0..sources.len()).flat_map(|from| (0..targets.len()).map(move |to| (from, to)))
+        {
             let pairs = if crosses { overview.traffic[from][to] } else { u64::from(from == to) };
             if pairs == 0 {
                 continue;
             }
             let reducer = targets[to].reducer;
-            let carries = sources[from].items.iter().any(|item| item.marked && (!crosses || item.reducer == reducer));
+            let carries = sources[from]
+                .items
+                .iter()
+                .any(|item| item.marked && (!crosses || item.reducer == reducer));
             let strength = if following && !carries { 0.45 } else { 1.0 };
-            let port = |frame: &Frame, n: usize, of: usize| if crosses { frame.port(n, of) } else { frame.port(0, 1) };
-            let start = (frames[0][from].x + frames[0][from].width, port(&frames[0][from], to, targets.len()));
+            let port = |frame: &Frame, n: usize, of: usize| {
+                if crosses { frame.port(n, of) } else { frame.port(0, 1) }
+            };
+            let start = (
+                frames[0][from].x + frames[0][from].width,
+                port(&frames[0][from], to, targets.len()),
+            );
             let end = (frames[1][to].x, port(&frames[1][to], from, sources.len()));
-            let mut drawn = arrow(start, end, colour(reducer), if following && carries { 3.0 } else { 1.6 });
+            let mut drawn =
+                arrow(start, end, colour(reducer), if following && carries { 3.0 } else { 1.6 });
             if crosses {
-                drawn =
-                    drawn.add(text(&crate::text::thousands(pairs), start.0 + 5.0, start.1 - 4.0).set("font-size", 11));
+                drawn = drawn.add(
+                    text(&crate::text::thousands(pairs), start.0 + 5.0, start.1 - 4.0)
+                        .set("font-size", 11),
+                );
             }
             group = group.add(drawn.set("opacity", strength));
         }
@@ -129,8 +163,14 @@ fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
 }
 
 fn arrow((x1, y1): (f32, f32), (x2, y2): (f32, f32), colour: &str, thickness: f32) -> Group {
-    let (middle, neck) = (x1.midpoint(x2), x2 - 9.0);
-    let shaft = Path::new().set("d", format!("M{x1} {y1}C{middle} {y1} {middle} {y2} {neck} {y2}")).set("fill", "none");
+    let middle = x1.midpoint(x2);
+    let neck = x2 - 9.0;
+    let shaft = Path::new()
+        .set("d", format!("M{x1} {y1}C{middle} {y1} {middle} {y2} {neck} {y2}"))
+        .set("fill", "none");
     let head = Path::new().set("d", format!("M{x2} {y2}l-10 -5v10z"));
-    Group::new().set("fill", colour).add(shaft.set("stroke", colour).set("stroke-width", thickness)).add(head)
+    Group::new()
+        .set("fill", colour)
+        .add(shaft.set("stroke", colour).set("stroke-width", thickness))
+        .add(head)
 }

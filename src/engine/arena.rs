@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::{Emitted, Place, Value};
-use crate::input::Piece;
+use super::{MapKey, PairId, Value};
+use crate::bytes::PaddedSlice;
 
 /// A pair as the shuffle sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Packed<'a> {
-    pub place: Place,
-    pub key: Piece<'a>,
+pub(super) struct RawPair<'a> {
+    pub id: PairId,
+    pub key: PaddedSlice<'a>,
     value_length: usize,
     /// All of its bytes in the arena.
-    pub whole: Piece<'a>,
+    pub whole: PaddedSlice<'a>,
 }
 
 /// One task's pairs. Each is two lengths, its key, its value and, if details are kept, its origin.
@@ -40,12 +40,20 @@ const STRIDE: usize = 64;
 impl Arena {
     pub fn new(task: usize, keep: bool) -> Self {
         let (bytes, marks, reducers) = Default::default();
-        Self { task, bytes, pairs: 0, origin_bytes: if keep { ORIGIN_BYTES } else { 0 }, marks, reducers }
+        Self {
+            task,
+            bytes,
+            pairs: 0,
+            origin_bytes: if keep { ORIGIN_BYTES } else { 0 },
+            marks,
+            reducers,
+        }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, key: &impl Emitted, value: &impl Value, record: u32, code_line: u32) {
-        let (offset, key_length) = (self.bytes.len(), key.piece().len());
+    pub fn push(&mut self, key: &impl MapKey, value: &impl Value, record: u32, code_line: u32) {
+        let offset = self.bytes.len();
+        let key_length = key.as_slice().len();
         if self.pairs.is_multiple_of(STRIDE) {
             self.marks.push(offset);
         }
@@ -56,12 +64,16 @@ impl Arena {
         value.write(&mut self.bytes);
         match self.bytes.len() - value_start {
             0 if key_length < WIDE.into() => {}
-            value_length if key_length.max(value_length) < WIDE.into() => self.bytes[offset + 1] = value_length as u8,
+            value_length if key_length.max(value_length) < WIDE.into() => {
+                self.bytes[offset + 1] = value_length as u8
+            }
             value_length => self.widen(offset, [key_length, value_length]),
         }
         if self.origin_bytes > 0 {
             let line = u16::try_from(code_line).unwrap_or(0);
-            self.bytes.extend_from_slice(&(u64::from(record) | u64::from(line) << 32).to_le_bytes()[..ORIGIN_BYTES]);
+            self.bytes.extend_from_slice(
+                &(u64::from(record) | u64::from(line) << 32).to_le_bytes()[..ORIGIN_BYTES],
+            );
         }
     }
 
@@ -73,35 +85,40 @@ impl Arena {
 
     #[inline(always)]
     fn view(&self) -> View<'_> {
-        View { bytes: &self.bytes, first: Place::new(self.task, 0), origin_bytes: self.origin_bytes }
+        View {
+            bytes: &self.bytes,
+            first: PairId::new(self.task, 0),
+            origin_bytes: self.origin_bytes,
+        }
     }
 
     #[inline(always)]
-    pub fn at(&self, offset: usize) -> Packed<'_> {
+    pub fn at(&self, offset: usize) -> RawPair<'_> {
         self.view().at(offset)
     }
 
     /// The pairs that start in a range of offsets.
     #[inline(always)]
-    pub fn within(&self, offsets: Range<usize>) -> Walk<'_> {
-        Walk { view: self.view(), offsets }
+    pub fn within(&self, offsets: Range<usize>) -> PairIter<'_> {
+        PairIter { view: self.view(), offsets }
     }
 
     #[inline(always)]
-    pub fn all(&self) -> Walk<'_> {
+    pub fn all(&self) -> PairIter<'_> {
         self.within(0..self.bytes.len())
     }
 
     /// The reducer that the job itself chose for a pair.
     #[inline(always)]
-    pub fn reducer(&self, place: Place) -> Option<usize> {
-        let at = self.reducers.binary_search_by_key(&place.offset(), |&(offset, _)| offset).ok()?;
+    pub fn reducer(&self, id: PairId) -> Option<usize> {
+        let at = self.reducers.binary_search_by_key(&id.offset(), |&(offset, _)| offset).ok()?;
         Some(self.reducers[at].1 as usize)
     }
 
     /// The nth pair emitted.
-    pub fn nth(&self, n: usize) -> Packed<'_> {
-        self.at((0..n % STRIDE).fold(self.marks[n / STRIDE], |offset, _| offset + self.at(offset).whole.len()))
+    pub fn nth(&self, n: usize) -> RawPair<'_> {
+        self.at((0..n % STRIDE)
+            .fold(self.marks[n / STRIDE], |offset, _| offset + self.at(offset).whole.len()))
     }
 }
 
@@ -109,22 +126,22 @@ impl Arena {
 #[derive(Clone, Copy)]
 struct View<'a> {
     bytes: &'a [u8],
-    first: Place,
+    first: PairId,
     origin_bytes: usize,
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
-    fn at(self, offset: usize) -> Packed<'a> {
-        let pair = Piece::from(&self.bytes[offset..]);
+    fn at(self, offset: usize) -> RawPair<'a> {
+        let pair = PaddedSlice::from(&self.bytes[offset..]);
         let wide = |at: usize| u32::from_le_bytes(pair.skip(at).head()) as usize;
         let (start, key, value) = match pair.head() {
             [WIDE, _] => (10, wide(2), wide(6)),
             [key, value] => (2, key.into(), value.into()),
         };
         let whole = pair.part(0..start + key + value + self.origin_bytes);
-        Packed {
-            place: Place(self.first.0 | offset as u64),
+        RawPair {
+            id: PairId(self.first.0 | offset as u64),
             key: pair.part(start..start + key),
             value_length: value,
             whole,
@@ -132,23 +149,23 @@ impl<'a> View<'a> {
     }
 }
 
-impl<'a> Packed<'a> {
+impl<'a> RawPair<'a> {
     #[inline(always)]
-    pub fn value(self) -> Piece<'a> {
+    pub fn value(self) -> PaddedSlice<'a> {
         self.key.next(self.value_length)
     }
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct PairIter<'a> {
     view: View<'a>,
     offsets: Range<usize>,
 }
 
-impl<'a> Iterator for Walk<'a> {
-    type Item = Packed<'a>;
+impl<'a> Iterator for PairIter<'a> {
+    type Item = RawPair<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Packed<'a>> {
+    fn next(&mut self) -> Option<RawPair<'a>> {
         if self.offsets.is_empty() {
             return None;
         }

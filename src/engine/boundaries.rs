@@ -1,6 +1,6 @@
 //! Rising keys that cut all keys into ranges. Range partitions and the shuffle's buckets use them.
 
-use crate::input::Piece;
+use crate::bytes::PaddedSlice;
 
 #[derive(Clone, Default)]
 pub struct Boundaries {
@@ -27,7 +27,11 @@ impl Boundaries {
         let ends = keys.first().into_iter().flatten().zip(keys.last().into_iter().flatten());
         let shared: Vec<u8> = ends.take_while(|(a, b)| a == b).map(|(&byte, _)| byte).collect();
         let from = |start: usize| {
-            Prefixes::new(keys.iter().map(|key| Piece::from(key.get(start..).unwrap_or_default()).prefix()).collect())
+            Prefixes::new(
+                keys.iter()
+                    .map(|key| PaddedSlice::from(key.get(start..).unwrap_or_default()).prefix())
+                    .collect(),
+            )
         };
         Self { first: from(0), after_shared: from(shared.len()), shared, keys }
     }
@@ -38,23 +42,28 @@ impl Boundaries {
 
     /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
     #[inline(always)]
-    pub fn range_of(&self, key: Piece) -> usize {
+    pub fn range_of(&self, key: PaddedSlice) -> usize {
         match self.first.up_to(key.prefix()) {
             // A boundary that is all in its prefix, and no longer than the key, is not above it.
-            (count, true) if self.keys[count - 1].len() > key.len().min(8) => self.range_of_tie(key),
+            (count, true) if self.keys[count - 1].len() > key.len().min(8) => {
+                self.range_of_tie(key)
+            }
             (count, _) => count,
         }
     }
 
     #[inline(never)]
-    fn range_of_tie(&self, key: Piece) -> usize {
+    fn range_of_tie(&self, key: PaddedSlice) -> usize {
         if !self.shared.is_empty() && !key.starts_with(&self.shared) {
             return if *key < *self.shared { 0 } else { self.keys.len() };
         }
         let number = key.skip(self.shared.len()).prefix();
         let (count, ties) = self.after_shared.up_to(number);
-        let from =
-            if ties { self.after_shared.numbers[..count].partition_point(|&other| other < number) } else { count };
+        let from = if ties {
+            self.after_shared.numbers[..count].partition_point(|&other| other < number)
+        } else {
+            count
+        };
         from + self.keys[from..count].partition_point(|boundary| **boundary <= *key)
     }
 }
@@ -62,18 +71,23 @@ impl Boundaries {
 impl Prefixes {
     fn new(mut numbers: Vec<u64>) -> Self {
         numbers.sort_unstable();
-        let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else { return Self::default() };
-        let shift = ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 5).min(15));
+        let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else {
+            return Self::default();
+        };
+        let shift =
+            ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 5).min(15));
         let stretch = |number: u64| (number - first) >> shift;
-        let before =
-            (0..=stretch(last) + 1).map(|n| numbers.partition_point(|&number| stretch(number) < n) as u16).collect();
+        let before = (0..=stretch(last) + 1)
+            .map(|n| numbers.partition_point(|&number| stretch(number) < n) as u16)
+            .collect();
         Self { numbers, shift, before }
     }
 
     /// How many are at or below `number`, and whether the last of those equals it.
     #[inline(always)]
     fn up_to(&self, number: u64) -> (usize, bool) {
-        let Some(distance) = self.numbers.first().and_then(|&first| number.checked_sub(first)) else {
+        let Some(distance) = self.numbers.first().and_then(|&first| number.checked_sub(first))
+        else {
             return (0, false);
         };
         let stretch = (distance >> self.shift).min(self.before.len() as u64 - 2) as usize;

@@ -11,28 +11,36 @@ use super::{Combiner, Emitter, Execution, Partitioner, Stage, Store, Task};
 
 impl Execution<'_> {
     pub(super) fn combine(&self, mapped: &mut Mapped, partitioner: &Partitioner) -> Result<()> {
-        let is_task = matches!(self.job.shape().combiner, Some(Combiner::Task));
+        let is_task = matches!(self.job.info().combiner, Some(Combiner::Task));
         for pass in 0..self.settings.combiner_passes {
             if !is_task || mapped.failure.is_some() {
                 break;
             }
             let before = std::mem::take(&mut mapped.pairs);
-            self.control.begin("Combining", before.len());
-            let (outputs, failure) =
-                self.run_tasks(Stage::Combine, mapped.splits.len(), before.0.iter().collect(), |task, arena| {
+            self.run_handle.begin("Combining", before.len());
+            let (outputs, failure) = self.run_tasks(
+                Stage::Combine,
+                mapped.splits.len(),
+                before.0.iter().collect(),
+                |task, arena| {
                     let mut out = Emitter::new(task, None);
-                    let outcome = self.combine_one(&task, pass, arena, &before, partitioner, &mut out);
+                    let outcome =
+                        self.combine_one(&task, pass, arena, &before, partitioner, &mut out);
                     ((out.arena, out.log, out.decimals), outcome)
-                })?;
+                },
+            )?;
             mapped.failure = failure;
             mapped.counters.combine_input += before.len() as u64;
             mapped.combine_logs.resize(outputs.len(), Default::default());
-            for ((output, log, decimals), all) in outputs.into_iter().zip(&mut mapped.combine_logs) {
+            for ((output, log, decimals), all) in outputs.into_iter().zip(&mut mapped.combine_logs)
+            {
                 mapped.counters.add(&log);
                 mapped.counters.combine_output += output.pairs as u64;
                 mapped.decimals |= decimals;
                 mapped.pairs.0.push(output);
-                log.prints.into_iter().for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
+                log.prints
+                    .into_iter()
+                    .for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
                 all.stdout = log.stdout;
                 all.files.extend(log.files);
             }
@@ -60,8 +68,9 @@ impl Execution<'_> {
         let all = sort(&mut Entry::all(arena), store);
         for (reducer, mut entries) in partitions {
             let groups = self.merge(&mut entries, store, pass > 0);
-            let fold_of =
-                |index: usize| all.find(store, groups.get(store, index.min(groups.len() - 1)).key()).unwrap_or(0);
+            let fold_of = |index: usize| {
+                all.find(store, groups.get(store, index.min(groups.len() - 1)).key()).unwrap_or(0)
+            };
             // Hadoop does not partition a combiner's output again.
             out.reducer = Some(reducer as u32);
             let mut earlier = std::mem::take(&mut out.log.prints);
@@ -76,7 +85,7 @@ impl Execution<'_> {
                 }
                 error
             })?;
-            self.control.advance(entries.len())?;
+            self.run_handle.advance(entries.len())?;
         }
         out.check()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Log;
+use super::TaskLog;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Counters {
@@ -18,7 +18,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub(super) fn add(&mut self, log: &Log) {
+    pub(super) fn add(&mut self, log: &TaskLog) {
         self.map_input += log.records;
         self.skipped += log.skipped;
         super::task::add_counts(&mut self.own, log.counters.clone());
@@ -37,6 +37,11 @@ impl Counters {
         ];
         let skipped = (self.skipped > 0).then_some(("Map skipped records", self.skipped));
         let own = self.own.iter().map(|(name, &amount)| (name.as_str(), amount.into()));
-        framework.into_iter().chain(skipped).map(|(name, count)| (name, count.into())).chain(own).collect()
+        framework
+            .into_iter()
+            .chain(skipped)
+            .map(|(name, count)| (name, count.into()))
+            .chain(own)
+            .collect()
     }
 }

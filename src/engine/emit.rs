@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::arena::Arena;
 use super::fold::Fold;
 use super::sort::Entry;
-use super::{Log, Number, Task, digits};
-use crate::input::Piece;
+use super::{Number, Task, TaskLog};
+use crate::bytes::{PaddedSlice, digits};
 
 /// All threads share the budget, so it is charged in steps.
 const BUDGET_STEP: usize = 4 << 10;
@@ -25,20 +25,20 @@ pub trait Value {
 }
 
 /// A key, in a form whose bytes sort in the right order.
-pub trait Emitted: Value {
-    fn piece(&self) -> Piece<'_>;
+pub trait MapKey: Value {
+    fn as_slice(&self) -> PaddedSlice<'_>;
 }
 
-impl Value for Piece<'_> {
+impl Value for PaddedSlice<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         self.push_to(to);
     }
 }
 
-impl Emitted for Piece<'_> {
+impl MapKey for PaddedSlice<'_> {
     #[inline(always)]
-    fn piece(&self) -> Piece<'_> {
+    fn as_slice(&self) -> PaddedSlice<'_> {
         *self
     }
 }
@@ -52,9 +52,9 @@ impl Value for &[u8] {
     }
 }
 
-impl Emitted for &[u8] {
-    fn piece(&self) -> Piece<'_> {
-        Piece::from(*self)
+impl MapKey for &[u8] {
+    fn as_slice(&self) -> PaddedSlice<'_> {
+        PaddedSlice::from(*self)
     }
 }
 
@@ -68,9 +68,9 @@ impl Value for Number {
     }
 }
 
-impl Emitted for Number {
+impl MapKey for Number {
     #[inline(always)]
-    fn piece(&self) -> Piece<'_> {
+    fn as_slice(&self) -> PaddedSlice<'_> {
         self.as_ref().into()
     }
 }
@@ -100,7 +100,7 @@ pub struct Emitter<'a> {
     pub reducer: Option<u32>,
     /// Bit n is set once item n of any key is a decimal.
     pub decimals: u64,
-    pub log: Log,
+    pub log: TaskLog,
     pub(super) emitted: u64,
     pub(super) arena: Arena,
     pub(super) fold: Option<Fold>,
@@ -109,22 +109,33 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub(super) fn new(task: Task<'a>, fold: Option<Fold>) -> Self {
-        let (log, arena) = (Log::default(), Arena::new(task.number, task.keep));
-        Self { task, record: 0, reducer: None, decimals: 0, log, emitted: 0, arena, fold, charged: 0 }
+        let log = TaskLog::default();
+        let arena = Arena::new(task.number, task.keep);
+        Self {
+            task,
+            record: 0,
+            reducer: None,
+            decimals: 0,
+            log,
+            emitted: 0,
+            arena,
+            fold,
+            charged: 0,
+        }
     }
 
     /// Notes the caller's line, which the code pane marks.
     #[inline(always)]
     #[track_caller]
-    pub fn emit(&mut self, key: impl Emitted, value: impl Value) {
+    pub fn emit(&mut self, key: impl MapKey, value: impl Value) {
         self.emit_from(Location::caller().line(), key, value);
     }
 
     #[inline(always)]
-    pub fn emit_from(&mut self, code_line: u32, key: impl Emitted, value: impl Value) {
+    pub fn emit_from(&mut self, code_line: u32, key: impl MapKey, value: impl Value) {
         self.emitted += 1;
         if let Some(fold) = &mut self.fold {
-            fold.add(key.piece(), value.count(), self.record);
+            fold.add(key.as_slice(), value.count(), self.record);
             if !self.task.keep {
                 return;
             }

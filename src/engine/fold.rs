@@ -9,7 +9,7 @@ use foldhash::quality::RandomState;
 use prefetch_index::prefetch_index;
 
 use super::arena::Arena;
-use crate::input::{BLOCK, Piece};
+use crate::bytes::{BLOCK, PaddedSlice};
 
 /// A key of up to this many bytes is all in its slot.
 const SHORT: usize = 16;
@@ -45,11 +45,18 @@ struct Slot {
 impl Fold {
     pub fn new(combine: fn(u64, u64) -> u64) -> Self {
         let (hasher, waiting, long_keys) = Default::default();
-        Self { combine, hasher, slots: vec![Slot::default()], index: vec![0; FIRST_INDEX], waiting, long_keys }
+        Self {
+            combine,
+            hasher,
+            slots: vec![Slot::default()],
+            index: vec![0; FIRST_INDEX],
+            waiting,
+            long_keys,
+        }
     }
 
     #[inline(always)]
-    pub fn add(&mut self, key: Piece, count: u64, record: u32) {
+    pub fn add(&mut self, key: PaddedSlice, count: u64, record: u32) {
         let Some(mask) = key.mask::<SHORT>() else { return self.add_long(&key, count, record) };
         let bytes = u128::from_le_bytes(key.head()) & u128::from_le_bytes(mask);
         self.waiting.push(Slot { key: bytes, count, length: key.len() as u32, record });
@@ -60,7 +67,9 @@ impl Fold {
 
     fn add_waiting(&mut self) {
         self.make_room();
-        let (mut waiting, mut hashes, mask) = (std::mem::take(&mut self.waiting), [0; BATCH], self.mask());
+        let mut waiting = std::mem::take(&mut self.waiting);
+        let mut hashes = [0; BATCH];
+        let mask = self.mask();
         for (new, hash) in waiting.iter().zip(&mut hashes) {
             *hash = self.hash(new);
             prefetch_index(&self.index, (*hash & mask) as usize);
@@ -80,7 +89,8 @@ impl Fold {
             self.add_waiting();
         }
         self.make_room();
-        let (hash, known) = (self.hasher.hash_one(key), self.slots.len());
+        let hash = self.hasher.hash_one(key);
+        let known = self.slots.len();
         let offset = (self.long_keys.len() as u128) << 64;
         let new = Slot { key: offset | u128::from(hash), count, length: key.len() as u32, record };
         self.fold_in(&new, hash as u32, |slot, long_keys| {
@@ -93,7 +103,8 @@ impl Fold {
 
     #[inline(always)]
     fn fold_in(&mut self, new: &Slot, hash: u32, same: impl Fn(&Slot, &[u8]) -> bool) {
-        let (mask, mut at) = (self.mask(), hash & self.mask());
+        let mask = self.mask();
+        let mut at = hash & self.mask();
         while let found @ 1.. = self.index[at as usize] {
             let slot = &mut self.slots[(found & mask) as usize];
             if found ^ hash <= mask && same(slot, &self.long_keys) {
@@ -113,7 +124,11 @@ impl Fold {
 
     #[inline(always)]
     fn hash(&self, slot: &Slot) -> u32 {
-        if slot.length as usize > SHORT { slot.key as u32 } else { self.hasher.hash_one(slot.key) as u32 }
+        if slot.length as usize > SHORT {
+            slot.key as u32
+        } else {
+            self.hasher.hash_one(slot.key) as u32
+        }
     }
 
     /// For one more batch.
@@ -123,7 +138,8 @@ impl Fold {
         }
         self.clear_index(4 * self.index.len());
         for (slot, number) in self.slots.iter().zip(0..).skip(1) {
-            let (hash, mask) = (self.hash(slot), self.mask());
+            let hash = self.hash(slot);
+            let mask = self.mask();
             let mut at = hash & mask;
             while self.index[at as usize] != 0 {
                 at = (at + 1) & mask;
@@ -149,7 +165,7 @@ impl Fold {
             let mut short = [0; BLOCK];
             short[..SHORT].copy_from_slice(&slot.key.to_le_bytes());
             let key = match slot.length as usize {
-                length @ ..=SHORT => Piece::new(&short, 0..length),
+                length @ ..=SHORT => PaddedSlice::new(&short, 0..length),
                 _ => slot.long_key(&self.long_keys).into(),
             };
             arena.push(&key, &slot.count, slot.record, 0);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Pair, Place, Store, java_hash};
-use crate::input::Piece;
+use super::{Job, Pair, PairId, Store, java_hash};
+use crate::bytes::PaddedSlice;
 
 /// The order of a group's values. Hadoop promises none.
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -42,11 +42,11 @@ impl Side {
 pub struct Groups {
     /// Where each group starts among the places, and last where they end.
     starts: Vec<u32>,
-    places: Vec<Place>,
+    ids: Vec<PairId>,
     /// The pairs of this partition that come before these.
     pub(super) position: u64,
     /// For a join, the places again with each group's left values first, and how many those are.
-    by_side: Vec<Place>,
+    ids_by_side: Vec<PairId>,
     lefts: Vec<u32>,
     /// The groups in key order, if they are not in that order themselves. A key may then have several.
     by_key: Option<Vec<u32>>,
@@ -54,7 +54,7 @@ pub struct Groups {
 
 /// Some neighbouring groups.
 #[derive(Clone)]
-pub struct Batch<'a> {
+pub struct GroupIter<'a> {
     groups: &'a Groups,
     store: &'a Store,
     range: Range<usize>,
@@ -66,7 +66,7 @@ pub struct Group<'a> {
     groups: &'a Groups,
     store: &'a Store,
     start: usize,
-    pub places: &'a [Place],
+    pub ids: &'a [PairId],
 }
 
 /// A group's values, or those of one side without their tag.
@@ -74,14 +74,14 @@ pub struct Group<'a> {
 pub struct Values<'a> {
     store: &'a Store,
     pub(super) side: Option<Side>,
-    places: &'a [Place],
+    ids: &'a [PairId],
 }
 
 /// One pair, as reduce sees it.
 #[derive(Clone, Copy)]
-pub struct Arrival<'a> {
-    pub key: Piece<'a>,
-    pub value: Piece<'a>,
+pub struct KeyValue<'a> {
+    pub key: PaddedSlice<'a>,
+    pub value: PaddedSlice<'a>,
 }
 
 impl Default for Groups {
@@ -94,16 +94,16 @@ impl Groups {
     /// A group of this many values is too slow to walk on every key press.
     pub const LARGE: usize = 256;
 
-    pub(super) fn new(mut starts: Vec<u32>, places: Vec<Place>) -> Self {
-        starts.push(places.len() as u32);
-        Self { starts, places, position: 0, by_side: Vec::new(), lefts: Vec::new(), by_key: None }
+    pub(super) fn new(mut starts: Vec<u32>, ids: Vec<PairId>) -> Self {
+        starts.push(ids.len() as u32);
+        Self { starts, ids, position: 0, ids_by_side: Vec::new(), lefts: Vec::new(), by_key: None }
     }
 
     /// Pairs in the order given. A group is as many neighbours as have one key.
-    pub(super) fn of_neighbours(places: Vec<Place>, store: &Store) -> Self {
-        let is_start = |&n: &usize| n == 0 || store.key(places[n - 1]) != store.key(places[n]);
-        let starts = (0..places.len()).filter(is_start).map(|n| n as u32).collect();
-        Self::new(starts, places).indexed(store)
+    pub(super) fn of_neighbours(ids: Vec<PairId>, store: &Store) -> Self {
+        let is_start = |&n: &usize| n == 0 || store.key(ids[n - 1]) != store.key(ids[n]);
+        let starts = (0..ids.len()).filter(is_start).map(|n| n as u32).collect();
+        Self::new(starts, ids).indexed(store)
     }
 
     /// Notes the order of the keys, if it is not that of the groups.
@@ -138,21 +138,21 @@ impl Groups {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.ids.is_empty()
     }
 
     /// Every pair, group after group.
-    pub fn places(&self) -> &[Place] {
-        &self.places
+    pub fn ids(&self) -> &[PairId] {
+        &self.ids
     }
 
-    /// Where a group's pairs are among [`Self::places`].
+    /// Where a group's pairs are among [`Self::ids`].
     #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
         self.starts[index] as usize..self.starts[index + 1] as usize
     }
 
-    /// The group that holds pair `n` of [`Self::places`].
+    /// The group that holds pair `n` of [`Self::ids`].
     pub fn holding(&self, n: usize) -> usize {
         self.starts.partition_point(|&start| start as usize <= n) - 1
     }
@@ -160,23 +160,28 @@ impl Groups {
     #[inline(always)]
     pub fn get<'a>(&'a self, store: &'a Store, index: usize) -> Group<'a> {
         let range = self.range(index);
-        Group { index, groups: self, store, start: range.start, places: &self.places[range] }
+        Group { index, groups: self, store, start: range.start, ids: &self.ids[range] }
     }
 
-    pub fn all<'a>(&'a self, store: &'a Store) -> Batch<'a> {
-        Batch { groups: self, store, range: 0..self.len() }
+    pub fn all<'a>(&'a self, store: &'a Store) -> GroupIter<'a> {
+        GroupIter { groups: self, store, range: 0..self.len() }
     }
 
     /// How many groups start with a key below `key`.
     pub fn rank(&self, store: &Store, key: &[u8]) -> usize {
-        self.starts[..self.len()].partition_point(|&start| store.key(self.places[start as usize]) < key)
+        self.starts[..self.len()]
+            .partition_point(|&start| store.key(self.ids[start as usize]) < key)
     }
 
     /// The first group that holds `key`.
     pub fn find(&self, store: &Store, key: &[u8]) -> Option<usize> {
         if let Some(by_key) = &self.by_key {
-            let first = by_key.partition_point(|&index| self.get(store, index as usize).key() < key);
-            return by_key.get(first).map(|&index| index as usize).filter(|&index| self.get(store, index).key() == key);
+            let first =
+                by_key.partition_point(|&index| self.get(store, index as usize).key() < key);
+            return by_key
+                .get(first)
+                .map(|&index| index as usize)
+                .filter(|&index| self.get(store, index).key() == key);
         }
         let rank = self.rank(store, key);
         let holds = |&index: &usize| {
@@ -191,21 +196,24 @@ impl Groups {
             return;
         }
         for index in 0..self.len() {
-            let (seed, range) = (java_hash(1, self.get(store, index).key()), self.range(index));
-            let places = &mut self.places[range];
+            let seed = java_hash(1, self.get(store, index).key());
+            let range = self.range(index);
+            let ids = &mut self.ids[range];
             match order {
-                ValueOrder::Sorted => places.sort_by_cached_key(|&place| job.value_rank(store.value(place))),
-                ValueOrder::Shuffled => fastrand::Rng::with_seed(seed as u64).shuffle(places),
-                _ => places.reverse(),
+                ValueOrder::Sorted => {
+                    ids.sort_by_cached_key(|&id| job.value_sort_key(store.value(id)))
+                }
+                ValueOrder::Shuffled => fastrand::Rng::with_seed(seed as u64).shuffle(ids),
+                _ => ids.reverse(),
             }
         }
     }
 
     /// Hadoop's grouping comparator: it only decides whether neighbours share a reduce call.
     pub(super) fn regroup(&mut self, store: &Store, job: &dyn Job) {
-        let group_of = |start: &u32| job.group_of(store.pair(self.places[*start as usize]));
+        let grouping_key = |start: &u32| job.grouping_key(store.pair(self.ids[*start as usize]));
         let end = self.starts.pop();
-        self.starts.dedup_by(|later, earlier| group_of(later) == group_of(earlier));
+        self.starts.dedup_by(|later, earlier| grouping_key(later) == grouping_key(earlier));
         self.starts.extend(end);
         if self.by_key.is_some() {
             *self = std::mem::take(self).indexed(store);
@@ -217,13 +225,14 @@ impl Groups {
         if parts.len() == 1 {
             return parts.remove(0);
         }
-        let (starts, places) = parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.places.len()));
-        let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(places));
+        let (starts, ids) =
+            parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.ids.len()));
+        let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(ids));
         for part in parts {
-            let shift = all.places.len() as u32;
+            let shift = all.ids.len() as u32;
             all.starts.extend(part.starts[1..].iter().map(|start| start + shift));
-            all.places.extend(part.places);
-            all.by_side.extend(part.by_side);
+            all.ids.extend(part.ids);
+            all.ids_by_side.extend(part.ids_by_side);
             all.lefts.extend(part.lefts);
         }
         all
@@ -231,19 +240,25 @@ impl Groups {
 
     /// Parts each group's values by their table, if the job is a join.
     pub(super) fn split_sides(&mut self, store: &Store, job: &dyn Job) {
-        if job.shape().nouns.sides.is_none() {
+        if job.info().join.is_none() {
             return;
         }
         let mut rights = Vec::new();
-        (self.by_side, self.lefts) = (Vec::with_capacity(self.places.len()), Vec::with_capacity(self.len()));
+        self.ids_by_side = Vec::with_capacity(self.ids.len());
+        self.lefts = Vec::with_capacity(self.len());
         for index in 0..self.len() {
-            let places = &self.places[self.range(index)];
-            for (n, &place) in self.range(index).zip(places) {
-                store.prefetch(&self.places, n);
-                if Side::of(store.value(place)) == Side::Left { &mut self.by_side } else { &mut rights }.push(place);
+            let ids = &self.ids[self.range(index)];
+            for (n, &id) in self.range(index).zip(ids) {
+                store.prefetch(&self.ids, n);
+                if Side::of(store.value(id)) == Side::Left {
+                    &mut self.ids_by_side
+                } else {
+                    &mut rights
+                }
+                .push(id);
             }
-            self.lefts.push((places.len() - rights.len()) as u32);
-            self.by_side.append(&mut rights);
+            self.lefts.push((ids.len() - rights.len()) as u32);
+            self.ids_by_side.append(&mut rights);
         }
     }
 
@@ -254,13 +269,13 @@ impl Groups {
     }
 }
 
-impl<'a> Iterator for Batch<'a> {
+impl<'a> Iterator for GroupIter<'a> {
     type Item = Group<'a>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Group<'a>> {
         let group = self.groups.get(self.store, self.range.next()?);
-        self.store.prefetch(self.groups.places(), group.start);
+        self.store.prefetch(self.groups.ids(), group.start);
         Some(group)
     }
 
@@ -273,35 +288,35 @@ impl<'a> Iterator for Batch<'a> {
     }
 }
 
-impl ExactSizeIterator for Batch<'_> {}
+impl ExactSizeIterator for GroupIter<'_> {}
 
 impl<'a> Group<'a> {
     #[inline(always)]
     pub fn key(&self) -> &'a [u8] {
-        self.store.key(self.places[0])
+        self.store.key(self.ids[0])
     }
 
     #[inline(always)]
     #[expect(clippy::len_without_is_empty, reason = "a group always has a value")]
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.ids.len()
     }
 
     pub fn pair(&self, n: usize) -> Pair<'a> {
-        self.store.pair(self.places[n])
+        self.store.pair(self.ids[n])
     }
 
     /// The places in order, with the pairs after each on their way into the cache.
     #[inline(always)]
-    pub fn each_place(self) -> impl Iterator<Item = Place> {
-        (self.start..).zip(self.places).map(move |(n, &place)| {
-            self.store.prefetch(self.groups.places(), n);
-            place
+    pub fn each_id(self) -> impl Iterator<Item = PairId> {
+        (self.start..).zip(self.ids).map(move |(n, &id)| {
+            self.store.prefetch(self.groups.ids(), n);
+            id
         })
     }
 
     pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
-        self.each_place().map(move |place| self.store.pair(place))
+        self.each_id().map(move |id| self.store.pair(id))
     }
 
     /// How many pairs this reducer has seen before this group.
@@ -311,28 +326,30 @@ impl<'a> Group<'a> {
     }
 
     /// This group as a batch of its own.
-    pub fn alone(&self) -> Batch<'a> {
-        Batch { groups: self.groups, store: self.store, range: self.index..self.index + 1 }
+    pub fn alone(&self) -> GroupIter<'a> {
+        GroupIter { groups: self.groups, store: self.store, range: self.index..self.index + 1 }
     }
 
     #[inline(always)]
     pub fn values(&self) -> Values<'a> {
-        Values { store: self.store, side: None, places: self.places }
+        Values { store: self.store, side: None, ids: self.ids }
     }
 
     /// The sum of values that are counts.
     #[inline(always)]
     pub fn sum(&self) -> u64 {
-        let count = |digits: &[u8]| digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'));
-        self.each_place().map(|place| count(self.store.value(place))).sum()
+        let count = |digits: &[u8]| {
+            digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'))
+        };
+        self.each_id().map(|id| count(self.store.value(id))).sum()
     }
 
     /// A join's values: those from the left table, and those from the right.
     #[inline(always)]
     pub fn sides(&self) -> (Values<'a>, Values<'a>) {
-        let (lefts, rights) =
-            self.groups.by_side[self.groups.range(self.index)].split_at(self.groups.lefts[self.index] as usize);
-        let side = |side, places| Values { store: self.store, side: Some(side), places };
+        let (lefts, rights) = self.groups.ids_by_side[self.groups.range(self.index)]
+            .split_at(self.groups.lefts[self.index] as usize);
+        let side = |side, ids| Values { store: self.store, side: Some(side), ids };
         (side(Side::Left, lefts), side(Side::Right, rights))
     }
 
@@ -348,13 +365,13 @@ impl<'a> Group<'a> {
 
 impl<'a> Values<'a> {
     #[inline(always)]
-    pub fn places(&self) -> &'a [Place] {
-        self.places
+    pub fn ids(&self) -> &'a [PairId] {
+        self.ids
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.places().len()
+        self.ids().len()
     }
 
     #[inline(always)]
@@ -363,8 +380,8 @@ impl<'a> Values<'a> {
     }
 
     #[inline(always)]
-    pub fn get(&self, n: usize) -> Arrival<'a> {
-        let pair = self.store.packed(self.places()[n]);
-        Arrival { key: pair.key, value: pair.value().skip(self.side.is_some().into()) }
+    pub fn get(&self, n: usize) -> KeyValue<'a> {
+        let pair = self.store.raw(self.ids()[n]);
+        KeyValue { key: pair.key, value: pair.value().skip(self.side.is_some().into()) }
     }
 }

@@ -2,25 +2,28 @@
 
 use anyhow::{Result, bail};
 
-use super::{Batch, Counters, Emitter, Group, KeyKind, MapTask, Pair, Rows, Rule, Task};
+use super::{
+    Counters, Emitter, Group, GroupIter, KeyKind, MapTask, Pair, PartitionStrategy, ReduceOutput,
+    Task,
+};
 use crate::input::{RowFormat, Written};
-use crate::text::glimpse;
+use crate::text::preview;
 
 /// The engine hands a job whole tasks, so a job may run each one in a child process.
 pub trait Job: Send + Sync {
-    fn shape(&self) -> &Shape;
+    fn info(&self) -> &JobInfo;
 
     fn map(&self, task: &MapTask, out: &mut Emitter) -> Result<()>;
 
     /// For [`Combiner::Task`]: the groups that one mapper holds for one reducer.
-    fn combine(&self, _task: &Task, _groups: Batch, _out: &mut Emitter) -> Result<()> {
-        bail!("{} has no combiner", self.shape().name)
+    fn combine(&self, _task: &Task, _groups: GroupIter, _out: &mut Emitter) -> Result<()> {
+        bail!("{} has no combiner", self.info().name)
     }
 
-    fn reduce(&self, task: &Task, groups: Batch, out: &mut Rows) -> Result<()>;
+    fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()>;
 
-    /// Where [`Shape::regroups`], neighbouring keys that agree on this share one reduce call.
-    fn group_of<'a>(&self, pair: Pair<'a>) -> &'a [u8] {
+    /// Where [`JobInfo::has_grouping_comparator`], neighbouring keys that agree on this share one reduce call.
+    fn grouping_key<'a>(&self, pair: Pair<'a>) -> &'a [u8] {
         pair.key
     }
 
@@ -30,7 +33,7 @@ pub trait Job: Send + Sync {
     }
 
     /// Bytes that sort as the value does, for [`super::ValueOrder::Sorted`].
-    fn value_rank(&self, value: &[u8]) -> Vec<u8> {
+    fn value_sort_key(&self, value: &[u8]) -> Vec<u8> {
         value.to_vec()
     }
 
@@ -39,13 +42,13 @@ pub trait Job: Send + Sync {
         value.len()
     }
 
-    fn story(&self) -> &dyn Story;
+    fn narrator(&self) -> &dyn Narrator;
 }
 
 /// How a job speaks of its own data. Whatever it leaves out is told in general terms.
-pub trait Story {
+pub trait Narrator {
     fn show_value(&self, value: &[u8]) -> String {
-        if value.is_empty() { "∅".into() } else { glimpse(value) }
+        if value.is_empty() { "∅".into() } else { preview(value) }
     }
 
     /// The arithmetic by which the job's own partitioner places `key`.
@@ -59,24 +62,31 @@ pub trait Story {
     }
 
     /// A sentence about a group that gave `rows` rows, after `before` pairs in earlier partitions.
-    fn tell_reduce(&self, _group: &Group, _rows: u64, _first_row: &str, _before: u64) -> Option<String> {
+    fn tell_reduce(
+        &self,
+        _group: &Group,
+        _rows: u64,
+        _first_row: &str,
+        _before: u64,
+    ) -> Option<String> {
         None
     }
 }
 
 /// The facts about a job that do not need it to run.
 #[derive(Clone, Default)]
-pub struct Shape {
+pub struct JobInfo {
     pub name: String,
     /// What sets this run of the job apart from the usual, such as `left join`.
     pub variant: Option<String>,
     pub keys: KeyKind,
     /// The partitioner that is used unless the user picks another.
-    pub partitioner: Rule,
+    pub partitioner: PartitionStrategy,
     pub combiner: Option<Combiner>,
     pub map_only: bool,
-    pub regroups: bool,
-    pub tasks: Tasks,
+    pub has_grouping_comparator: bool,
+    pub capabilities: Capabilities,
+    pub join: Option<JoinInfo>,
     pub format: RowFormat,
     /// The first line of part 0.
     pub header: Option<Vec<u8>>,
@@ -96,34 +106,92 @@ pub enum Combiner {
     Task,
 }
 
+/// What a kind of job can do. Nothing outside `src/jobs/` needs to know which kind it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Tasks {
-    /// No state is kept between groups, so any group can be reduced alone, at any time.
+pub struct Capabilities {
+    pub reduce: ReduceUnit,
+    pub lineage: Granularity,
+    pub hooks: Hooks,
+    pub api: HadoopApi,
+}
+
+/// The least that can be reduced alone.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum ReduceUnit {
+    /// No state is kept between groups, so any group can be reduced on any thread, at any time.
     #[default]
-    Native,
-    /// A child process that says which record or group made each result, and may have code that
-    /// runs at a task's end.
-    Traced { map_final: bool, reduce_final: bool },
-    /// A Hadoop Streaming program. Only a whole task's input and output can be seen.
-    Streaming,
+    Group,
+    /// A program may remember earlier groups, so it gets its whole partition, in order.
+    Partition,
+}
+
+/// How exactly the job can say where a pair or a row came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Granularity {
+    /// Each pair has its record, and each row its group.
+    #[default]
+    Record,
+    /// Only a whole task's input and output can be seen.
+    Task,
+}
+
+/// The job's own names for the code that runs at a task's end: Hadoop's `cleanup`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Hooks {
+    pub map_cleanup: Option<&'static str>,
+    pub reduce_cleanup: Option<&'static str>,
+}
+
+/// Hadoop has two APIs, which name their part files differently. Streaming uses the old one.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum HadoopApi {
+    Old,
+    #[default]
+    New,
+}
+
+/// A join's values each carry the [`super::Side`] that they come from.
+#[derive(Debug, Clone)]
+pub struct JoinInfo {
+    /// What a value of the left side and of the right side is called.
+    pub nouns: [String; 2],
+    /// Whether one table plays both sides.
+    pub is_self_join: bool,
 }
 
 /// A job's code, for the code pane.
 #[derive(Debug, Clone)]
 pub struct Source {
     pub text: String,
-    /// What opens the definition of its map, combine and reduce.
-    pub functions: [&'static str; 3],
+    /// What opens the definition of each function that the job has.
+    pub openings: Vec<(Function, &'static str)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Function {
+    Map,
+    MapCleanup,
+    Combine,
+    Partition,
+    Reduce,
+    ReduceCleanup,
 }
 
 impl Source {
+    pub fn opening(&self, function: Function) -> Option<&'static str> {
+        self.openings.iter().find(|(known, _)| *known == function).map(|(_, opening)| *opening)
+    }
+
     /// The numbered lines of the function that `opening` starts, as far as they are indented.
     pub fn function(&self, opening: &str) -> Vec<(u32, &str)> {
         let indent = |line: &str| line.len() - line.trim_start().len();
-        let mut lines = (1..).zip(self.text.lines()).skip_while(|(_, line)| !line.trim_start().starts_with(opening));
+        let mut lines = (1..)
+            .zip(self.text.lines())
+            .skip_while(|(_, line)| !line.trim_start().starts_with(opening));
         let Some(first) = lines.next() else { return Vec::new() };
-        let body =
-            lines.filter(|(_, line)| !line.trim().is_empty()).take_while(|(_, line)| indent(line) > indent(first.1));
+        let body = lines
+            .filter(|(_, line)| !line.trim().is_empty())
+            .take_while(|(_, line)| indent(line) > indent(first.1));
         [first].into_iter().chain(body).collect()
     }
 }
@@ -133,30 +201,30 @@ impl Source {
 pub struct Nouns {
     pub key: &'static str,
     pub value: &'static str,
-    /// For a join, what a value on each side is.
-    pub sides: Option<[String; 2]>,
 }
 
 impl Default for Nouns {
     fn default() -> Self {
-        Self { key: "key", value: "value", sides: None }
+        Self { key: "key", value: "value" }
     }
 }
 
-impl Shape {
+impl JobInfo {
     /// What the next round needs to know to read this job's output.
     pub fn written(&self) -> Written {
         Written { format: self.format, header: self.header.is_some() }
     }
 
     pub fn empty_notice(&self, counters: &Counters) -> Option<&str> {
-        self.when_empty.as_deref().filter(|_| counters.reduce_input > 0 && counters.reduce_output == 0)
+        self.when_empty
+            .as_deref()
+            .filter(|_| counters.reduce_input > 0 && counters.reduce_output == 0)
     }
 
     /// Streaming uses Hadoop's old API, which names its files differently.
     pub fn part_name(&self, part: usize) -> String {
-        match (self.tasks, self.map_only) {
-            (Tasks::Streaming, _) => format!("part-{part:05}"),
+        match (self.capabilities.api, self.map_only) {
+            (HadoopApi::Old, _) => format!("part-{part:05}"),
             (_, true) => format!("part-m-{part:05}"),
             (_, false) => format!("part-r-{part:05}"),
         }

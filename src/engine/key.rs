@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Number;
-use crate::text::glimpse;
+use crate::text::preview;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Key {
@@ -61,7 +61,9 @@ impl KeyKind {
     /// The text of a text key.
     pub fn text<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
         match (self, bytes.split_last_chunk()) {
-            (Self::Collated(_), Some((rest, length))) => &rest[rest.len() - u64::from_be_bytes(*length) as usize..],
+            (Self::Collated(_), Some((rest, length))) => {
+                &rest[rest.len() - u64::from_be_bytes(*length) as usize..]
+            }
             _ => bytes,
         }
     }
@@ -76,7 +78,7 @@ impl KeyKind {
 
     pub fn show(&self, bytes: &[u8]) -> String {
         match self {
-            Self::Text => glimpse(bytes),
+            Self::Text => preview(bytes),
             _ => self.decode(bytes).to_string(),
         }
     }
@@ -95,7 +97,10 @@ impl KeyKind {
     pub fn parse(&self, text: &str, example: Option<&[u8]>) -> Option<Vec<u8>> {
         let key = match self {
             Self::Number => Key::Number(Number::parse(text.trim())?),
-            Self::Any => Key::parse_like(text, &example.map_or(Key::Text(Vec::new()), |bytes| self.decode(bytes)))?,
+            Self::Any => Key::parse_like(
+                text,
+                &example.map_or(Key::Text(Vec::new()), |bytes| self.decode(bytes)),
+            )?,
             _ => Key::Text(text.into()),
         };
         Some(self.encode(&key))
@@ -148,15 +153,18 @@ impl Key {
             }
             Some(&TEXT) => {
                 let mut text = Vec::new();
-                while let [byte @ END, NOT_END, rest @ ..] | [byte @ 1..=u8::MAX, rest @ ..] = *bytes {
+                while let [byte @ END, NOT_END, rest @ ..] | [byte @ 1..=u8::MAX, rest @ ..] =
+                    *bytes
+                {
                     text.push(*byte);
                     *bytes = rest;
                 }
                 Self::Text(text)
             }
-            Some(&TUPLE) => {
-                Self::Tuple(std::iter::from_fn(|| (*bytes.first()? != END).then(|| Self::read_tagged(bytes))).collect())
-            }
+            Some(&TUPLE) => Self::Tuple(
+                std::iter::from_fn(|| (*bytes.first()? != END).then(|| Self::read_tagged(bytes)))
+                    .collect(),
+            ),
             _ => Self::Null,
         };
         bytes.split_off_first();
@@ -166,7 +174,9 @@ impl Key {
     fn hash(&self, decimals: &mut u64) -> i32 {
         let hash = match self {
             Self::Tuple(items) => {
-                return items.iter().fold(0, |hash: i32, item| hash.wrapping_mul(31).wrapping_add(item.hash(decimals)));
+                return items.iter().fold(0, |hash: i32, item| {
+                    hash.wrapping_mul(31).wrapping_add(item.hash(decimals))
+                });
             }
             Self::Null => 0,
             Self::Number(number) => number.hash(*decimals & 1 == 1),
@@ -181,7 +191,8 @@ impl Key {
             Self::Null if text == Self::Null.to_string() => Some(Self::Null),
             Self::Number(_) => Number::parse(text.trim()).map(Self::Number),
             Self::Tuple(examples) => {
-                let inside = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
+                let inside =
+                    text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
                 let items = inside.splitn(examples.len(), [',', '\t']).zip(examples);
                 items
                     .map(|(item, example)| Self::parse_like(item.trim(), example))
@@ -207,8 +218,10 @@ impl fmt::Display for Key {
         match self {
             Self::Null => f.write_str("None"),
             Self::Number(number) => number.fmt(f),
-            Self::Text(text) => f.write_str(&glimpse(text)),
-            Self::Tuple(items) => write!(f, "({})", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Text(text) => f.write_str(&preview(text)),
+            Self::Tuple(items) => {
+                write!(f, "({})", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }
@@ -227,8 +240,13 @@ mod tests {
         for (text, hash) in texts {
             assert_eq!(KeyKind::Text.hash(text.as_bytes(), 0), hash);
         }
-        for (text, decimals, hash) in [("4294967301", 0, 5), ("-1", 0, -1), ("0.1", 1, -1717986918), ("1.0", 1, 0)] {
-            assert_eq!(KeyKind::Number.hash(&KeyKind::Number.encode(&number(text)), decimals), hash);
+        for (text, decimals, hash) in
+            [("4294967301", 0, 5), ("-1", 0, -1), ("0.1", 1, -1717986918), ("1.0", 1, 0)]
+        {
+            assert_eq!(
+                KeyKind::Number.hash(&KeyKind::Number.encode(&number(text)), decimals),
+                hash
+            );
         }
         let tuple = Key::Tuple(vec![Key::Text("a".into()), number("2")]);
         assert_eq!(KeyKind::Any.hash(&KeyKind::Any.encode(&tuple), 0), 31 * 128 + 2);
@@ -237,7 +255,8 @@ mod tests {
     #[test]
     fn tuples_sort_item_by_item_and_come_back_whole() {
         let pair = |text: &str, n| Key::Tuple(vec![Key::Text(text.into()), number(n)]);
-        let rising = [pair("a", "-3"), pair("a", "2"), pair("a", "10"), pair("a\0", "0"), pair("ab", "0")];
+        let rising =
+            [pair("a", "-3"), pair("a", "2"), pair("a", "10"), pair("a\0", "0"), pair("ab", "0")];
         let bytes: Vec<_> = rising.iter().map(|key| KeyKind::Any.encode(key)).collect();
         assert!(bytes.is_sorted());
         assert_eq!(bytes.iter().map(|key| KeyKind::Any.decode(key)).collect::<Vec<_>>(), rising);

@@ -12,15 +12,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::sort::{Entry, sort};
-use super::{Execution, Group, Groups, KeyKind, Place, Store, ValueOrder};
+use super::{Execution, Group, Groups, KeyKind, PairId, Store, ValueOrder};
 
 impl Execution<'_> {
     /// `entries` come mapper after mapper, each in the order written.
     pub(super) fn merge(&self, entries: &mut [Entry], store: &Store, is_combined: bool) -> Groups {
-        let keys = &self.job.shape().keys;
+        let keys = &self.job.info().keys;
         let order = self.settings.value_order;
-        let compared = |entry: &Entry| keys.compared(store.key(entry.place()));
-        let runs = || entries.chunk_by(|a, b| a.place().task() == b.place().task());
+        let compared = |entry: &Entry| keys.compared(store.key(entry.id()));
+        let runs = || entries.chunk_by(|a, b| a.id().task() == b.id().task());
         let is_disordered = is_combined && !runs().all(|run| run.is_sorted_by_key(compared));
         let mut groups = if is_disordered {
             Groups::of_neighbours(merge_runs(runs().collect(), compared), store)
@@ -37,7 +37,7 @@ impl Execution<'_> {
 }
 
 /// Hadoop's merge: take the smallest first key among the runs, and on a tie stay with the same run.
-fn merge_runs<'a>(mut runs: Vec<&[Entry]>, key: impl Fn(&Entry) -> &'a [u8]) -> Vec<Place> {
+fn merge_runs<'a>(mut runs: Vec<&[Entry]>, key: impl Fn(&Entry) -> &'a [u8]) -> Vec<PairId> {
     let first_keys = runs.iter().enumerate().map(|(number, run)| Reverse((key(&run[0]), number)));
     let mut waiting: BinaryHeap<_> = first_keys.collect();
     let mut merged = Vec::new();
@@ -47,7 +47,7 @@ fn merge_runs<'a>(mut runs: Vec<&[Entry]>, key: impl Fn(&Entry) -> &'a [u8]) -> 
                 waiting.push(Reverse((key(first), number)));
                 break;
             }
-            merged.push(first.place());
+            merged.push(first.id());
             runs[number] = rest;
         }
     }
@@ -57,14 +57,14 @@ fn merge_runs<'a>(mut runs: Vec<&[Entry]>, key: impl Fn(&Entry) -> &'a [u8]) -> 
 /// Hadoop promises no order among keys that tie, just as among values, so `order` applies to them too.
 fn mix_ties(sorted: &Groups, store: &Store, keys: &KeyKind, order: ValueOrder) -> Groups {
     let groups: Vec<Group> = sorted.all(store).collect();
-    let mut mixed = Vec::with_capacity(sorted.places().len());
+    let mut mixed = Vec::with_capacity(sorted.ids().len());
     for tie in groups.chunk_by(|a, b| keys.compared(a.key()) == keys.compared(b.key())) {
         let start = mixed.len();
         if order == ValueOrder::Shuffled {
             mixed.extend(in_turns(tie));
             continue;
         }
-        mixed.extend(tie.iter().flat_map(|group| group.places));
+        mixed.extend(tie.iter().flat_map(|group| group.ids));
         mixed[start..].sort_unstable();
         if order == ValueOrder::Reversed {
             mixed[start..].reverse();
@@ -74,13 +74,17 @@ fn mix_ties(sorted: &Groups, store: &Store, keys: &KeyKind, order: ValueOrder) -
 }
 
 /// One pair of each key in turn, the commonest key first. That parts a key if any order can.
-fn in_turns(tie: &[Group]) -> impl Iterator<Item = Place> {
+fn in_turns(tie: &[Group]) -> impl Iterator<Item = PairId> {
     let mut turns = Vec::new();
     for group in tie {
         turns.extend(
-            group.places.iter().enumerate().map(|(turn, &place)| (turn, Reverse(group.len()), group.index, place)),
+            group
+                .ids
+                .iter()
+                .enumerate()
+                .map(|(turn, &id)| (turn, Reverse(group.len()), group.index, id)),
         );
     }
     turns.sort_unstable();
-    turns.into_iter().map(|(.., place)| place)
+    turns.into_iter().map(|(.., id)| id)
 }

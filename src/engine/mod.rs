@@ -16,7 +16,6 @@ mod arena;
 mod boundaries;
 mod combine;
 mod counters;
-mod digits;
 mod emit;
 mod fold;
 mod groups;
@@ -41,21 +40,24 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use counters::Counters;
-pub use emit::{Emitted, Emitter, Value};
-pub use groups::{Arrival, Batch, Group, Groups, Side, ValueOrder, Values};
-pub use job::{Combiner, Job, Nouns, Shape, Source, Story, Tasks};
+pub use emit::{Emitter, MapKey, Value};
+pub use groups::{Group, GroupIter, Groups, KeyValue, Side, ValueOrder, Values};
+pub use job::{
+    Capabilities, Combiner, Function, Granularity, HadoopApi, Hooks, Job, JobInfo, JoinInfo,
+    Narrator, Nouns, ReduceUnit, Source,
+};
 pub use key::{Key, KeyKind, java_hash};
 pub use number::Number;
-pub use pairs::{Pair, Place, Store};
-pub use partition::{Partitioner, Rule};
-pub use record::{Listing, Mapper, Reducer, Run};
+pub use pairs::{Pair, PairId, Store};
+pub use partition::{PartitionStrategy, Partitioner};
+pub use record::{MapTaskRecord, PairIndex, ReduceTaskRecord, Run};
 pub use reduce::Summary;
-pub use rows::{Basis, Block, Cell, Cells, Rows};
-pub use task::{Failure, Fault, Log, MapTask, Stage, Task, TaskFile};
+pub use rows::{Cell, Cells, ReduceOutput, RowPattern, RowSpan};
+pub use task::{Failure, Fault, MapTask, MapperId, ReducerId, Stage, Task, TaskFile, TaskLog};
 
-use crate::control::Control;
 use crate::input::{Input, SplitSize};
 use crate::limits::Budget;
+use crate::run_handle::RunHandle;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -63,7 +65,7 @@ pub struct Settings {
     pub split_size: SplitSize,
     /// How often the job's combiner runs on each mapper's output. Hadoop promises no number.
     pub combiner_passes: usize,
-    pub partitioner: Rule,
+    pub partitioner: PartitionStrategy,
     pub value_order: ValueOrder,
     pub skip_bad: bool,
     /// Stands for what differs between two runs on a cluster, such as Python's hash seed.
@@ -75,7 +77,7 @@ pub struct Execution<'a> {
     job: Arc<dyn Job>,
     input: Input,
     settings: Settings,
-    control: &'a Control,
+    run_handle: &'a RunHandle,
     budget: &'a Budget,
     /// Whether to keep what the views need.
     keep: bool,
@@ -86,10 +88,10 @@ impl<'a> Execution<'a> {
         job: Arc<dyn Job>,
         input: Input,
         settings: Settings,
-        control: &'a Control,
+        run_handle: &'a RunHandle,
         budget: &'a Budget,
     ) -> Result<Self> {
         budget.charge(input.bytes())?;
-        Ok(Self { job, input, settings, control, budget, keep: false })
+        Ok(Self { job, input, settings, run_handle, budget, keep: false })
     }
 }

@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use super::digits;
-use crate::input::{Numeral, Piece};
+use crate::bytes::{PaddedSlice, digits};
+use crate::input::Numeral;
 
 const DIGITS: usize = 15;
 const DIGIT_BITS: u32 = 50;
@@ -14,7 +14,8 @@ const ZERO: u64 = 1 << 63;
 const BIAS: i64 = 2048;
 const INFINITY: u64 = 4095 << DIGIT_BITS;
 const TENS: [u64; DIGITS + 1] = {
-    let (mut tens, mut n) = ([1; DIGITS + 1], 1);
+    let mut tens = [1; DIGITS + 1];
+    let mut n = 1;
     while n <= DIGITS {
         tens[n] = tens[n - 1] * 10;
         n += 1;
@@ -32,7 +33,7 @@ pub enum Number {
 impl Number {
     /// A whole number of up to fifteen digits, as it would print. Most numbers are typed so.
     #[inline(always)]
-    pub fn plain(text: Piece) -> Option<Self> {
+    pub fn plain(text: PaddedSlice) -> Option<Self> {
         match text.first() {
             Some(b'-') => Some(Self::short(true, Self::plain_size(text.skip(1))?)),
             _ => Some(Self::short(false, Self::plain_size(text)?)),
@@ -40,8 +41,9 @@ impl Number {
     }
 
     #[inline(always)]
-    fn plain_size(text: Piece) -> Option<u64> {
-        let leading = digits::read_leading(text).filter(|&n| n >= TENS[DIGITS] && text.len() <= DIGITS)?;
+    fn plain_size(text: PaddedSlice) -> Option<u64> {
+        let leading =
+            digits::read_leading(text).filter(|&n| n >= TENS[DIGITS] && text.len() <= DIGITS)?;
         Some(((text.len() as i64 + BIAS) as u64) << DIGIT_BITS | (leading / 10))
     }
 
@@ -54,8 +56,11 @@ impl Number {
         let power = whole.len() as i64 - skipped as i64 + i64::from(numeral.exponent);
         let (whole, late_whole) = whole.split_at(whole.len().min(DIGITS));
         let (fraction, late_fraction) = fraction.split_at(fraction.len().min(DIGITS - whole.len()));
-        let append = |sum: u64, digits: &[u8]| digits.iter().fold(sum, |sum, digit| sum * 10 + u64::from(digit - b'0'));
-        let leading = append(append(0, whole), fraction) * TENS[DIGITS - whole.len() - fraction.len()];
+        let append = |sum: u64, digits: &[u8]| {
+            digits.iter().fold(sum, |sum, digit| sum * 10 + u64::from(digit - b'0'))
+        };
+        let leading =
+            append(append(0, whole), fraction) * TENS[DIGITS - whole.len() - fraction.len()];
         let size = if leading == 0 { 0 } else { ((power + BIAS) as u64) << DIGIT_BITS | leading };
         let number = match late_whole.len() + late_fraction.len() {
             0 => Self::short(numeral.negative, size),
@@ -159,11 +164,11 @@ impl fmt::Display for Number {
         let mut digits = leading.to_string();
         digits.extend(late.map(|&digit| char::from(if negative { !digit } else { digit })));
         let digits = digits.trim_end_matches('0');
-        let places = power.unsigned_abs() as usize;
+        let ids = power.unsigned_abs() as usize;
         match power {
-            -6..=0 => write!(f, "{sign}0.{}{digits}", "0".repeat(places)),
-            1..=21 if places >= digits.len() => write!(f, "{sign}{digits:0<places$}"),
-            1..=21 => write!(f, "{sign}{}.{}", &digits[..places], &digits[places..]),
+            -6..=0 => write!(f, "{sign}0.{}{digits}", "0".repeat(ids)),
+            1..=21 if ids >= digits.len() => write!(f, "{sign}{digits:0<ids$}"),
+            1..=21 => write!(f, "{sign}{}.{}", &digits[..ids], &digits[ids..]),
             _ => write!(f, "{sign}{}.{:0<1}e{}", &digits[..1], &digits[1..], power - 1),
         }
     }
@@ -178,7 +183,8 @@ mod tests {
         let rising = "-inf -6.02e23 -9223372036854775808 -9223372036854775807 -9223372036854770001 -9223372036854770000 \
             -10 -9.9999999999999999 -0.75 -1.0e-9 0 0.00001 0.1 0.10000000000000000001 1 2.5 10 999999999999999 \
             9007199254740992 9007199254740993 9223372036854775807 1.0e300 inf";
-        let numbers: Vec<Number> = rising.split(' ').map(|text| Number::parse(text).unwrap()).collect();
+        let numbers: Vec<Number> =
+            rising.split(' ').map(|text| Number::parse(text).unwrap()).collect();
         assert!(numbers.is_sorted_by(|a, b| a.as_ref() < b.as_ref()));
         assert_eq!(numbers.iter().map(Number::to_string).collect::<Vec<_>>().join(" "), rising);
     }

@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
-use super::arena::{Arena, Packed, Walk};
+use super::arena::{Arena, PairIter, RawPair};
 use super::sort::Entry;
-use crate::input::{BLOCK, Piece};
+use crate::bytes::{BLOCK, PaddedSlice};
 
 /// A chunk has about this many bytes for each bucket.
 const SHARE_BYTES: usize = 1 << 10;
 const OFFSET_BYTES: usize = size_of::<u32>();
 
-pub(super) enum Outbox {
+pub(super) enum BucketedOutput {
     /// The pairs were moved within their arena.
     InPlace,
     /// The views need the pairs in the order emitted, so their offsets were laid out instead.
@@ -23,22 +23,25 @@ pub(super) enum Outbox {
 }
 
 /// A stretch of an outbox that is all for one bucket.
-pub(super) struct Share {
+pub(super) struct Segment {
     pub bucket: usize,
     pub pairs: usize,
     pub bytes: Range<usize>,
 }
 
-impl Outbox {
+impl BucketedOutput {
     /// A stable counting sort of each chunk. Each bucket's shares come in input order.
     pub fn fill(
         arena: &mut Arena,
         keep: bool,
         buckets: usize,
-        bucket_of: impl Fn(Packed, &Arena) -> usize,
-    ) -> (Self, Vec<Share>) {
+        bucket_of: impl Fn(RawPair, &Arena) -> usize,
+    ) -> (Self, Vec<Segment>) {
         let mut offsets = vec![0; if keep { OFFSET_BYTES * arena.pairs } else { 0 }];
-        let (mut shares, mut chunk, mut read, mut written) = (Vec::new(), Chunk::default(), 0, 0);
+        let mut shares = Vec::new();
+        let mut chunk = Chunk::default();
+        let mut read = 0;
+        let mut written = 0;
         while read < arena.bytes.len() {
             let pairs = arena.within(read..arena.bytes.len().min(read + buckets * SHARE_BYTES));
             let length = chunk.count(pairs, buckets, |pair| bucket_of(pair, arena));
@@ -49,7 +52,7 @@ impl Outbox {
                 let bytes = written..written + share.bytes.len();
                 outbox[bytes.clone()].copy_from_slice(&chunk.spare[share.bytes]);
                 written = bytes.end;
-                shares.push(Share { bytes, ..share });
+                shares.push(Segment { bytes, ..share });
             }
         }
         (if keep { Self::Offsets(offsets) } else { Self::InPlace }, shares)
@@ -58,10 +61,12 @@ impl Outbox {
     /// Starts loading the beginning of a share into the cache.
     pub fn prefetch(&self, arena: &Arena, bytes: Range<usize>) {
         match self {
-            Self::InPlace => bytes.step_by(64).take(8).for_each(|line| prefetch_index(&arena.bytes, line)),
-            Self::Offsets(offsets) => {
-                each_offset(&offsets[bytes]).take(256).for_each(|pair| prefetch_index(&arena.bytes, pair))
+            Self::InPlace => {
+                bytes.step_by(64).take(8).for_each(|line| prefetch_index(&arena.bytes, line))
             }
+            Self::Offsets(offsets) => each_offset(&offsets[bytes])
+                .take(256)
+                .for_each(|pair| prefetch_index(&arena.bytes, pair)),
         }
     }
 
@@ -74,7 +79,9 @@ impl Outbox {
                 }
             }
             Self::Offsets(offsets) => {
-                entries.extend(each_offset(&offsets[bytes]).map(|offset| Entry::from(arena.at(offset))));
+                entries.extend(
+                    each_offset(&offsets[bytes]).map(|offset| Entry::from(arena.at(offset))),
+                );
             }
         }
     }
@@ -97,26 +104,38 @@ struct Chunk {
 impl Chunk {
     /// Returns the length of the pairs.
     #[inline(never)]
-    fn count(&mut self, pairs: Walk, buckets: usize, bucket_of: impl Fn(Packed) -> usize) -> usize {
-        let (mut targets, mut sizes) = (std::mem::take(&mut self.targets), vec![(0, 0); buckets]);
+    fn count(
+        &mut self,
+        pairs: PairIter,
+        buckets: usize,
+        bucket_of: impl Fn(RawPair) -> usize,
+    ) -> usize {
+        let mut targets = std::mem::take(&mut self.targets);
+        let mut sizes = vec![(0, 0); buckets];
         targets.clear();
         for pair in pairs {
-            let (bucket, length) = (bucket_of(pair), pair.whole.len());
+            let bucket = bucket_of(pair);
+            let length = pair.whole.len();
             targets.push((bucket as u32, length as u32));
             sizes[bucket].0 += 1;
             sizes[bucket].1 += length;
         }
-        (self.targets, self.sizes) = (targets, sizes);
+        self.targets = targets;
+        self.sizes = sizes;
         self.sizes.iter().map(|&(_, bytes)| bytes).sum()
     }
 
     /// Copies the pairs that start at `from`, or their offsets, to the shares of `spare`.
     #[inline(never)]
-    fn lay_out(&mut self, arena: &[u8], mut from: usize, offsets: bool) -> Vec<Share> {
-        let (mut shares, mut ends, mut room) = (Vec::new(), vec![0; self.sizes.len()], 0);
-        for (bucket, &(pairs, bytes)) in self.sizes.iter().enumerate().filter(|(_, (pairs, _))| *pairs > 0) {
+    fn lay_out(&mut self, arena: &[u8], mut from: usize, offsets: bool) -> Vec<Segment> {
+        let mut shares = Vec::new();
+        let mut ends = vec![0; self.sizes.len()];
+        let mut room = 0;
+        for (bucket, &(pairs, bytes)) in
+            self.sizes.iter().enumerate().filter(|(_, (pairs, _))| *pairs > 0)
+        {
             let bytes = if offsets { OFFSET_BYTES * pairs as usize } else { bytes };
-            shares.push(Share { bucket, pairs: pairs as usize, bytes: room..room + bytes });
+            shares.push(Segment { bucket, pairs: pairs as usize, bytes: room..room + bytes });
             ends[bucket] = room;
             // A short pair is copied as a whole block, which must not reach into the next share.
             room += bytes + BLOCK;
@@ -124,9 +143,12 @@ impl Chunk {
         self.spare.resize(room.max(self.spare.len()), 0);
         let spare = &mut self.spare[..];
         for &(bucket, length) in &self.targets {
-            let (end, pair) = (&mut ends[bucket as usize], Piece::new(arena, from..from + length as usize));
+            let end = &mut ends[bucket as usize];
+            let pair = PaddedSlice::new(arena, from..from + length as usize);
             match pair.as_block() {
-                _ if offsets => spare[*end..][..OFFSET_BYTES].copy_from_slice(&(from as u32).to_ne_bytes()),
+                _ if offsets => {
+                    spare[*end..][..OFFSET_BYTES].copy_from_slice(&(from as u32).to_ne_bytes())
+                }
                 Some(block) => spare[*end..*end + BLOCK].copy_from_slice(block),
                 None => copy_long(&mut spare[*end..], &pair),
             }

@@ -3,17 +3,17 @@
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 
-use super::arena::{Arena, Packed};
+use super::arena::{Arena, RawPair};
 use super::boundaries::Boundaries;
 use super::{Execution, Key, KeyKind, Number, Store};
-use crate::input::Piece;
+use crate::bytes::PaddedSlice;
 use crate::text::quoted;
 
 /// Up to this many keys, `sample` looks at them all.
 const SAMPLE_KEYS: usize = 100_000;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub enum Rule {
+pub enum PartitionStrategy {
     #[default]
     Hash,
     /// Equal stretches of the number line.
@@ -25,7 +25,7 @@ pub enum Rule {
     Own,
 }
 
-impl Rule {
+impl PartitionStrategy {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Hash => "hash",
@@ -43,10 +43,10 @@ impl Rule {
 
 #[derive(Clone, Default)]
 pub struct Partitioner {
-    pub rule: Rule,
+    pub strategy: PartitionStrategy,
     pub reducers: usize,
     /// For `range`, how the width came about.
-    pub working: Option<String>,
+    pub width_formula: Option<String>,
     keys: KeyKind,
     decimals: u64,
     boundaries: Boundaries,
@@ -55,31 +55,47 @@ pub struct Partitioner {
 impl Partitioner {
     /// The same keys under another rule. `sample` is in order, and `ends` are the smallest and
     /// largest key.
-    pub fn with_rule(
+    pub fn with_strategy(
         &self,
-        rule: Rule,
+        strategy: PartitionStrategy,
         reducers: usize,
         sample: &[Vec<u8>],
         ends: Option<(&[u8], &[u8])>,
     ) -> Result<Self> {
-        let mut working = None;
-        let boundaries = match (&rule, ends) {
-            (Rule::Range, Some((smallest, largest))) => {
+        let mut width_formula = None;
+        let boundaries = match (&strategy, ends) {
+            (PartitionStrategy::Range, Some((smallest, largest))) => {
                 let (boundaries, how) = self.equal_ranges(smallest, largest, reducers)?;
-                working = Some(how);
+                width_formula = Some(how);
                 boundaries
             }
-            (Rule::Sample, _) => quantiles(sample, reducers),
-            (Rule::Given(texts), _) => self.parse_boundaries(texts, sample.first().map(Vec::as_slice))?,
+            (PartitionStrategy::Sample, _) => quantiles(sample, reducers),
+            (PartitionStrategy::Given(texts), _) => {
+                self.parse_boundaries(texts, sample.first().map(Vec::as_slice))?
+            }
             _ => Vec::new(),
         };
-        Ok(Self { rule, reducers, working, boundaries: Boundaries::new(boundaries), ..self.clone() })
+        Ok(Self {
+            strategy,
+            reducers,
+            width_formula,
+            boundaries: Boundaries::new(boundaries),
+            ..self.clone()
+        })
     }
 
-    fn equal_ranges(&self, smallest: &[u8], largest: &[u8], reducers: usize) -> Result<(Vec<Vec<u8>>, String)> {
-        let (Key::Number(smallest), Key::Number(largest)) = (self.keys.decode(smallest), self.keys.decode(largest))
+    fn equal_ranges(
+        &self,
+        smallest: &[u8],
+        largest: &[u8],
+        reducers: usize,
+    ) -> Result<(Vec<Vec<u8>>, String)> {
+        let (Key::Number(smallest), Key::Number(largest)) =
+            (self.keys.decode(smallest), self.keys.decode(largest))
         else {
-            bail!("the range partitioner needs numbers as keys. Use --partitioner sample, or --boundaries");
+            bail!(
+                "the range partitioner needs numbers as keys. Use --partitioner sample, or --boundaries"
+            );
         };
         let (points, low, width): (Vec<String>, _, _) = match (smallest.whole(), largest.whole()) {
             (Some(smallest), Some(largest)) if self.decimals == 0 => {
@@ -101,15 +117,21 @@ impl Partitioner {
                 )
             }
         };
-        let span = low.strip_prefix('-').map_or(largest.to_string(), |below| format!("({largest} + {below})"));
-        let keys = points.iter().filter_map(|point| Some(self.keys.encode(&Key::Number(Number::parse(point)?))));
+        let span = low
+            .strip_prefix('-')
+            .map_or(largest.to_string(), |below| format!("({largest} + {below})"));
+        let keys = points
+            .iter()
+            .filter_map(|point| Some(self.keys.encode(&Key::Number(Number::parse(point)?))));
         Ok((keys.collect(), format!("width = {span} / {reducers} = {width}")))
     }
 
     fn parse_boundaries(&self, texts: &[String], example: Option<&[u8]>) -> Result<Vec<Vec<u8>>> {
         let parse = |text: &String| {
             let key = self.keys.parse(text, example);
-            key.ok_or_else(|| anyhow!("the boundary {} is not a number, as this job's keys are", quoted(text)))
+            key.ok_or_else(|| {
+                anyhow!("the boundary {} is not a number, as this job's keys are", quoted(text))
+            })
         };
         let keys: Vec<Vec<u8>> = texts.iter().map(parse).collect::<Result<_>>()?;
         match keys.windows(2).position(|two| two[0] >= two[1]) {
@@ -134,23 +156,31 @@ impl Partitioner {
         self.keys.hash(key, self.decimals)
     }
 
-    /// The reducer that the rule gives a key.
+    /// The reducer that the strategy gives a key.
+    pub fn reducer_of(&self, key: &[u8]) -> super::ReducerId {
+        super::ReducerId(self.of_key(key))
+    }
+
     pub fn of_key(&self, key: &[u8]) -> usize {
         self.of_piece(key.into())
     }
 
     #[inline(always)]
-    fn of_piece(&self, key: Piece) -> usize {
-        match self.rule.has_boundaries() {
-            true => self.boundaries.range_of(key),
-            // Hadoop clears the sign bit, which is not the same as taking the absolute value.
-            false => ((self.hash(&key) & i32::MAX) as u32 % self.reducers as u32) as usize,
+    fn of_piece(&self, key: PaddedSlice) -> usize {
+        if self.strategy.has_boundaries() {
+            self.boundaries.range_of(key)
+        } else {
+            ((self.hash(&key) & i32::MAX) as u32 % self.reducers as u32) as usize
         }
     }
 
     #[inline(always)]
-    pub(super) fn of_pair(&self, pair: Packed, arena: &Arena) -> usize {
-        if self.reducers == 1 { 0 } else { arena.reducer(pair.place).unwrap_or_else(|| self.of_piece(pair.key)) }
+    pub(super) fn of_pair(&self, pair: RawPair, arena: &Arena) -> usize {
+        if self.reducers == 1 {
+            0
+        } else {
+            arena.reducer(pair.id).unwrap_or_else(|| self.of_piece(pair.key))
+        }
     }
 }
 
@@ -175,20 +205,36 @@ fn ends(store: &Store) -> Option<(&[u8], &[u8])> {
     fn widest<'a>([least, most]: Ends<'a>, [low, high]: Ends<'a>) -> Ends<'a> {
         [least.min(low), most.max(high)]
     }
-    let of_task = |arena| Arena::all(arena).map(|pair| [(pair.key.prefix(), pair.key.bytes()); 2]).reduce(widest);
-    store.0.par_iter().filter_map(of_task).reduce_with(widest).map(|[least, most]| (least.1, most.1))
+    let of_task = |arena| {
+        Arena::all(arena).map(|pair| [(pair.key.prefix(), pair.key.bytes()); 2]).reduce(widest)
+    };
+    store
+        .0
+        .par_iter()
+        .filter_map(of_task)
+        .reduce_with(widest)
+        .map(|[least, most]| (least.1, most.1))
 }
 
 impl Execution<'_> {
     /// The partitioner for these pairs, and the sample of keys that it saw.
-    pub(super) fn partitioner(&self, pairs: &Store, decimals: u64) -> Result<(Partitioner, Vec<Vec<u8>>)> {
-        let (rule, reducers) = (self.settings.partitioner.clone(), self.settings.reducers);
-        let wanted = if rule == Rule::Sample || self.keep { SAMPLE_KEYS } else { 1 };
-        let mut sample: Vec<Vec<u8>> = pairs.sample(wanted).iter().map(|pair| pair.key.to_vec()).collect();
+    pub(super) fn partitioner(
+        &self,
+        pairs: &Store,
+        decimals: u64,
+    ) -> Result<(Partitioner, Vec<Vec<u8>>)> {
+        let strategy = self.settings.partitioner.clone();
+        let reducers = self.settings.reducers;
+        let wanted =
+            if strategy == PartitionStrategy::Sample || self.keep { SAMPLE_KEYS } else { 1 };
+        let mut sample: Vec<Vec<u8>> =
+            pairs.sample(wanted).iter().map(|pair| pair.key.to_vec()).collect();
         sample.par_sort_unstable();
-        let ends = (rule == Rule::Range && reducers > 1).then(|| ends(pairs)).flatten();
-        let blank = Partitioner { keys: self.job.shape().keys.clone(), decimals, ..Partitioner::default() };
-        Ok((blank.with_rule(rule, reducers, &sample, ends)?, sample))
+        let ends =
+            (strategy == PartitionStrategy::Range && reducers > 1).then(|| ends(pairs)).flatten();
+        let blank =
+            Partitioner { keys: self.job.info().keys.clone(), decimals, ..Partitioner::default() };
+        Ok((blank.with_strategy(strategy, reducers, &sample, ends)?, sample))
     }
 }
 

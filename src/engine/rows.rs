@@ -1,6 +1,6 @@
 //! Where reduce puts its rows.
 //!
-//! A reducer that loops with [`Rows::each`] or [`Rows::cross`] is handed only the values for the
+//! A reducer that loops with [`ReduceOutput::each`] or [`ReduceOutput::cross`] is handed only the values for the
 //! rows that are wanted. So the one `reduce` writes a part file, counts a billion rows at once, or
 //! makes row 500,000,000 alone, and built-in output never has to be stored.
 
@@ -9,8 +9,8 @@ use std::panic::Location;
 
 use anyhow::Result;
 
-use super::{Arrival, Log, Side, Values, digits};
-use crate::input::Piece;
+use super::{KeyValue, Side, TaskLog, Values};
+use crate::bytes::{PaddedSlice, digits};
 use crate::input::table::push_cell;
 
 /// Text beyond this is passed on, if there is somewhere to pass it.
@@ -18,12 +18,12 @@ const SPILL_BYTES: usize = 4 << 20;
 
 type Spill<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
-pub struct Rows<'a> {
+pub struct ReduceOutput<'a> {
     /// The pairs in earlier partitions. On Hadoop, knowing this takes a counting pass.
     pub offset: u64,
     /// The group that the next rows come from.
     pub group: usize,
-    pub log: Log,
+    pub log: TaskLog,
     pub(super) text: Vec<u8>,
     /// Every row, wanted or not.
     pub(super) count: u64,
@@ -31,14 +31,14 @@ pub struct Rows<'a> {
     is_plain: bool,
     wanted: Range<u64>,
     /// Wanted rows that a loop has counted and has yet to emit.
-    promised: u64,
+    reserved: u64,
     /// What is known of each row and loop, if anyone asked.
-    pub(super) details: Option<(Vec<Mark>, Vec<Block>)>,
+    pub(super) details: Option<(Vec<RowOrigin>, Vec<RowSpan>)>,
     pub(super) spill: Option<Spill<'a>>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct RowOrigin {
     /// Where the row ends in the text, past its line end.
     pub end: usize,
     pub group: usize,
@@ -47,31 +47,31 @@ pub(super) struct Mark {
 
 /// The rows that one loop made.
 #[derive(Debug, Clone)]
-pub struct Block {
+pub struct RowSpan {
     pub rows: Range<u64>,
-    pub basis: Basis,
+    pub pattern: RowPattern,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Basis {
+pub enum RowPattern {
     /// One row for each value, of the group or of one side.
     Each(Option<Side>),
     /// One row for each left value with each right value.
     Cross,
 }
 
-impl Rows<'_> {
+impl ReduceOutput<'_> {
     pub(super) fn new(offset: u64, wanted: Range<u64>, detailed: bool) -> Self {
         let details = detailed.then(Default::default);
         Self {
             offset,
             group: 0,
-            log: Log::default(),
+            log: TaskLog::default(),
             text: Vec::new(),
             count: 0,
             is_plain: !detailed && wanted == (0..u64::MAX),
             wanted,
-            promised: 0,
+            reserved: 0,
             details,
             spill: None,
         }
@@ -98,7 +98,7 @@ impl Rows<'_> {
         if !self.is_plain
             && let Some((marks, _)) = &mut self.details
         {
-            marks.push(Mark { end: self.text.len(), group: self.group, code_line });
+            marks.push(RowOrigin { end: self.text.len(), group: self.group, code_line });
         }
         if self.text.len() > SPILL_BYTES
             && let Some(spill) = &mut self.spill
@@ -110,8 +110,8 @@ impl Rows<'_> {
     }
 
     fn wants_next(&mut self) -> bool {
-        if self.promised > 0 {
-            self.promised -= 1;
+        if self.reserved > 0 {
+            self.reserved -= 1;
             return true;
         }
         self.count += 1;
@@ -120,8 +120,11 @@ impl Rows<'_> {
 
     /// Each value with its number from 1. The loop must emit one row for each.
     #[inline(always)]
-    pub fn each<'v>(&mut self, values: Values<'v>) -> impl Iterator<Item = (u64, Arrival<'v>)> + use<'v> {
-        let wanted = self.promise(values.len() as u64, Basis::Each(values.side));
+    pub fn each<'v>(
+        &mut self,
+        values: Values<'v>,
+    ) -> impl Iterator<Item = (u64, KeyValue<'v>)> + use<'v> {
+        let wanted = self.reserve_rows(values.len() as u64, RowPattern::Each(values.side));
         wanted.map(move |n| (n + 1, values.get(n as usize)))
     }
 
@@ -131,16 +134,19 @@ impl Rows<'_> {
         &mut self,
         left: Values<'v>,
         right: Values<'v>,
-    ) -> impl Iterator<Item = (Piece<'v>, Piece<'v>)> + use<'v> {
+    ) -> impl Iterator<Item = (PaddedSlice<'v>, PaddedSlice<'v>)> + use<'v> {
         let across = right.len() as u64;
-        let wanted = self.promise(left.len() as u64 * across, Basis::Cross);
-        let (mut down, mut along) =
-            wanted.start.checked_div(across).map_or((0, 0), |down| (down as usize, (wanted.start % across) as usize));
+        let wanted = self.reserve_rows(left.len() as u64 * across, RowPattern::Cross);
+        let (mut down, mut along) = wanted
+            .start
+            .checked_div(across)
+            .map_or((0, 0), |down| (down as usize, (wanted.start % across) as usize));
         wanted.map(
             #[inline(always)]
             move |_| {
                 let pair = (left.get(down).value, right.get(along).value);
-                (down, along) = if along + 1 == right.len() { (down + 1, 0) } else { (down, along + 1) };
+                (down, along) =
+                    if along + 1 == right.len() { (down + 1, 0) } else { (down, along + 1) };
                 pair
             },
         )
@@ -148,7 +154,7 @@ impl Rows<'_> {
 
     /// Counts a loop's rows, and returns which of them are wanted.
     #[inline(always)]
-    fn promise(&mut self, rows: u64, basis: Basis) -> Range<u64> {
+    fn reserve_rows(&mut self, rows: u64, pattern: RowPattern) -> Range<u64> {
         if self.is_plain {
             return 0..rows;
         }
@@ -156,11 +162,11 @@ impl Rows<'_> {
         let first = self.count;
         self.count += rows;
         if let Some((_, blocks)) = &mut self.details {
-            blocks.push(Block { rows: first..self.count, basis });
+            blocks.push(RowSpan { rows: first..self.count, pattern });
         }
         let within = |row: u64| row.saturating_sub(first).min(rows);
         let wanted = within(self.wanted.start)..within(self.wanted.end);
-        self.promised = wanted.end - wanted.start;
+        self.reserved = wanted.end - wanted.start;
         wanted
     }
 }
@@ -174,11 +180,11 @@ pub trait Cells {
 impl Cells for &[u8] {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        Piece::from(*self).write(to);
+        PaddedSlice::from(*self).write(to);
     }
 }
 
-impl Cells for Piece<'_> {
+impl Cells for PaddedSlice<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
         self.push_to(to);

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::arena::Arena;
 use super::boundaries::Boundaries;
-use super::outbox::{Outbox, Share};
-use super::{Combiner, Execution, Groups, Partitioner, Store, Tasks};
-use crate::input::Piece;
+use super::outbox::{BucketedOutput, Segment};
+use super::{Combiner, Execution, Groups, Partitioner, ReduceUnit, Store};
+use crate::bytes::PaddedSlice;
 
 const BUCKET_PAIRS: usize = 16 << 10;
 /// With thousands of mappers, buckets grow until each mapper has about this many pairs for each.
@@ -23,7 +23,7 @@ const SAMPLES_PER_BUCKET: usize = 16;
 pub(super) struct Shuffle {
     pub store: Store,
     pub buckets: Vec<Bucket>,
-    outboxes: Vec<Outbox>,
+    outboxes: Vec<BucketedOutput>,
 }
 
 #[derive(Default, Clone)]
@@ -40,34 +40,40 @@ pub(super) struct Bucket {
 
 impl Execution<'_> {
     pub(super) fn shuffle(&self, mut store: Store, partitioner: &Partitioner) -> Result<Shuffle> {
-        self.control.begin("Shuffling", store.len());
+        self.run_handle.begin("Shuffling", store.len());
         // A child process may keep state, so it gets its whole partition at once.
-        let wanted = match self.job.shape().tasks {
-            Tasks::Native => (store.len() / BUCKET_PAIRS.max(SHARE_PAIRS * store.0.len())).min(MOST_BUCKETS),
+        let wanted = match self.job.info().capabilities.reduce {
+            ReduceUnit::Group => {
+                (store.len() / BUCKET_PAIRS.max(SHARE_PAIRS * store.0.len())).min(MOST_BUCKETS)
+            }
             _ => 0,
         };
         let cuts = cut_partitions(&store, partitioner, wanted);
-        let (mut buckets, mut firsts) = (Vec::new(), Vec::new());
+        let mut buckets = Vec::new();
+        let mut firsts = Vec::new();
         for (reducer, cut) in cuts.iter().enumerate() {
             firsts.push(buckets.len());
             buckets.resize(buckets.len() + cut.ranges(), Bucket { reducer, ..Bucket::default() });
         }
 
         let send = |arena: &mut Arena| {
-            self.control.advance(arena.pairs)?;
+            self.run_handle.advance(arena.pairs)?;
             // With one reducer there is nothing to look up, and the loop over the pairs is shorter.
             Ok(match &cuts[..] {
-                [only] => Outbox::fill(arena, self.keep, buckets.len(), |pair, _| only.range_of(pair.key)),
-                _ => Outbox::fill(arena, self.keep, buckets.len(), |pair, arena| {
+                [only] => BucketedOutput::fill(arena, self.keep, buckets.len(), |pair, _| {
+                    only.range_of(pair.key)
+                }),
+                _ => BucketedOutput::fill(arena, self.keep, buckets.len(), |pair, arena| {
                     let reducer = partitioner.of_pair(pair, arena);
                     firsts[reducer] + cuts[reducer].range_of(pair.key)
                 }),
             })
         };
-        let sent: Vec<_> = store.0.par_iter_mut().with_max_len(1).map(send).collect::<Result<_>>()?;
+        let sent: Vec<_> =
+            store.0.par_iter_mut().with_max_len(1).map(send).collect::<Result<_>>()?;
         let (outboxes, shares): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
         for (mapper, shares) in shares.into_iter().enumerate() {
-            for Share { bucket, pairs, bytes } in shares {
+            for Segment { bucket, pairs, bytes } in shares {
                 buckets[bucket].pairs += pairs;
                 buckets[bucket].shares.push((mapper, bytes));
             }
@@ -92,14 +98,16 @@ impl Execution<'_> {
             Some((&shuffle.outboxes[*mapper], &shuffle.store.0[*mapper], bytes.clone()))
         };
         for (n, (outbox, arena, bytes)) in (0..).map_while(share).enumerate() {
-            share(n + 1).into_iter().for_each(|(outbox, arena, bytes)| outbox.prefetch(arena, bytes));
+            share(n + 1)
+                .into_iter()
+                .for_each(|(outbox, arena, bytes)| outbox.prefetch(arena, bytes));
             outbox.read(arena, bytes, &mut entries);
         }
-        let by_child = matches!(self.job.shape().combiner, Some(Combiner::Task));
+        let by_child = matches!(self.job.info().combiner, Some(Combiner::Task));
         let is_combined = by_child && self.settings.combiner_passes > 0;
         let mut groups = self.merge(&mut entries, &shuffle.store, is_combined);
         groups.position = bucket.position;
-        if self.job.shape().regroups {
+        if self.job.info().has_grouping_comparator {
             groups.regroup(&shuffle.store, &*self.job);
         }
         groups.split_sides(&shuffle.store, &*self.job);
@@ -111,11 +119,13 @@ impl Execution<'_> {
 fn cut_partitions(store: &Store, partitioner: &Partitioner, buckets: usize) -> Vec<Boundaries> {
     let mut samples = vec![Vec::new(); partitioner.reducers];
     for pair in store.sample(buckets * SAMPLES_PER_BUCKET) {
-        samples[partitioner.of_pair(pair, &store.0[pair.place.task()])].push(pair.key);
+        samples[partitioner.of_pair(pair, &store.0[pair.id.task()])].push(pair.key);
     }
-    let cut = |mut keys: Vec<Piece>| {
+    let cut = |mut keys: Vec<PaddedSlice>| {
         keys.par_sort_unstable_by_key(|key| (key.prefix(), key.bytes()));
-        Boundaries::new(keys.iter().step_by(SAMPLES_PER_BUCKET).skip(1).map(|key| key.to_vec()).collect())
+        Boundaries::new(
+            keys.iter().step_by(SAMPLES_PER_BUCKET).skip(1).map(|key| key.to_vec()).collect(),
+        )
     };
     samples.into_iter().map(cut).collect()
 }

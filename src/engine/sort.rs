@@ -1,8 +1,8 @@
 //! The stable sort by key, which also finds where each key's group starts.
 
-use super::arena::{Arena, Packed};
-use super::{Groups, Place, Store};
-use crate::input::Piece;
+use super::arena::{Arena, RawPair};
+use super::{Groups, PairId, Store};
+use crate::bytes::PaddedSlice;
 
 /// What is sorted of a pair.
 #[derive(Debug, Clone, Copy)]
@@ -18,8 +18,8 @@ const LONG: usize = 9;
 
 impl Entry {
     #[inline(always)]
-    fn new(key: Piece, place: Place) -> Self {
-        Self { prefix: key.prefix(), rest: (key.len().min(LONG) as u64) << Place::BITS | place.0 }
+    fn new(key: PaddedSlice, id: PairId) -> Self {
+        Self { prefix: key.prefix(), rest: (key.len().min(LONG) as u64) << PairId::BITS | id.0 }
     }
 
     pub fn all(arena: &Arena) -> Vec<Self> {
@@ -30,12 +30,12 @@ impl Entry {
 
     #[inline(always)]
     fn length(&self) -> usize {
-        (self.rest >> Place::BITS) as usize
+        (self.rest >> PairId::BITS) as usize
     }
 
     #[inline(always)]
-    pub fn place(&self) -> Place {
-        Place(self.rest & !(u64::MAX << Place::BITS))
+    pub fn id(&self) -> PairId {
+        PairId(self.rest & !(u64::MAX << PairId::BITS))
     }
 
     #[inline(always)]
@@ -44,10 +44,10 @@ impl Entry {
     }
 }
 
-impl From<Packed<'_>> for Entry {
+impl From<RawPair<'_>> for Entry {
     #[inline(always)]
-    fn from(pair: Packed) -> Self {
-        Self::new(pair.key, pair.place)
+    fn from(pair: RawPair) -> Self {
+        Self::new(pair.key, pair.id)
     }
 }
 
@@ -57,24 +57,31 @@ pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
     sort_by_prefix(entries);
     let mut starts = Vec::with_capacity(entries.len() + 1);
     // Each tie that is being refined: where it ends, and how many bytes its prefixes reach.
-    let (mut ties, mut start) = (Vec::new(), 0);
-    let (mut limit, mut depth) = (entries.len(), 8);
+    let mut ties = Vec::new();
+    let mut start = 0;
+    let mut limit = entries.len();
+    let mut depth = 8;
     while start < entries.len() {
         while start == limit {
             (limit, depth) = ties.pop().unwrap_or((entries.len(), 8));
         }
         // Keys that differ from the next in their prefix need no closer look.
-        let alone = entries[start..limit].windows(2).take_while(|two| two[0].prefix != two[1].prefix).count();
+        let alone = entries[start..limit]
+            .windows(2)
+            .take_while(|two| two[0].prefix != two[1].prefix)
+            .count();
         starts.extend(start as u32..(start + alone) as u32);
         start += alone;
         let first = entries[start];
-        let ties_with_first = |entry: &&Entry| entry.prefix == first.prefix && entry.length() == first.length();
+        let ties_with_first =
+            |entry: &&Entry| entry.prefix == first.prefix && entry.length() == first.length();
         let end = start + 1 + entries[start + 1..limit].iter().take_while(ties_with_first).count();
         let undecided = first.length() == LONG && end - start > 1;
         match undecided.then(|| refine(&mut entries[start..end], depth, store)).flatten() {
             Some(deeper) => {
                 ties.push((limit, depth));
-                (limit, depth) = (end, deeper);
+                limit = end;
+                depth = deeper;
             }
             None => {
                 starts.push(start as u32);
@@ -82,16 +89,17 @@ pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
             }
         }
     }
-    Groups::new(starts, entries.iter().map(Entry::place).collect())
+    Groups::new(starts, entries.iter().map(Entry::id).collect())
 }
 
 /// Sorts keys that agree on `depth` bytes by the eight bytes after their common start, and
 /// returns how deep that reaches. `None` if the keys are all equal.
 fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
-    let first = &store.key(tied[0].place())[depth..];
-    let (mut common, mut all_equal) = (first.len(), true);
+    let first = &store.key(tied[0].id())[depth..];
+    let mut common = first.len();
+    let mut all_equal = true;
     for entry in &tied[1..] {
-        let key = &store.key(entry.place())[depth..];
+        let key = &store.key(entry.id())[depth..];
         all_equal = all_equal && key == first;
         if !all_equal && !key.starts_with(&first[..common]) {
             common = first.iter().zip(key).take_while(|(a, b)| a == b).count();
@@ -101,7 +109,7 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
         return None;
     }
     for entry in tied.iter_mut() {
-        *entry = Entry::new(store.packed(entry.place()).key.skip(depth + common), entry.place());
+        *entry = Entry::new(store.raw(entry.id()).key.skip(depth + common), entry.id());
     }
     sort_by_prefix(tied);
     Some(depth + common + 8)
@@ -110,16 +118,22 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
 /// Spreads entries over about as many slots by where their prefix lies between the least and the
 /// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
 fn sort_by_prefix(entries: &mut [Entry]) {
-    let ends =
-        || entries.iter().map(|entry| entry.prefix).fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)));
-    let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most) else {
+    let ends = || {
+        entries
+            .iter()
+            .map(|entry| entry.prefix)
+            .fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)))
+    };
+    let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most)
+    else {
         return entries.sort_unstable_by_key(Entry::order);
     };
     let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
     let slot = |entry: &Entry| ((entry.prefix - least) >> shift) as usize;
     let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
     entries.iter().for_each(|entry| next[slot(entry)] += 1);
-    let (mut start, mut crowded) = (0, Vec::new());
+    let mut start = 0;
+    let mut crowded = Vec::new();
     for count in &mut next {
         let end = start + std::mem::replace(count, start);
         if end - start > 16 {
@@ -139,7 +153,8 @@ fn sort_by_prefix(entries: &mut [Entry]) {
         if entries[n - 1].prefix < entries[n].prefix {
             continue;
         }
-        let (entry, mut at) = (entries[n], n);
+        let entry = entries[n];
+        let mut at = n;
         while at > 0 && entries[at - 1].order() > entry.order() {
             entries[at] = entries[at - 1];
             at -= 1;

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use tempfile::TempPath;
 
 use super::{Execution, Settings};
-use crate::control::{Cancelled, Control};
 use crate::input::{File, Records, Split};
 use crate::limits::Budget;
+use crate::run_handle::{Cancelled, RunHandle};
 
 const SHOWN_FILE_BYTES: u64 = 4 << 10;
 
@@ -26,7 +26,7 @@ pub struct Task<'a> {
     /// Whether anyone will look at the details.
     pub keep: bool,
     pub settings: &'a Settings,
-    pub control: &'a Control,
+    pub run_handle: &'a RunHandle,
     pub budget: &'a Budget,
     pub(super) first_failed: &'a AtomicUsize,
 }
@@ -39,7 +39,7 @@ pub struct MapTask<'a> {
 
 /// What a task reports besides its results.
 #[derive(Debug, Default, Clone)]
-pub struct Log {
+pub struct TaskLog {
     pub records: u64,
     /// Bad records that were skipped, and rows that were read well.
     pub skipped: u64,
@@ -112,13 +112,16 @@ impl Fault {
     }
 }
 
-impl Log {
+impl TaskLog {
     pub fn count(&mut self, amounts: impl IntoIterator<Item = (String, i64)>) {
         add_counts(&mut self.counters, amounts);
     }
 }
 
-pub(super) fn add_counts(totals: &mut BTreeMap<String, i64>, amounts: impl IntoIterator<Item = (String, i64)>) {
+pub(super) fn add_counts(
+    totals: &mut BTreeMap<String, i64>,
+    amounts: impl IntoIterator<Item = (String, i64)>,
+) {
     for (name, amount) in amounts {
         let total = totals.entry(name).or_default();
         *total = total.wrapping_add(amount);
@@ -128,12 +131,16 @@ pub(super) fn add_counts(totals: &mut BTreeMap<String, i64>, amounts: impl IntoI
 impl Task<'_> {
     /// Fails once the run is cancelled, or an earlier task's failure has made this one needless.
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.first_failed.load(Relaxed) < self.number { Err(Cancelled) } else { self.control.check() }
+        if self.first_failed.load(Relaxed) < self.number {
+            Err(Cancelled)
+        } else {
+            self.run_handle.check()
+        }
     }
 
     /// Whether the job's own partitioner has to place each pair. With one reducer, Hadoop never asks.
-    pub fn places_pairs(&self) -> bool {
-        self.settings.partitioner == super::Rule::Own && self.settings.reducers > 1
+    pub fn uses_own_partitioner(&self) -> bool {
+        self.settings.partitioner == super::PartitionStrategy::Own && self.settings.reducers > 1
     }
 }
 
@@ -164,7 +171,7 @@ impl Execution<'_> {
             Some((result, outcome))
         };
         let finished: Vec<_> = items.into_par_iter().with_max_len(1).enumerate().map(run).collect();
-        self.control.check()?;
+        self.run_handle.check()?;
         let mut results = Vec::new();
         for (task, (result, outcome)) in finished.into_iter().flatten().enumerate() {
             results.push(result);
@@ -175,8 +182,33 @@ impl Execution<'_> {
         Ok((results, None))
     }
 
-    pub(super) fn task<'a>(&'a self, number: usize, mappers: usize, first_failed: &'a AtomicUsize) -> Task<'a> {
-        let Self { keep, settings, control, budget, .. } = self;
-        Task { number, mappers, before: 0, keep: *keep, settings, control, budget, first_failed }
+    pub(super) fn task<'a>(
+        &'a self,
+        number: usize,
+        mappers: usize,
+        first_failed: &'a AtomicUsize,
+    ) -> Task<'a> {
+        let Self { keep, settings, run_handle, budget, .. } = self;
+        Task { number, mappers, before: 0, keep: *keep, settings, run_handle, budget, first_failed }
+    }
+}
+
+/// A map task's number, from 0. It is also the number of its split.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct MapperId(pub usize);
+
+/// A reduce task's number, from 0. It is also the number of its partition and of its part file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct ReducerId(pub usize);
+
+impl std::fmt::Display for MapperId {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::fmt::Display for ReducerId {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use crate::control::Cancelled;
+use crate::run_handle::Cancelled;
 
 /// Takes each part's text in order, and is called at least once for every part.
 pub type Sink<'a> = &'a mut (dyn FnMut(usize, &[u8]) -> Result<()> + Send);
@@ -13,7 +13,7 @@ pub type Sink<'a> = &'a mut (dyn FnMut(usize, &[u8]) -> Result<()> + Send);
 /// A thread that is no further ahead than this leaves its text and goes on.
 const MOST_AHEAD: usize = 8;
 
-pub struct Turns<'a> {
+pub struct OrderedWriter<'a> {
     queue: Mutex<Queue>,
     changed: Condvar,
     /// Only the thread whose turn it is takes this.
@@ -28,7 +28,7 @@ struct Queue {
     early: BTreeMap<usize, (usize, Vec<u8>)>,
 }
 
-impl<'a> Turns<'a> {
+impl<'a> OrderedWriter<'a> {
     pub fn new(sink: Sink<'a>) -> Self {
         Self { queue: Mutex::default(), changed: Condvar::new(), sink: Mutex::new(sink) }
     }

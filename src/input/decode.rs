@@ -8,7 +8,8 @@ use super::split::line_ends;
 
 /// How much of a text is searched for NUL bytes.
 const START: usize = 1024;
-const ADVICE: &str = "Name its encoding with --encoding, such as gbk, euc-kr, windows-1252 or utf-16le";
+const ADVICE: &str =
+    "Name its encoding with --encoding, such as gbk, euc-kr, windows-1252 or utf-16le";
 
 pub fn check_name(name: &str) -> Result<String, String> {
     by_name(name).map(|_| name.to_string())
@@ -27,7 +28,12 @@ pub struct Converted {
 
 /// The converted text, or `None` if the bytes serve as they are. With `any_bytes`, text of no stated
 /// encoding passes through untouched, as it does in Hadoop Streaming.
-pub fn decode(name: &str, bytes: &[u8], stated: Option<&str>, any_bytes: bool) -> Result<Option<Converted>> {
+pub fn decode(
+    name: &str,
+    bytes: &[u8],
+    stated: Option<&str>,
+    any_bytes: bool,
+) -> Result<Option<Converted>> {
     let stated = stated.map(by_name).transpose().map_err(anyhow::Error::msg)?;
     let known = Encoding::for_bom(bytes).map(|(marked, _)| marked).or(stated);
     if any_bytes && known.is_none_or(|encoding| encoding == UTF_8) {
@@ -35,8 +41,9 @@ pub fn decode(name: &str, bytes: &[u8], stated: Option<&str>, any_bytes: bool) -
     }
     // ASCII needs no decoding, and all cores can look for it.
     let is_ascii = known.is_none() && bytes.par_chunks(1 << 20).all(|chunk| chunk.is_ascii());
-    let (text, encoding, malformed) =
-        known.unwrap_or(UTF_8).decode(&bytes[..if is_ascii { bytes.len().min(START) } else { bytes.len() }]);
+    let (text, encoding, malformed) = known
+        .unwrap_or(UTF_8)
+        .decode(&bytes[..if is_ascii { bytes.len().min(START) } else { bytes.len() }]);
     if malformed {
         let good = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let line = 1 + line_ends(&text.as_bytes()[..good]);

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::packing::{HEAD_BYTES, Packing};
 use super::split::line_ends;
 use super::{Bytes, CHANGED, File, Input, decode::decode};
-use crate::control::Control;
 use crate::limits::{self, Budget};
+use crate::run_handle::RunHandle;
 use crate::text::{size, thousands};
 
 const CHUNK: usize = 4 << 20;
@@ -28,7 +28,7 @@ pub struct Loader<'a> {
     /// explorer, beside which users edit their files, reads them instead.
     pub may_map: bool,
     pub budget: Budget,
-    pub control: &'a Control,
+    pub run_handle: &'a RunHandle,
 }
 
 /// Hadoop skips these in a folder, which is why one job's output folder can feed the next.
@@ -43,8 +43,8 @@ impl Loader<'_> {
             bail!("standard input can be read only once. Save it to a file, and name that twice");
         }
         let mut paths = Vec::new();
-        for (operand, path) in operands.iter().enumerate() {
-            paths.extend(files_at(path)?.into_iter().map(|path| (operand, path)));
+        for (input_index, path) in operands.iter().enumerate() {
+            paths.extend(files_at(path)?.into_iter().map(|path| (input_index, path)));
         }
         if paths.len() > limits::MAPPERS {
             bail!(
@@ -53,19 +53,21 @@ impl Loader<'_> {
                 thousands(limits::MAPPERS)
             );
         }
-        self.control.begin("Reading", paths.len());
-        let files: Vec<Result<File>> = paths.par_iter().map(|(operand, path)| self.file(*operand, path)).collect();
-        Ok(Input { files: files.into_iter().collect::<Result<_>>()?, operands: operands.len() })
+        self.run_handle.begin("Reading", paths.len());
+        let files: Vec<Result<File>> =
+            paths.par_iter().map(|(input_index, path)| self.file(*input_index, path)).collect();
+        Ok(Input { files: files.into_iter().collect::<Result<_>>()?, input_count: operands.len() })
     }
 
-    fn file(&self, operand: usize, path: &Path) -> Result<File> {
+    fn file(&self, input_index: usize, path: &Path) -> Result<File> {
         let stdin = path == Path::new("-");
         let name = if stdin { "stdin".into() } else { path.display().to_string() };
-        let (bytes, packing) = self.bytes(path, stdin).with_context(|| format!("cannot read {name}"))?;
+        let (bytes, packing) =
+            self.bytes(path, stdin).with_context(|| format!("cannot read {name}"))?;
         let mut file = File {
             name,
             path: (!stdin && path.is_file()).then(|| path.to_path_buf()),
-            operand,
+            input_index,
             text: Arc::new(bytes),
             gzip: packing == Packing::Gzip,
             bzip2: packing == Packing::Bzip2,
@@ -77,7 +79,7 @@ impl Loader<'_> {
             file.text = Arc::new(Bytes::Read(converted.text));
             file.encoding = Some(converted.from);
         }
-        self.control.advance(1)?;
+        self.run_handle.advance(1)?;
         Ok(file)
     }
 
@@ -121,12 +123,13 @@ impl Loader<'_> {
 
     /// Checks the limits as it goes, since a pipe or a gzip file may never end.
     fn stream(&self, mut source: impl Read, expected: usize) -> Result<Vec<u8>> {
-        let (mut bytes, mut line_start) = (Vec::with_capacity(expected), 0);
+        let mut bytes = Vec::with_capacity(expected);
+        let mut line_start = 0;
         loop {
             let from = bytes.len();
             let read = source.by_ref().take(CHUNK as u64).read_to_end(&mut bytes)?;
             self.budget.charge(read)?;
-            self.control.check()?;
+            self.run_handle.check()?;
             line_start = check_line_length(&bytes, from, line_start)?;
             if read < CHUNK {
                 return Ok(bytes);
@@ -137,7 +140,9 @@ impl Loader<'_> {
     fn large(&self, path: &Path, length: usize) -> Result<Bytes> {
         self.budget.charge(length)?;
         let bytes = self.map_or_read(path, length)?;
-        let check = |line_start, from: usize| check_line_length(&bytes[..length.min(from + CHUNK)], from, line_start);
+        let check = |line_start, from: usize| {
+            check_line_length(&bytes[..length.min(from + CHUNK)], from, line_start)
+        };
         let checked = (0..length).step_by(CHUNK).try_fold(0, check);
         if bytes.has_changed() {
             bail!(CHANGED);
@@ -162,9 +167,13 @@ impl Loader<'_> {
             let mut file = fs::File::open(path)?;
             file.seek(SeekFrom::Start((n * CHUNK) as u64))?;
             if let Err(error) = file.read_exact(chunk) {
-                return Err(if error.kind() == io::ErrorKind::UnexpectedEof { anyhow!(CHANGED) } else { error.into() });
+                return Err(if error.kind() == io::ErrorKind::UnexpectedEof {
+                    anyhow!(CHANGED)
+                } else {
+                    error.into()
+                });
             }
-            Ok(self.control.check()?)
+            Ok(self.run_handle.check()?)
         })?;
         Ok(bytes)
     }
@@ -198,8 +207,10 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if path == Path::new("-") || !path.is_dir() {
         return Ok(vec![path.to_path_buf()]);
     }
-    let listed = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = listed.with_context(|| format!("cannot list {}", path.display()))?;
+    let listed =
+        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> =
+        listed.with_context(|| format!("cannot list {}", path.display()))?;
     files.retain(|file| !is_hidden(file));
     files.sort();
     if let Some(folder) = files.iter().find(|file| file.is_dir()) {

@@ -19,9 +19,9 @@ const MOST_MAPS: usize = 128;
 const TAIL_BYTES: usize = 4096;
 
 /// A signal handler can take no lock, so it finds the maps in a fixed table.
-static SLOTS: [Slot; MOST_MAPS] =
-    [const { Slot { start: AtomicUsize::new(0), length: AtomicUsize::new(0), lost: AtomicBool::new(false) } };
-        MOST_MAPS];
+static SLOTS: [Slot; MOST_MAPS] = [const {
+    Slot { start: AtomicUsize::new(0), length: AtomicUsize::new(0), lost: AtomicBool::new(false) }
+}; MOST_MAPS];
 
 #[derive(Debug)]
 struct Slot {
@@ -50,7 +50,9 @@ impl Mapped {
         let modified = file.metadata()?.modified()?;
         // SAFETY: the map is only read, as plain bytes, and pages that vanish are replaced.
         let map = unsafe { MmapOptions::new().len(length).map(&file)? };
-        let claim = |slot: &&Slot| slot.start.compare_exchange(0, map.as_ptr() as usize, SeqCst, SeqCst).is_ok();
+        let claim = |slot: &&Slot| {
+            slot.start.compare_exchange(0, map.as_ptr() as usize, SeqCst, SeqCst).is_ok()
+        };
         let Some(slot) = SLOTS.iter().find(claim) else { return Ok(None) };
         slot.lost.store(false, SeqCst);
         slot.length.store(length, SeqCst);
@@ -63,12 +65,18 @@ impl Mapped {
         let Ok(now) = self.file.metadata() else { return true };
         let length = self.map.len() as u64;
         let is_rewritten = now.len() == length && now.modified().ok() != Some(self.modified);
-        now.len() < length || is_rewritten || !self.map.ends_with(&self.tail) || self.slot.lost.load(SeqCst)
+        now.len() < length
+            || is_rewritten
+            || !self.map.ends_with(&self.tail)
+            || self.slot.lost.load(SeqCst)
     }
 
     pub fn release(&self, range: &Range<usize>) {
         // SAFETY: the map is never written, so the same bytes come back.
-        unsafe { self.map.unchecked_advise_range(UncheckedAdvice::DontNeed, range.start, range.len()) }.ok();
+        unsafe {
+            self.map.unchecked_advise_range(UncheckedAdvice::DontNeed, range.start, range.len())
+        }
+        .ok();
     }
 }
 
@@ -107,7 +115,9 @@ extern "C" fn replace_with_zeros(_: c_int, info: *mut libc::siginfo_t, _: *mut c
             slot.lost.store(true, SeqCst);
             let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
             // SAFETY: this replaces exactly a map that the interrupted thread is borrowing.
-            if unsafe { libc::mmap(start as *mut c_void, length, libc::PROT_READ, flags, -1, 0) } != libc::MAP_FAILED {
+            if unsafe { libc::mmap(start as *mut c_void, length, libc::PROT_READ, flags, -1, 0) }
+                != libc::MAP_FAILED
+            {
                 return;
             }
         }

@@ -10,10 +10,8 @@ mod mapped;
 mod numeral;
 mod packing;
 mod parts;
-mod piece;
 mod split;
 pub mod table;
-mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,11 +23,11 @@ pub use bytes::Bytes;
 pub use load::{Loader, is_hidden};
 pub use numeral::Numeral;
 pub use parts::{RowFormat, Written};
-pub use piece::{BLOCK, Piece};
 pub use split::{Record, Records, Split, SplitSize, lines};
 use table::Layout;
 
-const CHANGED: &str = "it shrank or changed while it was being read. Run again when nothing is writing to it";
+const CHANGED: &str =
+    "it shrank or changed while it was being read. Run again when nothing is writing to it";
 
 /// How input is read.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -64,7 +62,7 @@ pub struct ReadOptions {
 pub struct Input {
     pub files: Vec<File>,
     /// How many inputs were named. A folder is one input with many files.
-    pub operands: usize,
+    pub input_count: usize,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -73,7 +71,7 @@ pub struct File {
     /// Where the text came from, as long as it is unchanged.
     pub path: Option<PathBuf>,
     /// Which of the named inputs holds this file. A join takes a row's table from this.
-    pub operand: usize,
+    pub input_index: usize,
     /// A UTF-8 byte order mark stays in the text, because Hadoop's offsets count it.
     pub text: Arc<Bytes>,
     /// Gzip cannot be cut into splits.
@@ -91,10 +89,14 @@ pub struct File {
 
 impl Input {
     /// One input for each name and text.
-    pub fn from_texts<N: ToString, T: Into<Vec<u8>>>(texts: impl IntoIterator<Item = (N, T)>) -> Self {
-        let file = |(operand, (name, text)): (usize, (N, T))| File::new(name.to_string(), operand, text.into());
+    pub fn from_texts<N: ToString, T: Into<Vec<u8>>>(
+        texts: impl IntoIterator<Item = (N, T)>,
+    ) -> Self {
+        let file = |(input_index, (name, text)): (usize, (N, T))| {
+            File::new(name.to_string(), input_index, text.into())
+        };
         let files: Vec<File> = texts.into_iter().enumerate().map(file).collect();
-        Self { operands: files.len(), files }
+        Self { input_count: files.len(), files }
     }
 
     pub fn bytes(&self) -> usize {
@@ -123,18 +125,18 @@ impl Input {
             // A copy would hide the change from the check that follows the mappers.
             if file.text.has_changed() { file.clone() } else { file.with_text(text) }
         };
-        Self { files: self.files.iter().map(&mut cut).collect(), operands: self.operands }
+        Self { files: self.files.iter().map(&mut cut).collect(), input_count: self.input_count }
     }
 }
 
 impl File {
-    pub fn new(name: String, operand: usize, text: Vec<u8>) -> Self {
-        Self { name, operand, text: Arc::new(Bytes::Read(text)), ..Self::default() }
+    pub fn new(name: String, input_index: usize, text: Vec<u8>) -> Self {
+        Self { name, input_index, text: Arc::new(Bytes::Read(text)), ..Self::default() }
     }
 
     /// A file of the same name with other text, which no longer stands for the one on disk.
     pub fn with_text(&self, text: Vec<u8>) -> Self {
-        Self::new(self.name.clone(), self.operand, text)
+        Self::new(self.name.clone(), self.input_index, text)
     }
 
     /// Fails if what was read of the file cannot be trusted.
@@ -171,7 +173,7 @@ impl File {
     }
 
     /// `name:line`, for messages.
-    pub fn place(&self, offset: usize) -> String {
+    pub fn location(&self, offset: usize) -> String {
         format!("{}:{}", self.name, self.line_at(offset))
     }
 
@@ -179,7 +181,9 @@ impl File {
         let mut facts: Vec<String> = self.gzip.then(|| "gzip".into()).into_iter().collect();
         facts.extend(self.bzip2.then(|| "bzip2".into()));
         facts.extend(self.encoding.map(String::from));
-        facts.push(self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()));
+        facts.push(
+            self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()),
+        );
         if self.skips_first_line {
             facts.push("header on line 1 left out".into());
         }

@@ -26,7 +26,13 @@ impl<'a> Numeral<'a> {
             [b'e' | b'E', power @ ..] => str::from_utf8(power).ok()?.parse::<i16>().ok()?.into(),
             _ => return None,
         };
-        (whole.len() + fraction.len() > 0).then_some(Self { negative, whole, fraction, exponent, decimal })
+        (whole.len() + fraction.len() > 0).then_some(Self {
+            negative,
+            whole,
+            fraction,
+            exponent,
+            decimal,
+        })
     }
 }
 

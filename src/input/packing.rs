@@ -25,7 +25,11 @@ const REFUSED: [(&[u8], &str, &str); 16] = [
     (b"\x89LZO\0", "packed with lzop", UNPACK),
     (b"\xff\x06\0\0sNaPpY", "packed with snappy", UNPACK),
     (b"\x1f\x9d", "packed with compress", UNPACK),
-    (b"PK\x03\x04", "a zip archive, as a spreadsheet's own file is", "Unpack it, or save the sheet as CSV"),
+    (
+        b"PK\x03\x04",
+        "a zip archive, as a spreadsheet's own file is",
+        "Unpack it, or save the sheet as CSV",
+    ),
     (b"7z\xbc\xaf\x27\x1c", "a 7z archive", UNPACK),
     (b"Rar!\x1a\x07", "a rar archive", UNPACK),
     (b"PAR1\x15", "a Parquet file", EXPORT),

@@ -27,7 +27,8 @@ impl Input {
     /// A round's part files, by name. If the round wrote a header, it is in the first.
     pub fn from_parts(parts: Vec<(String, Vec<u8>)>, mut written: Written) -> Self {
         // A program that prints `a,b` has a format of its own.
-        if written.format == RowFormat::Tabs && !parts.iter().any(|(_, text)| has_second_cell(text)) {
+        if written.format == RowFormat::Tabs && !parts.iter().any(|(_, text)| has_second_cell(text))
+        {
             written.format = RowFormat::Lines;
         }
         let mut files = Vec::new();
@@ -35,7 +36,7 @@ impl Input {
             files.push(File { written: Some(written), ..File::new(name, 0, text) });
             written.header = false;
         }
-        Self { files, operands: 1 }
+        Self { files, input_count: 1 }
     }
 }
 

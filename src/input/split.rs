@@ -9,7 +9,8 @@ use anyhow::{Result, bail};
 use memchr::{memchr_iter, memchr2};
 use prefetch_index::prefetch_index;
 
-use super::{File, Input, Piece};
+use super::{File, Input};
+use crate::bytes::PaddedSlice;
 use crate::limits;
 use crate::text::thousands;
 
@@ -74,7 +75,8 @@ impl Input {
     /// by one, so not every number can be had.
     pub fn more_mappers_than(&self, now: usize) -> Option<usize> {
         let candidates: Vec<usize> = (now + 1..=2 * now + 2).collect();
-        let too_few = candidates.partition_point(|&wanted| self.split_count(SplitSize::Mappers(wanted)) <= now);
+        let too_few = candidates
+            .partition_point(|&wanted| self.split_count(SplitSize::Mappers(wanted)) <= now);
         candidates.get(too_few).copied()
     }
 
@@ -89,7 +91,11 @@ impl Input {
                 let mut high = self.files.iter().map(|file| file.text.len()).max().unwrap_or(0);
                 while low < high {
                     let middle = low.midpoint(high);
-                    if self.split_count(SplitSize::Bytes(middle)) <= wanted { high = middle } else { low = middle + 1 }
+                    if self.split_count(SplitSize::Bytes(middle)) <= wanted {
+                        high = middle
+                    } else {
+                        low = middle + 1
+                    }
                 }
                 low
             }
@@ -101,7 +107,11 @@ impl File {
     /// Full splits are cut while more than 1.1 of them remain. Gzip cannot be cut.
     fn split_count(&self, size: usize) -> usize {
         let past_slack = (self.text.len() * 10).saturating_sub(size.saturating_mul(11));
-        if self.gzip || past_slack == 0 { 1 } else { 1 + past_slack.div_ceil(size.saturating_mul(10)) }
+        if self.gzip || past_slack == 0 {
+            1
+        } else {
+            1 + past_slack.div_ceil(size.saturating_mul(10))
+        }
     }
 
     /// The records that the split over `bytes` owns.
@@ -118,7 +128,12 @@ impl File {
             first = past_line_end(&self.text, row.end);
             long_rows = &long_rows[1..];
         }
-        Records::new(&self.text, first, bytes.end.max(self.start() * usize::from(bytes.start == 0)), long_rows)
+        Records::new(
+            &self.text,
+            first,
+            bytes.end.max(self.start() * usize::from(bytes.start == 0)),
+            long_rows,
+        )
     }
 
     /// The record that starts at `offset`.
@@ -131,7 +146,9 @@ impl File {
     /// and a header that is left out.
     pub fn breaks_in_rows_before(&self, offset: usize) -> usize {
         let rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
-        let quoted = rows[..rows.partition_point(|row| row.start < offset)].last().map_or(0, |row| row.breaks_so_far);
+        let quoted = rows[..rows.partition_point(|row| row.start < offset)]
+            .last()
+            .map_or(0, |row| row.breaks_so_far);
         quoted + usize::from(self.skips_first_line)
     }
 
@@ -155,7 +172,12 @@ pub fn lines(text: &[u8]) -> Records<'_> {
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(text: &'a [u8], next: usize, last_start: usize, long_rows: &'a [LongRow]) -> Self {
+    pub(super) fn new(
+        text: &'a [u8],
+        next: usize,
+        last_start: usize,
+        long_rows: &'a [LongRow],
+    ) -> Self {
         Self { text, next, last_start, long_rows }
     }
 }
@@ -185,12 +207,16 @@ impl<'a> Iterator for Records<'a> {
 
 #[inline(always)]
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
-    from + Piece::from(&text[from..]).until(*b"\n\r")
+    from + PaddedSlice::from(&text[from..]).until(*b"\n\r")
 }
 
 #[inline]
 pub(super) fn past_line_end(text: &[u8], end: usize) -> usize {
-    if text.get(end) == Some(&b'\r') && text.get(end + 1) == Some(&b'\n') { end + 2 } else { end + 1 }
+    if text.get(end) == Some(&b'\r') && text.get(end + 1) == Some(&b'\n') {
+        end + 2
+    } else {
+        end + 1
+    }
 }
 
 pub(super) fn line_ends(text: &[u8]) -> usize {
@@ -205,7 +231,8 @@ mod tests {
     #[test]
     fn the_last_split_may_be_a_tenth_longer() {
         let lengths = |bytes: usize| -> Vec<usize> {
-            let splits = Input::from_texts([("a", vec![b'x'; bytes])]).splits(SplitSize::Bytes(100));
+            let splits =
+                Input::from_texts([("a", vec![b'x'; bytes])]).splits(SplitSize::Bytes(100));
             splits.unwrap().iter().map(|split| split.bytes.len()).collect()
         };
         assert_eq!(lengths(0), [0]);
@@ -228,7 +255,8 @@ mod tests {
     fn a_line_on_a_boundary_belongs_to_the_earlier_split() {
         let input = Input::from_texts([("a", "aaa\nbbb\nccc\n")]);
         let splits = input.splits(SplitSize::Bytes(4)).unwrap();
-        let owned: Vec<_> = splits.iter().map(|split| input.files[0].records(&split.bytes).count()).collect();
+        let owned: Vec<_> =
+            splits.iter().map(|split| input.files[0].records(&split.bytes).count()).collect();
         assert_eq!(owned, [2, 1, 0]);
     }
 }

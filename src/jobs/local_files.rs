@@ -63,7 +63,10 @@ impl Search {
     fn add_streaming(&mut self, flags: &Flags) {
         for entry in &flags.files {
             if let Ok(file) = SideFile::parse(entry)
-                && !self.side_files.iter().any(|given| Path::new(given.name()).starts_with(file.name()))
+                && !self
+                    .side_files
+                    .iter()
+                    .any(|given| Path::new(given.name()).starts_with(file.name()))
             {
                 self.side_files.push(file);
             }
@@ -74,7 +77,12 @@ impl Search {
                 && python.contains("python")
                 && option == "-m"
             {
-                self.add_imports(&format!("import {module}.__main__"), Path::new(""), Path::new(""), None);
+                self.add_imports(
+                    &format!("import {module}.__main__"),
+                    Path::new(""),
+                    Path::new(""),
+                    None,
+                );
             }
             for word in words {
                 self.add_word(&word);
@@ -89,8 +97,10 @@ impl Search {
     /// Adds the file that a word of a command names, if it names one.
     fn add_word(&mut self, word: &str) {
         let path = Path::new(word);
-        let name: PathBuf = path.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        let is_outside = path.has_root() || path.components().any(|part| part == Component::ParentDir);
+        let name: PathBuf =
+            path.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        let is_outside =
+            path.has_root() || path.components().any(|part| part == Component::ParentDir);
         if !is_outside {
             self.add_script(&name, None);
         } else if is_own_script(path) && !self.seen.contains(&name) {
@@ -111,7 +121,13 @@ impl Search {
 
     /// Adds a file and what it imports. The imports start from `root` in the task's folder,
     /// which is `root_on_disk` here.
-    fn add(&mut self, name: &Path, path: Option<PathBuf>, root: &Path, root_on_disk: Option<&Path>) {
+    fn add(
+        &mut self,
+        name: &Path,
+        path: Option<PathBuf>,
+        root: &Path,
+        root_on_disk: Option<&Path>,
+    ) {
         let carried_text = self.side_files.iter().find_map(|file| match file {
             SideFile::Text { text, .. } if name == Path::new(file.name()) => Some(text.clone()),
             _ => None,
@@ -131,12 +147,21 @@ impl Search {
             self.found.push(LocalFile { name: parts.join("/"), path, typed_as: None });
         }
         if let Some(code) = code.filter(|code| is_python(name, code.lines().next().unwrap_or(""))) {
-            let package = name.parent().and_then(|folder| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
+            let package = name
+                .parent()
+                .and_then(|folder| folder.strip_prefix(root).ok())
+                .unwrap_or(Path::new(""));
             self.add_imports(&code, package, root, root_on_disk);
         }
     }
 
-    fn add_imports(&mut self, code: &str, package: &Path, root: &Path, root_on_disk: Option<&Path>) {
+    fn add_imports(
+        &mut self,
+        code: &str,
+        package: &Path,
+        root: &Path,
+        root_on_disk: Option<&Path>,
+    ) {
         for module in imports::possible_files(code, package) {
             let name = root.join(&module);
             let path = self.locate(&name, root_on_disk.map(|folder| folder.join(&module)));
@@ -148,7 +173,9 @@ impl Search {
     fn locate(&self, name: &Path, beside_importer: Option<PathBuf>) -> Option<PathBuf> {
         for file in &self.side_files {
             match (file, name.strip_prefix(file.name())) {
-                (SideFile::Link { path, .. }, Ok(rest)) if rest.as_os_str().is_empty() => return Some(path.clone()),
+                (SideFile::Link { path, .. }, Ok(rest)) if rest.as_os_str().is_empty() => {
+                    return Some(path.clone());
+                }
                 // The side file or folder already holds it.
                 (_, Ok(_)) => return None,
                 _ => {}
@@ -206,8 +233,9 @@ fn is_python(name: &Path, first_line: &str) -> bool {
 /// Outside the launch folder, a command may also name installed programs, logs or private data,
 /// and those are no part of the job.
 fn is_own_script(path: &Path) -> bool {
-    let has_ending =
-        SCRIPT_ENDINGS.iter().any(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
+    let has_ending = SCRIPT_ENDINGS
+        .iter()
+        .any(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
     let is_installed = path.is_absolute() && !has_ending && folder_of(path).ends_with("bin");
     path.is_file() && !is_installed && (has_ending || first_line(path).starts_with("#!"))
 }

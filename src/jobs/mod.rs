@@ -16,9 +16,9 @@ pub use builtin::{Columns, JoinKind};
 pub use child::SideFile;
 pub use local_files::LocalFile;
 
-use crate::control::Control;
 use crate::engine::Job;
 use crate::input::{Input, ReadOptions};
+use crate::run_handle::RunHandle;
 
 /// A job as the user chose it, before it has met an input.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,12 +47,15 @@ pub struct Setup<'a> {
     /// Whether tasks also find the files of the folder that mrlens was started in.
     pub with_launch_folder: bool,
     pub python: Option<&'a str>,
-    pub control: &'a Control,
+    pub run_handle: &'a RunHandle,
 }
 
 impl JobSpec {
     pub fn builtin(name: &str) -> Option<Self> {
-        builtin::BUILTINS.iter().any(|(known, ..)| *known == name).then(|| Self::Builtin(name.into()))
+        builtin::BUILTINS
+            .iter()
+            .any(|(known, ..)| *known == name)
+            .then(|| Self::Builtin(name.into()))
     }
 
     pub fn name(&self) -> &str {
@@ -68,7 +71,9 @@ impl JobSpec {
 
     /// Whether the job takes one of the options about tables.
     pub fn takes(&self, option: &str) -> bool {
-        let takes = |(name, options, _): &(&str, &[&str], _)| *name == self.name() && options.contains(&option);
+        let takes = |(name, options, _): &(&str, &[&str], _)| {
+            *name == self.name() && options.contains(&option)
+        };
         matches!(self, Self::Builtin(_)) && builtin::BUILTINS.iter().any(takes)
     }
 
@@ -77,7 +82,8 @@ impl JobSpec {
         match self {
             Self::Builtin(name) => {
                 let found = builtin::BUILTINS.iter().find(|(known, ..)| known == name);
-                let (.., build) = found.with_context(|| format!("there is no built-in job {name}"))?;
+                let (.., build) =
+                    found.with_context(|| format!("there is no built-in job {name}"))?;
                 build(input, setup.columns, setup.read)
             }
             Self::Python(script) => python::build(script, setup),
@@ -88,7 +94,8 @@ impl JobSpec {
 
 impl Script {
     pub fn read(path: PathBuf) -> Result<Self> {
-        let code = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let code = std::fs::read_to_string(&path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, code: code.trim_start_matches('\u{feff}').into(), path: Some(path) })
     }

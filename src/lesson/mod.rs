@@ -64,7 +64,11 @@ pub fn bundled() -> Result<Vec<Bundled>> {
         let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
         let saved = Saved::parse(file.contents_utf8().unwrap_or_default())?;
         let lesson = Lesson::of(&saved)?.context("a bundled lesson has no stops")?;
-        Ok(Bundled { name: stem.split_once('-').map_or("", |(_, name)| name).into(), lesson, saved })
+        Ok(Bundled {
+            name: stem.split_once('-').map_or("", |(_, name)| name).into(),
+            lesson,
+            saved,
+        })
     };
     files.into_iter().map(read).collect()
 }
@@ -74,12 +78,14 @@ impl Lesson {
     pub fn of(saved: &Saved) -> Result<Option<Self>> {
         let Some(stops) = saved.rest.get("stops") else { return Ok(None) };
         for (number, stop) in (1..).zip(stops.as_array().into_iter().flatten()) {
-            let stop = Stop::deserialize(stop).with_context(|| format!("stop {number} of the lesson is wrong"))?;
+            let stop = Stop::deserialize(stop)
+                .with_context(|| format!("stop {number} of the lesson is wrong"))?;
             Options::default()
                 .with(&stop.set)
                 .with_context(|| format!("stop {number} of the lesson has a wrong \"set\""))?;
         }
-        let lesson = Self::deserialize(Value::Object(saved.rest.clone())).context("the lesson is wrong")?;
+        let lesson =
+            Self::deserialize(Value::Object(saved.rest.clone())).context("the lesson is wrong")?;
         if lesson.stops.is_empty() {
             bail!("the lesson has no stops. Give it one, such as {{\"caption\": \"Welcome\"}}");
         }
@@ -104,9 +110,13 @@ impl Lesson {
         let mut job = start.jobs[0].clone();
         let mut versions = Vec::new();
         for (number, stop) in (1..).zip(&self.stops).filter(|(_, stop)| !stop.edit.is_empty()) {
-            stop.edit_job(&mut job).with_context(|| format!("stop {number} of the lesson is wrong"))?;
+            stop.edit_job(&mut job)
+                .with_context(|| format!("stop {number} of the lesson is wrong"))?;
             if let JobSpec::Python(script) = &job {
-                versions.push(Script { name: format!("{} from stop {number}", script.name), ..script.clone() });
+                versions.push(Script {
+                    name: format!("{} from stop {number}", script.name),
+                    ..script.clone()
+                });
             }
         }
         Ok(versions)
@@ -132,7 +142,9 @@ impl Stop {
     fn edit_job(&self, job: &mut JobSpec) -> Result<()> {
         for [old, new] in &self.edit {
             match job {
-                JobSpec::Python(script) if script.code.contains(old) => script.code = script.code.replacen(old, new, 1),
+                JobSpec::Python(script) if script.code.contains(old) => {
+                    script.code = script.code.replacen(old, new, 1)
+                }
                 _ => bail!("it edits {old:?}, which is not in a Python job's code"),
             }
         }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::engine::{Rule, ValueOrder};
+use crate::engine::{PartitionStrategy, ValueOrder};
 use crate::input::{ReadOptions, SplitSize};
 use crate::jobs::Columns;
 use crate::limits;
@@ -85,8 +85,9 @@ pub enum PartitionerName {
 fn parse_size(text: &str) -> Result<u64, String> {
     let lower = text.to_lowercase();
     let amount = lower.trim_end_matches(char::is_alphabetic);
-    let unit =
-        ["", "k", "m", "g", "t"].iter().position(|unit| *unit == lower[amount.len()..].trim_end_matches(['i', 'b']));
+    let unit = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|unit| *unit == lower[amount.len()..].trim_end_matches(['i', 'b']));
     match (amount.trim().parse::<f64>(), unit) {
         (Ok(amount), Some(unit)) if amount * 1024f64.powi(unit as i32) >= 1.0 => {
             Ok((amount * 1024f64.powi(unit as i32)) as u64)
@@ -121,26 +122,30 @@ impl Options {
     }
 
     pub fn split(&self) -> Option<SplitSize> {
-        let bytes = self.split_size.map(|bytes| SplitSize::Bytes(usize::try_from(bytes).unwrap_or(usize::MAX)));
+        let bytes = self
+            .split_size
+            .map(|bytes| SplitSize::Bytes(usize::try_from(bytes).unwrap_or(usize::MAX)));
         bytes.or(self.mappers.map(SplitSize::Mappers))
     }
 
-    pub fn rule(&self) -> Option<Rule> {
+    pub fn rule(&self) -> Option<PartitionStrategy> {
         let named = self.partitioner.map(|name| match name {
-            PartitionerName::Hash => Rule::Hash,
-            PartitionerName::Range => Rule::Range,
-            PartitionerName::Sample => Rule::Sample,
+            PartitionerName::Hash => PartitionStrategy::Hash,
+            PartitionerName::Range => PartitionStrategy::Range,
+            PartitionerName::Sample => PartitionStrategy::Sample,
         });
-        (!self.boundaries.is_empty()).then(|| Rule::Given(self.boundaries.clone())).or(named)
+        (!self.boundaries.is_empty())
+            .then(|| PartitionStrategy::Given(self.boundaries.clone()))
+            .or(named)
     }
 
-    pub fn set_rule(&mut self, rule: Rule) {
+    pub fn set_rule(&mut self, rule: PartitionStrategy) {
         (self.partitioner, self.boundaries) = match rule {
-            Rule::Hash => (Some(PartitionerName::Hash), Vec::new()),
-            Rule::Range => (Some(PartitionerName::Range), Vec::new()),
-            Rule::Sample => (Some(PartitionerName::Sample), Vec::new()),
-            Rule::Given(boundaries) => (None, boundaries),
-            Rule::Own => (None, Vec::new()),
+            PartitionStrategy::Hash => (Some(PartitionerName::Hash), Vec::new()),
+            PartitionStrategy::Range => (Some(PartitionerName::Range), Vec::new()),
+            PartitionStrategy::Sample => (Some(PartitionerName::Sample), Vec::new()),
+            PartitionStrategy::Given(boundaries) => (None, boundaries),
+            PartitionStrategy::Own => (None, Vec::new()),
         };
     }
 
@@ -157,7 +162,8 @@ impl Options {
     /// These options with some replaced. One also replaces its rival, as `mappers` does `split_size`.
     /// All options that come from a file pass through here, and so meet the limits.
     pub fn with(&self, changes: &Map<String, Value>) -> Result<Self> {
-        let (mut all, known) = (self.given(), self.to_map());
+        let mut all = self.given();
+        let known = self.to_map();
         let rivals = [
             ["mappers", "split_size"],
             ["partitioner", "boundaries"],

@@ -35,8 +35,9 @@ pub struct Dataset {
 }
 
 pub fn catalog() -> &'static [Bundled] {
-    static CATALOG: LazyLock<Vec<Bundled>> =
-        LazyLock::new(|| serde_json::from_str(text("catalog.json")).expect("the tests read the whole catalog"));
+    static CATALOG: LazyLock<Vec<Bundled>> = LazyLock::new(|| {
+        serde_json::from_str(text("catalog.json")).expect("the tests read the whole catalog")
+    });
     &CATALOG
 }
 
@@ -65,18 +66,25 @@ impl Bundled {
 
     /// The dataset of this name, or else the first.
     pub fn dataset(&self, name: Option<&str>) -> Result<&Dataset> {
-        let found = self.datasets.iter().find(|dataset| name.is_none_or(|name| name == dataset.name));
+        let found =
+            self.datasets.iter().find(|dataset| name.is_none_or(|name| name == dataset.name));
         let names = || list(self.datasets.iter().map(|dataset| &dataset.name));
-        found.with_context(|| format!("{} has no sample {}. It has {}", self.name, name.unwrap_or(""), names()))
+        found.with_context(|| {
+            format!("{} has no sample {}. It has {}", self.name, name.unwrap_or(""), names())
+        })
     }
 
     pub fn scenario(&self, dataset: &Dataset) -> Scenario {
-        let side_file = |name: &String| SideFile::Text { name: name.clone(), text: data(name).into() };
+        let side_file =
+            |name: &String| SideFile::Text { name: name.clone(), text: data(name).into() };
         Scenario {
             dataset: dataset.name.clone(),
             side_files: dataset.side_files.iter().map(side_file).collect(),
             options: dataset.options.clone(),
-            ..Scenario::new(self.spec(), Input::from_texts(dataset.files.iter().map(|name| (name, data(name)))))
+            ..Scenario::new(
+                self.spec(),
+                Input::from_texts(dataset.files.iter().map(|name| (name, data(name)))),
+            )
         }
     }
 }

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Machine, Scenario, samples};
-use crate::control::Control;
 use crate::input::{File, Input};
 use crate::jobs::{JobSpec, SideFile};
 use crate::limits;
+use crate::run_handle::RunHandle;
 use crate::text::thousands;
 use crate::trace::Anchor;
 use fingerprint::Fingerprint;
@@ -92,19 +92,34 @@ impl Saved {
         let file = |file: &File| {
             let text = str::from_utf8(&file.text);
             let content = match &file.path {
-                Some(path) if file.gzip || text.is_err() || is_large => Content::Path(std::path::absolute(path)?),
+                Some(path) if file.gzip || text.is_err() || is_large => {
+                    Content::Path(std::path::absolute(path)?)
+                }
                 _ => Content::Text(
-                    text.with_context(|| format!("{} is not UTF-8 text. Put it in a file, and open that", file.name))?
-                        .into(),
+                    text.with_context(|| {
+                        format!("{} is not UTF-8 text. Put it in a file, and open that", file.name)
+                    })?
+                    .into(),
                 ),
             };
-            let fingerprint = matches!(content, Content::Path(_)).then(|| Fingerprint::of(&file.text));
-            Ok(SavedFile { name: file.name.clone(), input: Some(file.operand), content, fingerprint })
+            let fingerprint =
+                matches!(content, Content::Path(_)).then(|| Fingerprint::of(&file.text));
+            Ok(SavedFile {
+                name: file.name.clone(),
+                input: Some(file.input_index),
+                content,
+                fingerprint,
+            })
         };
-        let side_file = |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
+        let side_file =
+            |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
         let carried = carried::Carried::new(scenario);
         let job = |job: &JobSpec| {
-            if let JobSpec::Builtin(name) = job { SavedJob::Bundled(name.clone()) } else { SavedJob::Own(job.clone()) }
+            if let JobSpec::Builtin(name) = job {
+                SavedJob::Bundled(name.clone())
+            } else {
+                SavedJob::Own(job.clone())
+            }
         };
         Ok(Self {
             mrlens: VERSION,
@@ -135,7 +150,8 @@ impl Saved {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         Self::parse(&text).with_context(|| format!("cannot open {}", path.display()))
     }
 
@@ -146,19 +162,27 @@ impl Saved {
             Some(version) => bail!(
                 "it has format version {version}, and this mrlens reads version {VERSION}. Install a newer mrlens"
             ),
-            None => bail!("it is not a file that mrlens saved: it has no \"mrlens\" version number"),
+            None => {
+                bail!("it is not a file that mrlens saved: it has no \"mrlens\" version number")
+            }
         }
     }
 
     /// Reads any files that the scenario names. It runs no code.
-    pub fn scenario(&self, machine: &Machine, control: &Control) -> Result<Scenario> {
-        let bundled = |name: &str| samples::bundled(name).with_context(|| format!("there is no bundled job {name}"));
+    pub fn scenario(&self, machine: &Machine, run_handle: &RunHandle) -> Result<Scenario> {
+        let bundled = |name: &str| {
+            samples::bundled(name).with_context(|| format!("there is no bundled job {name}"))
+        };
         let spec = |job: &SavedJob| match job {
             SavedJob::Bundled(name) => Ok(bundled(name)?.spec()),
             SavedJob::Own(spec) => Ok(spec.clone()),
         };
         if self.jobs.len() > limits::ROUNDS {
-            bail!("the file has {} jobs, and the limit is {}", thousands(self.jobs.len()), thousands(limits::ROUNDS));
+            bail!(
+                "the file has {} jobs, and the limit is {}",
+                thousands(self.jobs.len()),
+                thousands(limits::ROUNDS)
+            );
         }
         let jobs: Vec<JobSpec> = self.jobs.iter().map(spec).collect::<Result<_>>()?;
         let mut scenario = match (self.jobs.first(), &self.input) {
@@ -170,11 +194,12 @@ impl Saved {
         };
         scenario.options = scenario.options.with(&self.options)?.with(&self.overrides)?;
         scenario.side_files.extend(self.side_files.iter().map(|saved| saved.file.clone()));
-        (scenario.repeated, scenario.partitioned) =
-            (self.repeated.min(jobs.len() - 1), self.partitioned.min(jobs.len() - 1));
-        (scenario.jobs, scenario.machine) = (jobs, machine.clone());
+        scenario.repeated = self.repeated.min(jobs.len() - 1);
+        scenario.partitioned = self.partitioned.min(jobs.len() - 1);
+        scenario.jobs = jobs;
+        scenario.machine = machine.clone();
         if let Some(files) = &self.input {
-            let input = load(files, &scenario, control)?;
+            let input = load(files, &scenario, run_handle)?;
             scenario.set_input(input);
         }
         scenario.dataset = self.dataset.clone().unwrap_or(scenario.dataset);
@@ -183,8 +208,12 @@ impl Saved {
 
     /// The names of the files, saved by their paths, that `scenario` found other than they were.
     pub fn changed_files(&self, scenario: &Scenario) -> Vec<String> {
-        let loaded: HashMap<&Path, &File> =
-            scenario.input.files.iter().filter_map(|file| Some((file.path.as_deref()?, file))).collect();
+        let loaded: HashMap<&Path, &File> = scenario
+            .input
+            .files
+            .iter()
+            .filter_map(|file| Some((file.path.as_deref()?, file)))
+            .collect();
         let mut changed = Vec::new();
         for saved in self.input.iter().flatten() {
             if let Content::Path(path) = &saved.content
@@ -195,7 +224,9 @@ impl Saved {
             }
         }
         for saved in &self.side_files {
-            if saved.fingerprint.is_some() && saved.fingerprint != Fingerprint::of_side_file(&saved.file) {
+            if saved.fingerprint.is_some()
+                && saved.fingerprint != Fingerprint::of_side_file(&saved.file)
+            {
                 changed.push(saved.file.name().into());
             }
         }
@@ -203,22 +234,32 @@ impl Saved {
     }
 }
 
-fn load(saved: &[SavedFile], scenario: &Scenario, control: &Control) -> Result<Input> {
+fn load(saved: &[SavedFile], scenario: &Scenario, run_handle: &RunHandle) -> Result<Input> {
     let mut files = Vec::new();
     for (n, file) in saved.iter().enumerate() {
-        let operand = file.input.unwrap_or(n).min(saved.len());
+        let input_index = file.input.unwrap_or(n).min(saved.len());
         match &file.content {
-            Content::Text(text) => files.push(File::new(file.name.clone(), operand, text.clone().into())),
+            Content::Text(text) => {
+                files.push(File::new(file.name.clone(), input_index, text.clone().into()))
+            }
             // Reading a device, a pipe or `-` could wait for ever, or take the keyboard.
             Content::Path(path) if !path.is_file() && !path.is_dir() => {
-                bail!("the input {} was saved by its path, and there is no file at {}", file.name, path.display())
+                bail!(
+                    "the input {} was saved by its path, and there is no file at {}",
+                    file.name,
+                    path.display()
+                )
             }
             Content::Path(path) => {
-                let loaded = scenario.load(std::slice::from_ref(path), control)?.files;
-                files.extend(loaded.into_iter().map(|loaded| File { name: file.name.clone(), operand, ..loaded }));
+                let loaded = scenario.load(std::slice::from_ref(path), run_handle)?.files;
+                files.extend(loaded.into_iter().map(|loaded| File {
+                    name: file.name.clone(),
+                    input_index,
+                    ..loaded
+                }));
             }
         }
     }
-    files.sort_by_key(|file| file.operand);
-    Ok(Input { operands: files.last().map_or(0, |last| last.operand + 1), files })
+    files.sort_by_key(|file| file.input_index);
+    Ok(Input { input_count: files.last().map_or(0, |last| last.input_index + 1), files })
 }

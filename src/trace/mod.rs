@@ -7,17 +7,18 @@
 
 mod anchor;
 mod balance;
-mod census;
 mod changes;
 mod follow;
+mod group_view;
+mod histogram;
 mod json;
 mod lineage;
 mod narrate;
 mod near_miss;
 mod overview;
 mod question;
+mod run;
 mod search;
-mod shelf;
 mod steps;
 
 use std::ops::Range;
@@ -27,24 +28,28 @@ use rayon::prelude::*;
 
 pub use anchor::Anchor;
 pub use balance::Balance;
-pub use census::{Census, Load};
 pub use follow::Focus;
-pub use lineage::{Path, Strand, Subject};
+pub use group_view::GroupView;
+pub use histogram::{KeyHistogram, Load};
+pub use lineage::{KeyLineage, Path, Subject};
 pub use overview::{Item, Node, Overview};
 pub use question::Question;
-pub use shelf::Shelf;
-pub use steps::{Kind, Phase, Step, Timeline};
+pub use steps::{Phase, Step, StepKind, Steps};
 
-use crate::control::Control;
-use crate::engine::{Fault, Group, Pair, Rule, Run, Shape, Side, TaskFile, Tasks, ValueOrder};
-use crate::input::{File, Record};
-use crate::text::{clip, count, glimpse};
-use shelf::Repeats;
+use crate::engine::{
+    Counters, Execution, Failure, Fault, Granularity, Group, JobInfo, Pair, PartitionStrategy,
+    Settings, Side, TaskFile, ValueOrder,
+};
+use crate::input::{File, Input, Record};
+use crate::run_handle::RunHandle;
+use crate::text::{clip, count, preview};
+use group_view::Repeats;
+use run::Run;
 
 pub struct Trace {
     pub run: Run,
-    pub timeline: Timeline,
-    pub census: Census,
+    pub steps: Steps,
+    pub histogram: KeyHistogram,
     /// The loads of this run.
     pub balance: Balance,
     /// The loads that hash, range and sample would give the same keys. Range needs numbers.
@@ -62,31 +67,40 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(run: Run, control: &Control) -> Result<Self> {
-        control.begin("Weighing the partitions", 4);
-        let (census, loads) = Census::new(&run);
-        control.advance(1)?;
-        let alternatives = Balance::alternatives(&run, &census);
-        control.advance(1)?;
+    /// Runs a job and keeps everything. A job that fails is kept up to its failure.
+    pub fn record(execution: Execution, run_handle: &RunHandle) -> Result<Self> {
+        let run = run::record(execution)?;
+        run_handle.begin("Weighing the partitions", 4);
+        let (histogram, loads) = KeyHistogram::new(&run);
+        run_handle.advance(1)?;
+        let alternatives = Balance::alternatives(&run, &histogram);
+        run_handle.advance(1)?;
         let mappers = run.mappers.par_iter();
-        let emitted_repeats =
-            mappers.clone().map(|mapper| Repeats::of(&mapper.emitted.groups, run.emitted())).collect();
+        let emitted_repeats = mappers
+            .clone()
+            .map(|mapper| Repeats::of(&mapper.emitted.groups, run.emitted()))
+            .collect();
         let combined = mappers.filter_map(|mapper| mapper.combined.as_ref());
-        let combined_repeats = combined.map(|listing| Repeats::of(&listing.groups, &run.sent)).collect();
-        let received_repeats = run.reducers.par_iter().map(|reducer| Repeats::of(&reducer.groups, &run.sent)).collect();
-        control.advance(1)?;
+        let combined_repeats =
+            combined.map(|listing| Repeats::of(&listing.groups, &run.sent)).collect();
+        let received_repeats = run
+            .reducers
+            .par_iter()
+            .map(|reducer| Repeats::of(&reducer.groups, &run.sent))
+            .collect();
+        run_handle.advance(1)?;
         let mut records_before = vec![0];
         for mapper in &run.mappers {
             records_before.push(records_before[records_before.len() - 1] + mapper.records.len());
         }
         Ok(Self {
-            timeline: Timeline::new(&run),
+            steps: Steps::new(&run),
             balance: Balance { partitioner: run.partitioner.clone(), loads },
-            traffic: run.reducers.par_iter().map(|reducer| traffic(reducer.groups.places())).collect(),
+            traffic: run.reducers.par_iter().map(|reducer| traffic(reducer.groups.ids())).collect(),
             first_lines: first_lines(&run),
-            lookalikes: near_miss::Index::new(&run, &census),
+            lookalikes: near_miss::Index::new(&run, &histogram),
             run,
-            census,
+            histogram,
             alternatives,
             records_before,
             emitted_repeats,
@@ -105,55 +119,89 @@ impl Trace {
         sample
             + counters.map_input as usize * FOR_EACH_RECORD
             + counters.map_output as usize * FOR_EACH_PAIR
-            + self.census.len() * FOR_EACH_KEY
+            + self.histogram.len() * FOR_EACH_KEY
     }
 
-    pub fn shape(&self) -> &Shape {
-        self.run.job.shape()
+    pub fn input(&self) -> &Input {
+        &self.run.input
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.run.settings
+    }
+
+    pub fn counters(&self) -> &Counters {
+        &self.run.counters
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.run.failure.as_ref()
+    }
+
+    /// A whole row of output, without its line end.
+    pub fn row_bytes(&self, part: usize, row: u64) -> Vec<u8> {
+        self.run.row(part, row).0
+    }
+
+    pub fn info(&self) -> &JobInfo {
+        self.run.job.info()
     }
 
     /// The tasks and every setting that is not the usual one: `3 mappers → 2 reducers · range`.
     pub fn setup(&self) -> String {
         let Run { settings, splits, .. } = &self.run;
-        if self.shape().map_only {
+        if self.info().map_only {
             return format!("{} · map only", count(splits.len(), "mapper"));
         }
-        let mut facts = vec![format!("{} → {}", count(splits.len(), "mapper"), count(settings.reducers, "reducer"))];
-        facts.extend(self.shape().variant.clone());
-        facts.extend((settings.partitioner != Rule::Hash).then(|| settings.partitioner.name().into()));
+        let mut facts = vec![format!(
+            "{} → {}",
+            count(splits.len(), "mapper"),
+            count(settings.reducers, "reducer")
+        )];
+        facts.extend(self.info().variant.clone());
+        facts.extend(
+            (settings.partitioner != PartitionStrategy::Hash)
+                .then(|| settings.partitioner.name().into()),
+        );
         facts.extend((settings.combiner_passes > 0).then(|| match settings.combiner_passes {
             1 => "combiner".into(),
             passes => format!("combiner ×{passes}"),
         }));
-        facts.extend((settings.value_order != ValueOrder::Input).then(|| settings.value_order.name()));
+        facts.extend(
+            (settings.value_order != ValueOrder::Input).then(|| settings.value_order.name()),
+        );
         facts.join(" · ")
     }
 
     pub fn title(&self) -> String {
-        format!("{} · {}", clip(&self.shape().name, 24), self.setup())
+        format!("{} · {}", clip(&self.info().name, 24), self.setup())
     }
 
     /// Whether one table is both sides of a join.
     pub fn is_self_join(&self) -> bool {
-        self.shape().nouns.sides.is_some() && self.shape().name == "self-join"
+        self.info().join.as_ref().is_some_and(|join| join.is_self_join)
     }
 
-    pub fn is_streaming(&self) -> bool {
-        self.shape().tasks == Tasks::Streaming
+    pub fn is_traced_by_task(&self) -> bool {
+        self.info().capabilities.lineage == Granularity::Task
     }
 
     pub fn show_key(&self, key: &[u8]) -> String {
-        if key.is_empty() { "\"\"".into() } else { self.shape().keys.show(key) }
+        if key.is_empty() { "\"\"".into() } else { self.info().keys.show(key) }
     }
 
     /// A key as it stands in a sentence.
     pub fn name_key(&self, key: &[u8]) -> String {
-        let shown = clip(&self.shape().keys.show(key), 32);
-        if let crate::engine::Key::Text(_) = self.shape().keys.decode(key) { format!("\"{shown}\"") } else { shown }
+        let shown = clip(&self.info().keys.show(key), 32);
+        if let crate::engine::Key::Text(_) = self.info().keys.decode(key) {
+            format!("\"{shown}\"")
+        } else {
+            shown
+        }
     }
 
     pub fn show_value(&self, value: &[u8]) -> String {
-        self.run.job.story().show_value(value)
+        self.run.job.narrator().show_value(value)
     }
 
     pub fn show_pair(&self, pair: Pair) -> String {
@@ -162,26 +210,27 @@ impl Trace {
 
     /// Which table a value is from, in a join.
     pub fn side(&self, value: &[u8]) -> Option<Side> {
-        self.shape().nouns.sides.as_ref().map(|_| Side::of(value))
+        self.info().join.as_ref().map(|_| Side::of(value))
     }
 
     pub fn file(&self, mapper: usize) -> &File {
         &self.run.input.files[self.run.splits[mapper].file]
     }
 
-    pub fn record(&self, mapper: usize, index: usize) -> Record<'_> {
+    pub fn input_record(&self, mapper: usize, index: usize) -> Record<'_> {
         self.file(mapper).record_at(self.run.mappers[mapper].records[index])
     }
 
     /// The line, from 1, that a record starts on.
     pub fn line(&self, mapper: usize, index: usize) -> usize {
-        let (records, file) = (&self.run.mappers[mapper].records, self.file(mapper));
+        let records = &self.run.mappers[mapper].records;
+        let file = self.file(mapper);
         self.first_lines[mapper] + index + file.breaks_in_rows_before(records[index])
             - file.breaks_in_rows_before(records[0])
     }
 
     /// `family.txt:6`.
-    pub fn place(&self, mapper: usize, index: usize) -> String {
+    pub fn location(&self, mapper: usize, index: usize) -> String {
         format!("{}:{}", self.file(mapper).short_name(), self.line(mapper, index))
     }
 
@@ -200,42 +249,49 @@ impl Trace {
     /// Where a record's pairs are among those that its mapper emitted.
     pub fn pairs_of_record(&self, mapper: usize, index: usize) -> Range<usize> {
         let before = |record| {
-            self.run.mappers[mapper].emitted.count_while(|place| self.run.emitted().pair(place).record < record)
+            self.run.mappers[mapper]
+                .emitted
+                .count_while(|id| self.run.emitted().pair(id).record < record)
         };
         before(index)..before(index + 1)
     }
 
     /// The nth pair that a mapper emitted.
     pub fn pair(&self, mapper: usize, n: usize) -> Pair<'_> {
-        self.run.emitted().pair(self.run.mappers[mapper].emitted.place(n))
+        self.run.emitted().pair(self.run.mappers[mapper].emitted.id(n))
     }
 
     /// The key group that a step is about.
     pub fn group(&self, step: Step) -> Option<Group<'_>> {
         match step.kind {
-            Kind::Fold => Some(self.emitted(step.task).get(step.index)),
-            Kind::Send => {
-                Some(self.sent(step.task).get(self.run.mappers[step.task].sent().first_seen[step.index] as usize))
-            }
-            Kind::Gather | Kind::Reduce => Some(self.run.group(step.task, step.index)),
+            StepKind::Combine => Some(self.emitted(step.task).get(step.index)),
+            StepKind::Partition => Some(
+                self.sent(step.task)
+                    .get(self.run.mappers[step.task].sent().first_seen[step.index] as usize),
+            ),
+            StepKind::Shuffle | StepKind::Reduce => Some(self.run.group(step.task, step.index)),
             _ => None,
         }
     }
 
     pub fn parts(&self) -> usize {
-        if self.shape().map_only { self.run.mappers.len() } else { self.run.reducers.len() }
+        if self.info().map_only { self.run.mappers.len() } else { self.run.reducers.len() }
     }
 
     pub fn rows(&self, part: usize) -> u64 {
-        if self.shape().map_only { self.run.mappers[part].emitted.len() as u64 } else { self.run.reducers[part].rows() }
+        if self.info().map_only {
+            self.run.mappers[part].emitted.len() as u64
+        } else {
+            self.run.reducers[part].rows()
+        }
     }
 
     pub fn row_text(&self, part: usize, row: u64) -> String {
-        glimpse(&self.run.row(part, row).0)
+        preview(&self.run.row(part, row).0)
     }
 
     pub fn header(&self, part: usize) -> Option<&[u8]> {
-        self.shape().header.as_deref().filter(|_| part == 0)
+        self.info().header.as_deref().filter(|_| part == 0)
     }
 
     /// The pairs that one mapper sends to one reducer.
@@ -251,9 +307,13 @@ impl Trace {
     /// What the job printed during a step.
     pub fn prints(&self, step: Step) -> Option<&str> {
         let log = match step.kind {
-            Kind::Record | Kind::MapEnd | Kind::MapTask => &self.run.mappers[step.task].log,
-            Kind::Fold | Kind::CombineTask => &self.run.mappers[step.task].combine_log,
-            Kind::Reduce | Kind::ReduceEnd | Kind::ReduceTask => self.run.reducers[step.task].log(),
+            StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+                &self.run.mappers[step.task].log
+            }
+            StepKind::Combine | StepKind::CombineTask => &self.run.mappers[step.task].combine_log,
+            StepKind::Reduce | StepKind::ReduceEnd | StepKind::ReduceTask => {
+                self.run.reducers[step.task].log()
+            }
             _ => return None,
         };
         log.prints.get(&self.item(step)).map(String::as_str)
@@ -262,34 +322,45 @@ impl Trace {
     /// The files that a task left in its working folder, if this is its last step.
     pub fn task_files(&self, step: Step) -> &[TaskFile] {
         let (log, last_kind) = match step.kind {
-            Kind::Record | Kind::MapEnd | Kind::MapTask => (&self.run.mappers[step.task].log, Kind::MapEnd),
-            Kind::Fold | Kind::CombineTask => (&self.run.mappers[step.task].combine_log, Kind::CombineTask),
-            Kind::Reduce | Kind::ReduceEnd | Kind::ReduceTask => (self.run.reducers[step.task].log(), Kind::ReduceEnd),
+            StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+                (&self.run.mappers[step.task].log, StepKind::MapEnd)
+            }
+            StepKind::Combine | StepKind::CombineTask => {
+                (&self.run.mappers[step.task].combine_log, StepKind::CombineTask)
+            }
+            StepKind::Reduce | StepKind::ReduceEnd | StepKind::ReduceTask => {
+                (self.run.reducers[step.task].log(), StepKind::ReduceEnd)
+            }
             _ => return &[],
         };
-        let has = |kind, index| self.timeline.position(kind, step.task, index).is_some();
-        let goes_on = has(step.kind, step.index + 1) || (step.kind != last_kind && has(last_kind, 0));
+        let has = |kind, index| self.steps.position(kind, step.task, index).is_some();
+        let goes_on =
+            has(step.kind, step.index + 1) || (step.kind != last_kind && has(last_kind, 0));
         if goes_on { &[] } else { &log.files }
     }
 
     /// The record or group that a step works on. A task's end comes one past the last.
     pub fn item(&self, step: Step) -> usize {
         match step.kind {
-            Kind::MapEnd => self.run.mappers[step.task].records.len(),
-            Kind::ReduceEnd => self.run.reducers[step.task].groups.len(),
+            StepKind::MapEnd => self.run.mappers[step.task].records.len(),
+            StepKind::ReduceEnd => self.run.reducers[step.task].groups.len(),
             _ => step.index,
         }
     }
 
     /// The job's error, if it happened in this step, which is then the last.
     pub fn fault_at(&self, position: usize) -> Option<&Fault> {
-        self.run.failure.as_ref().map(|failure| &failure.fault).filter(|_| position == self.timeline.last())
+        self.run
+            .failure
+            .as_ref()
+            .map(|failure| &failure.fault)
+            .filter(|_| position == self.steps.last())
     }
 }
 
-fn traffic(places: &[crate::engine::Place]) -> Vec<(usize, u64)> {
+fn traffic(ids: &[crate::engine::PairId]) -> Vec<(usize, u64)> {
     let mut pairs = foldhash::HashMap::default();
-    for run in places.chunk_by(|a, b| a.task() == b.task()) {
+    for run in ids.chunk_by(|a, b| a.task() == b.task()) {
         *pairs.entry(run[0].task()).or_default() += run.len() as u64;
     }
     let mut pairs: Vec<_> = pairs.into_iter().collect();
@@ -300,11 +371,14 @@ fn traffic(places: &[crate::engine::Place]) -> Vec<(usize, u64)> {
 fn first_lines(run: &Run) -> Vec<usize> {
     let mut in_file_order: Vec<usize> = (0..run.mappers.len()).collect();
     in_file_order.sort_by_key(|&mapper| run.splits[mapper].bytes.start);
-    let (mut lines, mut records) = (vec![0; run.mappers.len()], vec![0; run.input.files.len()]);
+    let mut lines = vec![0; run.mappers.len()];
+    let mut records = vec![0; run.input.files.len()];
     for mapper in in_file_order {
-        let (file, own) = (run.splits[mapper].file, &run.mappers[mapper].records);
-        lines[mapper] =
-            1 + records[file] + own.first().map_or(0, |&first| run.input.files[file].breaks_in_rows_before(first));
+        let file = run.splits[mapper].file;
+        let own = &run.mappers[mapper].records;
+        lines[mapper] = 1
+            + records[file]
+            + own.first().map_or(0, |&first| run.input.files[file].breaks_in_rows_before(first));
         records[file] += own.len();
     }
     lines

@@ -5,15 +5,16 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
-use super::{Census, Trace};
-use crate::engine::{Group, Number, Run};
-use crate::text::glimpse;
+use super::run::Run;
+use super::{KeyHistogram, Trace};
+use crate::engine::{Group, Number};
+use crate::text::preview;
 
 /// The hash of each key's loose form with its rank in the census, in order.
 pub(super) struct Index(Vec<(u32, u32)>);
 
 fn loose(key: &[u8]) -> String {
-    let mut text = glimpse(key).to_lowercase();
+    let mut text = preview(key).to_lowercase();
     text.retain(|c| !c.is_whitespace());
     Number::parse(&text).map_or(text, |number| number.to_string())
 }
@@ -23,9 +24,10 @@ fn hash(key: &[u8]) -> u32 {
 }
 
 impl Index {
-    pub fn new(run: &Run, census: &Census) -> Self {
-        let keys = if run.job.shape().nouns.sides.is_some() { census.len() } else { 0 };
-        let mut hashes: Vec<_> = (0..keys).into_par_iter().map(|n| (hash(census.get(run, n).0), n as u32)).collect();
+    pub fn new(run: &Run, histogram: &KeyHistogram) -> Self {
+        let keys = if run.job.info().join.is_some() { histogram.len() } else { 0 };
+        let mut hashes: Vec<_> =
+            (0..keys).into_par_iter().map(|n| (hash(histogram.get(run, n).0), n as u32)).collect();
         hashes.par_sort_unstable();
         Self(hashes)
     }
@@ -34,21 +36,24 @@ impl Index {
 impl Trace {
     /// For a join's group with one side only, a sentence about a key that would have completed it.
     pub(super) fn near_miss(&self, group: &Group) -> Option<String> {
-        let nouns = self.shape().nouns.sides.as_ref()?;
+        let nouns = &self.info().join.as_ref()?.nouns;
         let counts = |group: &Group| <[_; 2]>::from(group.sides()).map(|side| side.len());
         let missing = counts(group).iter().position(|&values| values == 0)?;
-        let (key, all) = (group.key(), &self.lookalikes.0);
+        let key = group.key();
+        let all = &self.lookalikes.0;
         let wanted = hash(key);
         let alike = all[all.partition_point(|&(other, _)| other < wanted)..]
             .iter()
             .take(50)
             .take_while(|&&(other, _)| other == wanted);
-        let (other, values) = alike.map(|&(_, n)| self.census.get(&self.run, n as usize).0).find_map(|other| {
-            let &(reducer, index) = self.groups_with(other).first()?;
-            Some((other, counts(&self.run.group(reducer, index))[missing]))
-                .filter(|&(_, values)| values > 0 && loose(other) == loose(key))
-        })?;
-        let (ours, theirs) = (glimpse(key), glimpse(other));
+        let (other, values) =
+            alike.map(|&(_, n)| self.histogram.get(&self.run, n as usize).0).find_map(|other| {
+                let &(reducer, index) = self.groups_with(other).first()?;
+                Some((other, counts(&self.run.group(reducer, index))[missing]))
+                    .filter(|&(_, values)| values > 0 && loose(other) == loose(key))
+            })?;
+        let ours = preview(key);
+        let theirs = preview(other);
         let difference = match () {
             () if ours.to_lowercase() == theirs.to_lowercase() => "letter case",
             () if Number::parse(&loose(key)).is_some() => "how the number is written",

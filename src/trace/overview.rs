@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Focus, Kind, Shelf, Step, Trace};
-use crate::engine::{Place, Values};
-use crate::text::{clip, count, glimpse, thousands, width};
+use super::{Focus, GroupView, Step, StepKind, Trace};
+use crate::engine::{PairId, Values};
+use crate::text::{clip, count, preview, thousands, width};
 
 /// Past this many pairs, a partition is told by its senders.
 const LISTED_PAIRS: usize = 500;
@@ -50,17 +50,27 @@ struct Drawing<'a> {
 
 impl Trace {
     /// At most `tasks` of each kind with `lines` lines each, chosen to include the step and the focus.
-    pub fn overview(&self, tasks: usize, lines: usize, step: Option<Step>, focus: Option<&Focus>) -> Overview {
+    pub fn overview(
+        &self,
+        tasks: usize,
+        lines: usize,
+        step: Option<Step>,
+        focus: Option<&Focus>,
+    ) -> Overview {
         let drawing = Drawing { trace: self, lines: lines.max(1), step, focus };
         let strands = || focus.into_iter().flat_map(|focus| &focus.path.strands);
         let in_step = |of_mapper: bool| {
-            step.filter(|step| (step.kind.phase() <= super::Phase::Partition || self.shape().map_only) == of_mapper)
-                .map(|step| step.task)
+            step.filter(|step| {
+                (step.kind.phase() <= super::Phase::Partition || self.info().map_only) == of_mapper
+            })
+            .map(|step| step.task)
         };
         let mappers = choose(
             self.run.mappers.len(),
             tasks,
-            in_step(true).into_iter().chain(strands().flat_map(|strand| &strand.sources).map(|place| place.task())),
+            in_step(true)
+                .into_iter()
+                .chain(strands().flat_map(|strand| &strand.sources).map(|id| id.task())),
         );
         let followed = strands().filter_map(|strand| Some(strand.group?.0));
         let reducers = choose(
@@ -76,7 +86,7 @@ impl Trace {
             ("Splits", nodes(&mappers, split)),
             (if self.run.is_combined() { "Map, combine" } else { "Map" }, nodes(&mappers, pairs)),
         ];
-        if self.shape().map_only {
+        if self.info().map_only {
             columns.push(("Output", nodes(&mappers, output)));
         } else {
             columns.extend([
@@ -89,8 +99,11 @@ impl Trace {
             (self.run.mappers.len() - mappers.len(), "more mapper"),
             (self.run.reducers.len() - reducers.len(), "more reducer"),
         ];
-        let mut notes: Vec<String> =
-            hidden.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| format!("{} not shown.", count(n, noun))).collect();
+        let mut notes: Vec<String> = hidden
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, noun)| format!("{} not shown.", count(n, noun)))
+            .collect();
         if self.run.is_combined() && self.run.failure.is_none() {
             notes.push(format!(
                 "With the combiner, {}.",
@@ -126,7 +139,7 @@ fn choose(all: usize, most: usize, wanted: impl Iterator<Item = usize>) -> Vec<u
 
 impl Drawing<'_> {
     /// The current step, if it is one of these kinds in this task.
-    fn step(&self, kinds: &[Kind], task: usize) -> Option<Step> {
+    fn step(&self, kinds: &[StepKind], task: usize) -> Option<Step> {
         self.step.filter(|step| kinds.contains(&step.kind) && step.task == task)
     }
 
@@ -139,18 +152,29 @@ impl Drawing<'_> {
         marked: Option<usize>,
         item: impl Fn(usize) -> Item,
     ) -> Node {
-        let shown = if len > self.lines && self.lines > 1 { self.lines - 1 } else { len.min(self.lines) };
+        let shown =
+            if len > self.lines && self.lines > 1 { self.lines - 1 } else { len.min(self.lines) };
         let anchor = current.as_ref().map(|current| current.start).or(marked).unwrap_or(0);
-        let first =
-            if anchor + 1 < shown { 0 } else { anchor.saturating_sub(shown.saturating_sub(1) / 2).min(len - shown) };
+        let first = if anchor + 1 < shown {
+            0
+        } else {
+            anchor.saturating_sub(shown.saturating_sub(1) / 2).min(len - shown)
+        };
         let is_current = |n| current.as_ref().is_some_and(|current| current.contains(&n));
-        let items = (first..first + shown).map(|n| Item { current: is_current(n), ..item(n) }).collect();
+        let items =
+            (first..first + shown).map(|n| Item { current: is_current(n), ..item(n) }).collect();
         Node { title, reducer: None, items, more: len - shown, current: current.is_some() }
     }
 
     /// The first followed pair that a mapper emitted.
-    fn source(&self, mapper: usize) -> Option<Place> {
-        self.focus?.path.strands.iter().flat_map(|strand| &strand.sources).copied().find(|place| place.task() == mapper)
+    fn source(&self, mapper: usize) -> Option<PairId> {
+        self.focus?
+            .path
+            .strands
+            .iter()
+            .flat_map(|strand| &strand.sources)
+            .copied()
+            .find(|id| id.task() == mapper)
     }
 
     fn followed_group(&self, reducer: usize) -> Option<usize> {
@@ -162,10 +186,11 @@ impl Drawing<'_> {
             .map(|group| group.1)
     }
 
-    fn sent_pair(&self, place: Place) -> Item {
-        let (trace, pair) = (self.trace, self.trace.run.sent.pair(place));
-        let reducer = (!trace.run.reducers.is_empty()).then(|| trace.run.reducer_of(place));
-        let marked = self.focus.is_some_and(|focus| focus.marks_pair(trace, pair.key, place));
+    fn sent_pair(&self, id: PairId) -> Item {
+        let trace = self.trace;
+        let pair = self.trace.run.sent.pair(id);
+        let reducer = (!trace.run.reducers.is_empty()).then(|| trace.run.reducer_of(id));
+        let marked = self.focus.is_some_and(|focus| focus.marks_pair(trace, pair.key, id));
         Item {
             text: format!("{}, {}", trace.show_key(pair.key), trace.show_value(pair.value)),
             reducer,
@@ -181,15 +206,18 @@ fn one(step: Step) -> Range<usize> {
 
 fn split(drawing: &Drawing, mapper: usize) -> Node {
     let trace = drawing.trace;
-    let current = drawing.step(&[Kind::Record], mapper).map(one).or(drawing.step(&[Kind::Split], mapper).map(|_| 0..0));
-    let marked = drawing.source(mapper).and_then(|place| trace.origin(place)).map(|(_, record)| record);
+    let current = drawing
+        .step(&[StepKind::Record], mapper)
+        .map(one)
+        .or(drawing.step(&[StepKind::Split], mapper).map(|_| 0..0));
+    let marked = drawing.source(mapper).and_then(|id| trace.origin(id)).map(|(_, record)| record);
     drawing.node(
         trace.file(mapper).short_name().into(),
         trace.run.mappers[mapper].records.len(),
         current,
         marked,
         |n| Item {
-            text: glimpse(trace.record(mapper, n).text).replace('\t', "  "),
+            text: preview(trace.input_record(mapper, n).text).replace('\t', "  "),
             marked: drawing.focus.is_some_and(|focus| focus.marks_record(trace, mapper, n)),
             ..Item::default()
         },
@@ -197,26 +225,39 @@ fn split(drawing: &Drawing, mapper: usize) -> Node {
 }
 
 fn pairs(drawing: &Drawing, mapper: usize) -> Node {
-    let (trace, title) = (drawing.trace, format!("mapper {mapper}"));
-    let (listing, emitted) = (trace.run.mappers[mapper].sent(), trace.emitted(mapper));
-    let step =
-        drawing.step(&[Kind::Record, Kind::MapEnd, Kind::MapTask, Kind::Fold, Kind::CombineTask, Kind::Send], mapper);
+    let trace = drawing.trace;
+    let title = format!("mapper {mapper}");
+    let listing = trace.run.mappers[mapper].sent();
+    let emitted = trace.emitted(mapper);
+    let step = drawing.step(
+        &[
+            StepKind::Record,
+            StepKind::MapEnd,
+            StepKind::MapTask,
+            StepKind::Combine,
+            StepKind::CombineTask,
+            StepKind::Partition,
+        ],
+        mapper,
+    );
     if !trace.run.is_combined() {
-        let nth = |place: Place| listing.count_while(|earlier| earlier < place);
+        let nth = |id: PairId| listing.count_while(|earlier| earlier < id);
         let current = step.map(|step| {
             trace.group(step).map_or(trace.pairs_of_record(mapper, trace.item(step)), |group| {
-                nth(group.places[0])..nth(group.places[0]) + 1
+                nth(group.ids[0])..nth(group.ids[0]) + 1
             })
         });
         return drawing.node(title, listing.len(), current, drawing.source(mapper).map(nth), |n| {
-            drawing.sent_pair(listing.place(n))
+            drawing.sent_pair(listing.id(n))
         });
     }
-    let current =
-        step.map(|step| trace.group(step).and_then(|group| emitted.find(group.key())).map_or(0..0, |n| n..n + 1));
-    let marked = drawing.source(mapper).and_then(|place| emitted.find(emitted.store.key(place)));
+    let current = step.map(|step| {
+        trace.group(step).and_then(|group| emitted.find(group.key())).map_or(0..0, |n| n..n + 1)
+    });
+    let marked = drawing.source(mapper).and_then(|id| emitted.find(emitted.store.key(id)));
     drawing.node(title, emitted.groups.len(), current, marked, |n| {
-        let (key, sent) = (emitted.get(n).key(), trace.sent(mapper));
+        let key = emitted.get(n).key();
+        let sent = trace.sent(mapper);
         let folded = sent.find(key);
         let text = format!(
             "{}: {} → {}",
@@ -224,76 +265,108 @@ fn pairs(drawing: &Drawing, mapper: usize) -> Node {
             trace.summary(emitted, n),
             folded.map_or("nothing".into(), |group| trace.summary(sent, group))
         );
-        Item { text, ..folded.map(|group| drawing.sent_pair(sent.get(group).places[0])).unwrap_or_default() }
+        Item {
+            text,
+            ..folded.map(|group| drawing.sent_pair(sent.get(group).ids[0])).unwrap_or_default()
+        }
     })
 }
 
 /// A reducer's pairs as they arrive, before they are sorted.
 fn partition(drawing: &Drawing, reducer: usize) -> Node {
-    let (trace, title) = (drawing.trace, format!("partition {reducer}"));
-    let places = trace.received(reducer).groups.places();
-    let node = if places.len() > LISTED_PAIRS {
+    let trace = drawing.trace;
+    let title = format!("partition {reducer}");
+    let ids = trace.received(reducer).groups.ids();
+    let node = if ids.len() > LISTED_PAIRS {
         let senders = trace.senders(reducer);
-        let item =
-            |n: usize| Item { text: format!("{} from m{}", thousands(senders[n].1), senders[n].0), ..Item::default() };
+        let item = |n: usize| Item {
+            text: format!("{} from m{}", thousands(senders[n].1), senders[n].0),
+            ..Item::default()
+        };
         drawing.node(title, senders.len(), None, None, item)
     } else {
-        let mut places = places.to_vec();
+        let mut ids = ids.to_vec();
         // A combiner leaves its pairs in key order.
-        places.sort_by_key(|&place| (place.task(), trace.run.is_combined().then(|| trace.run.sent.key(place)), place));
-        let sent = drawing.step.filter(|step| step.kind == Kind::Send).and_then(|step| trace.group(step));
+        ids.sort_by_key(|&id| {
+            (id.task(), trace.run.is_combined().then(|| trace.run.sent.key(id)), id)
+        });
+        let sent = drawing
+            .step
+            .filter(|step| step.kind == StepKind::Partition)
+            .and_then(|step| trace.group(step));
         let current =
-            sent.and_then(|group| places.iter().position(|&place| place == group.places[0])).map(|n| n..n + 1);
-        let marked = places.iter().position(|&place| drawing.sent_pair(place).marked);
-        drawing.node(title, places.len(), current, marked, |n| drawing.sent_pair(places[n]))
+            sent.and_then(|group| ids.iter().position(|&id| id == group.ids[0])).map(|n| n..n + 1);
+        let marked = ids.iter().position(|&id| drawing.sent_pair(id).marked);
+        drawing.node(title, ids.len(), current, marked, |n| drawing.sent_pair(ids[n]))
     };
     Node { reducer: Some(reducer), ..node }
 }
 
 fn groups(drawing: &Drawing, reducer: usize) -> Node {
-    let (trace, shelf) = (drawing.trace, drawing.trace.received(reducer));
+    let trace = drawing.trace;
+    let shelf = drawing.trace.received(reducer);
     let current = drawing
-        .step(&[Kind::Gather, Kind::Reduce], reducer)
+        .step(&[StepKind::Shuffle, StepKind::Reduce], reducer)
         .map(one)
-        .or(drawing.step(&[Kind::ReduceTask], reducer).map(|_| 0..0));
-    let node =
-        drawing.node(format!("reducer {reducer}"), shelf.groups.len(), current, drawing.followed_group(reducer), |n| {
-            Item {
-                text: format!("{}: {}", trace.show_key(shelf.get(n).key()), both_sides(trace, shelf, n)),
-                marked: drawing.followed_group(reducer) == Some(n),
-                ..Item::default()
-            }
-        });
+        .or(drawing.step(&[StepKind::ReduceTask], reducer).map(|_| 0..0));
+    let node = drawing.node(
+        format!("reducer {reducer}"),
+        shelf.groups.len(),
+        current,
+        drawing.followed_group(reducer),
+        |n| Item {
+            text: format!(
+                "{}: {}",
+                trace.show_key(shelf.get(n).key()),
+                both_sides(trace, shelf, n)
+            ),
+            marked: drawing.followed_group(reducer) == Some(n),
+            ..Item::default()
+        },
+    );
     Node { reducer: Some(reducer), ..node }
 }
 
 /// A group's values. Where a join's are many, the first of each side stands for the rest.
-fn both_sides(trace: &Trace, shelf: Shelf, n: usize) -> String {
+fn both_sides(trace: &Trace, shelf: GroupView, n: usize) -> String {
     let all = trace.summary(shelf, n);
-    if trace.shape().nouns.sides.is_none() || width(&all) <= 52 {
+    if trace.info().join.is_none() || width(&all) <= 52 {
         return all;
     }
     let side = |values: Values| {
-        let first = clip(&trace.show_value(shelf.store.value(*values.places().first()?)), 24);
-        Some(if values.len() > 1 { format!("{first} +{}", thousands(values.len() - 1)) } else { first })
+        let first = clip(&trace.show_value(shelf.store.value(*values.ids().first()?)), 24);
+        Some(if values.len() > 1 {
+            format!("{first} +{}", thousands(values.len() - 1))
+        } else {
+            first
+        })
     };
     <[_; 2]>::from(shelf.get(n).sides()).into_iter().filter_map(side).collect::<Vec<_>>().join(", ")
 }
 
 fn output(drawing: &Drawing, part: usize) -> Node {
-    let (trace, header) = (drawing.trace, drawing.trace.header(part));
+    let trace = drawing.trace;
+    let header = drawing.trace.header(part);
     let line = |row: u64| row as usize + header.iter().len();
     let written = drawing
-        .step(&[Kind::Reduce, Kind::ReduceEnd], part)
+        .step(&[StepKind::Reduce, StepKind::ReduceEnd], part)
         .map(|step| trace.run.reducers[part].rows_of(trace.item(step)));
-    let current =
-        written.map(|rows| line(rows.start)..line(rows.end)).or(drawing.step(&[Kind::Part], part).map(|_| 0..0));
+    let current = written
+        .map(|rows| line(rows.start)..line(rows.end))
+        .or(drawing.step(&[StepKind::Part], part).map(|_| 0..0));
     let marked = drawing.focus.and_then(|focus| focus.first_row(part)).map(line);
-    let node = drawing.node(trace.shape().part_name(part), line(trace.rows(part)), current, marked, |n| {
-        let row = n.checked_sub(line(0)).map(|row| row as u64);
-        let text = row.map_or_else(|| glimpse(header.unwrap_or_default()), |row| trace.row_text(part, row));
-        let marked = drawing.focus.zip(row).is_some_and(|(focus, row)| focus.marks_row(trace, part, row));
-        Item { text: text.replace('\t', "  "), marked, ..Item::default() }
-    });
-    Node { reducer: (!trace.shape().map_only).then_some(part), ..node }
+    let node =
+        drawing.node(trace.info().part_name(part), line(trace.rows(part)), current, marked, |n| {
+            let row = n.checked_sub(line(0)).map(|row| row as u64);
+            let text = row.map_or_else(
+                || preview(header.unwrap_or_default()),
+                |row| trace.row_text(part, row),
+            );
+            let marked = drawing
+                .focus
+                .zip(row)
+                .is_some_and(|(focus, row)| focus.marks_row(trace, part, row));
+            Item { text: text.replace('\t', "  "), marked, ..Item::default() }
+        });
+    Node { reducer: (!trace.info().map_only).then_some(part), ..node }
 }

@@ -1,7 +1,7 @@
 //! What to predict before a step is shown. The right answer always comes from the run.
 
-use super::{Kind, Trace};
-use crate::engine::{Group, Rule};
+use super::{StepKind, Trace};
+use crate::engine::{Group, PartitionStrategy};
 use crate::text::{clip, count, list, thousands};
 
 const CHOICES: usize = 4;
@@ -19,36 +19,49 @@ impl Question {
     /// The choice that is this number, as `reducer 1` or `1 row` is for 1.
     pub fn choice_with(&self, digit: char) -> Option<usize> {
         self.choices.iter().position(|choice| {
-            [format!("reducer {digit}"), format!("{digit} row"), format!("{digit} rows")].contains(choice)
+            [format!("reducer {digit}"), format!("{digit} row"), format!("{digit} rows")]
+                .contains(choice)
         })
     }
 }
 
 impl Trace {
     pub fn question(&self, position: usize) -> Option<Question> {
-        let step = self.timeline.get(position);
+        let step = self.steps.get(position);
         let group = self.group(step).filter(|_| self.fault_at(position).is_none())?;
         let question = match step.kind {
-            Kind::Send => self.which_reducer(&group),
-            Kind::Gather => self.which_values(step.task, &group),
-            Kind::Reduce => self.how_many_rows(step.task, &group),
+            StepKind::Partition => self.which_reducer(&group),
+            StepKind::Shuffle => self.which_values(step.task, &group),
+            StepKind::Reduce => self.how_many_rows(step.task, &group),
             _ => return None,
         };
         (question.choices.len() > 1).then_some(question)
     }
 
     fn which_reducer(&self, group: &Group) -> Question {
-        let (partitioner, key, reducer) = (&self.run.partitioner, group.key(), self.run.reducer_of(group.places[0]));
+        let partitioner = &self.run.partitioner;
+        let key = group.key();
+        let reducer = self.run.reducer_of(group.ids[0]);
         let reducers = partitioner.reducers;
-        let given = match partitioner.rule {
-            Rule::Hash => vec![self.hash_of(key), format!("The reducer is that number mod {reducers}.")],
-            Rule::Own => {
-                let code = self.shape().source.iter().flat_map(|source| source.function("def partitioner("));
-                code.map(|(_, line)| line.to_string()).chain([format!("There are {reducers} reducers.")]).collect()
+        let given = match partitioner.strategy {
+            PartitionStrategy::Hash => {
+                vec![self.hash_of(key), format!("The reducer is that number mod {reducers}.")]
+            }
+            PartitionStrategy::Own => {
+                let code = self.info().source.iter().flat_map(|source| {
+                    source
+                        .opening(crate::engine::Function::Partition)
+                        .map(|opening| source.function(opening))
+                        .unwrap_or_default()
+                });
+                code.map(|(_, line)| line.to_string())
+                    .chain([format!("There are {reducers} reducers.")])
+                    .collect()
             }
             _ => {
                 let near = partitioner.boundaries().iter().skip(reducer.saturating_sub(8)).take(16);
-                let boundaries: Vec<String> = near.map(|boundary| self.name_key(boundary)).collect();
+                let boundaries: Vec<String> =
+                    near.map(|boundary| self.name_key(boundary)).collect();
                 let first = reducer.saturating_sub(8);
                 vec![
                     format!("Boundaries, after reducer {first}: {}", boundaries.join("  ")),
@@ -57,17 +70,28 @@ impl Trace {
             }
         };
         let first = (reducer - reducer % 6).min(reducers.saturating_sub(6));
-        let choices = (first..reducers.min(first + 6)).map(|reducer| format!("reducer {reducer}")).collect();
-        Question { ask: format!("Which reducer gets {}?", self.name_key(key)), given, choices, answer: reducer - first }
+        let choices =
+            (first..reducers.min(first + 6)).map(|reducer| format!("reducer {reducer}")).collect();
+        Question {
+            ask: format!("Which reducer gets {}?", self.name_key(key)),
+            given,
+            choices,
+            answer: reducer - first,
+        }
     }
 
     fn which_values(&self, reducer: usize, group: &Group) -> Question {
-        let (shelf, shares) = (self.received(reducer), self.shares(reducer, group));
-        let made_from = |&place: &crate::engine::Place| {
-            let (mapper, record) = self.origin(place)?;
+        let shelf = self.received(reducer);
+        let shares = self.shares(reducer, group);
+        let made_from = |&id: &crate::engine::PairId| {
+            let (mapper, record) = self.origin(id)?;
             Some(format!(
                 "mapper {mapper} read  {}",
-                clip(&crate::text::glimpse(self.record(mapper, record).text).replace('\t', "  "), 60)
+                clip(
+                    &crate::text::preview(self.input_record(mapper, record).text)
+                        .replace('\t', "  "),
+                    60
+                )
             ))
         };
         let path = self.path(&super::Subject::Key(group.key().into()));
@@ -75,40 +99,49 @@ impl Trace {
             path.strands.iter().flat_map(|strand| &strand.sources).filter_map(made_from).collect();
         given.dedup();
         if given.len() > 8 || given.is_empty() {
-            given = vec![format!("It was emitted by mapper {}.", list(shares.iter().map(|(mapper, _)| mapper)))];
+            given = vec![format!(
+                "It was emitted by mapper {}.",
+                list(shares.iter().map(|(mapper, _)| mapper))
+            )];
         }
         // The likely mistakes: only one mapper's values, or another key's.
-        let partial = shares
-            .iter()
-            .take(2)
-            .map(|(mapper, share)| self.summary(self.sent(*mapper), self.sent(*mapper).groups.holding(share.start)));
+        let partial = shares.iter().take(2).map(|(mapper, share)| {
+            self.summary(self.sent(*mapper), self.sent(*mapper).groups.holding(share.start))
+        });
         let others = (0..shelf.groups.len())
             .cycle()
             .skip(group.index + 1)
             .take(shelf.groups.len().min(12))
             .map(|other| self.summary(shelf, other));
         let right = self.summary(shelf, group.index);
-        let wrong = partial.chain(others).chain([format!("{right}, {}", self.show_value(group.pair(0).value))]);
+        let wrong = partial
+            .chain(others)
+            .chain([format!("{right}, {}", self.show_value(group.pair(0).value))]);
         let mut choices = distinct(right.clone(), wrong);
-        fastrand::Rng::with_seed(self.run.partitioner.hash(group.key()) as u64).shuffle(&mut choices);
+        fastrand::Rng::with_seed(self.run.partitioner.hash(group.key()) as u64)
+            .shuffle(&mut choices);
         let answer = choices.iter().position(|choice| *choice == right).unwrap_or(0);
-        Question { ask: format!("Which values meet under {}?", self.name_key(group.key())), given, choices, answer }
+        Question {
+            ask: format!("Which values meet under {}?", self.name_key(group.key())),
+            given,
+            choices,
+            answer,
+        }
     }
 
     fn how_many_rows(&self, reducer: usize, group: &Group) -> Question {
         let rows = self.run.reducers[reducer].rows_of(group.index);
-        let (rows, values) = (rows.end - rows.start, group.len() as u64);
+        let rows = rows.end - rows.start;
+        let values = group.len() as u64;
         let mut numbers = distinct(rows, [values, 0, 1, rows + 2, rows + 1, 3].into_iter());
         numbers.sort_unstable();
-        let mut given =
-            vec![format!("Its {}:", count(values, "value")), self.summary(self.received(reducer), group.index)];
-        given.extend(
-            self.shape()
-                .nouns
-                .sides
-                .as_ref()
-                .map(|_| format!("The kind of join: {}.", self.shape().variant.as_deref().unwrap_or("inner join"))),
-        );
+        let mut given = vec![
+            format!("Its {}:", count(values, "value")),
+            self.summary(self.received(reducer), group.index),
+        ];
+        given.extend(self.info().join.as_ref().map(|_| {
+            format!("The kind of join: {}.", self.info().variant.as_deref().unwrap_or("inner join"))
+        }));
         Question {
             ask: format!("How many rows come out of {}?", self.name_key(group.key())),
             given,

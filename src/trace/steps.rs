@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Run, Stage, Tasks};
+use super::run::Run;
+use crate::engine::{Granularity, Stage};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,12 +20,13 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub const ALL: [Self; 6] = [Self::Input, Self::Map, Self::Partition, Self::Shuffle, Self::Reduce, Self::Output];
+    pub const ALL: [Self; 6] =
+        [Self::Input, Self::Map, Self::Partition, Self::Shuffle, Self::Reduce, Self::Output];
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum StepKind {
     /// The untouched input.
     Start,
     Split,
@@ -35,12 +37,15 @@ pub enum Kind {
     /// A Streaming mapper, from start to end.
     MapTask,
     /// The combiner folds one group.
-    Fold,
+    #[serde(rename = "fold")]
+    Combine,
     CombineTask,
     /// One mapper sends one key's pairs to a reducer.
-    Send,
+    #[serde(rename = "send")]
+    Partition,
     /// One key's values come together.
-    Gather,
+    #[serde(rename = "gather")]
+    Shuffle,
     /// One group becomes output.
     Reduce,
     ReduceEnd,
@@ -49,13 +54,15 @@ pub enum Kind {
     Counters,
 }
 
-impl Kind {
+impl StepKind {
     pub fn phase(self) -> Phase {
         match self {
             Self::Start | Self::Split => Phase::Input,
-            Self::Record | Self::MapEnd | Self::MapTask | Self::Fold | Self::CombineTask => Phase::Map,
-            Self::Send => Phase::Partition,
-            Self::Gather => Phase::Shuffle,
+            Self::Record | Self::MapEnd | Self::MapTask | Self::Combine | Self::CombineTask => {
+                Phase::Map
+            }
+            Self::Partition => Phase::Partition,
+            Self::Shuffle => Phase::Shuffle,
             Self::Reduce | Self::ReduceEnd | Self::ReduceTask => Phase::Reduce,
             Self::Part | Self::Counters => Phase::Output,
         }
@@ -64,7 +71,7 @@ impl Kind {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Step {
-    pub kind: Kind,
+    pub kind: StepKind,
     /// The mapper or reducer.
     pub task: usize,
     /// Which of that task's records or groups.
@@ -73,62 +80,85 @@ pub struct Step {
 
 /// Holds one stretch for each task and kind of step, however many steps that makes.
 #[derive(Default)]
-pub struct Timeline {
+pub struct Steps {
     /// Each stretch's first position, with its kind and task.
-    stretches: Vec<(usize, Kind, usize)>,
-    spans: HashMap<(Kind, usize), (usize, usize)>,
+    stretches: Vec<(usize, StepKind, usize)>,
+    spans: HashMap<(StepKind, usize), (usize, usize)>,
     len: usize,
 }
 
-impl Timeline {
+impl Steps {
     pub(super) fn new(run: &Run) -> Self {
-        let (mut line, shape) = (Self::default(), run.job.shape());
-        let streaming = shape.tasks == Tasks::Streaming;
-        let (map_final, reduce_final) = if let Tasks::Traced { map_final, reduce_final } = shape.tasks {
-            (map_final, reduce_final)
-        } else {
-            (false, false)
-        };
+        let mut line = Self::default();
+        let info = run.job.info();
+        let streaming = info.capabilities.lineage == Granularity::Task;
+        let map_final = info.capabilities.hooks.map_cleanup.is_some();
+        let reduce_final = info.capabilities.hooks.reduce_cleanup.is_some();
         let failed = |stage, task| {
-            run.failure.as_ref().filter(|it| it.stage == stage && it.task == task).map(|it| it.fault.index)
+            run.failure
+                .as_ref()
+                .filter(|it| it.stage == stage && it.task == task)
+                .map(|it| it.fault.index)
         };
-        line.add(Kind::Start, 0, 1);
-        (0..run.mappers.len()).for_each(|task| line.add(Kind::Split, task, 1));
+        line.add(StepKind::Start, 0, 1);
+        (0..run.mappers.len()).for_each(|task| line.add(StepKind::Split, task, 1));
         for (task, mapper) in run.mappers.iter().enumerate() {
             let records = if streaming { 0 } else { mapper.records.len() };
-            let end = if streaming { Kind::MapTask } else { Kind::MapEnd };
-            if line.add_task([Kind::Record, end], task, records, streaming || map_final, failed(Stage::Map, task)) {
+            let end = if streaming { StepKind::MapTask } else { StepKind::MapEnd };
+            if line.add_task(
+                [StepKind::Record, end],
+                task,
+                records,
+                streaming || map_final,
+                failed(Stage::Map, task),
+            ) {
                 return line;
             }
             if mapper.combined.is_some() {
                 let folds = if streaming { 0 } else { mapper.emitted.groups.len() };
-                if line.add_task([Kind::Fold, Kind::CombineTask], task, folds, streaming, failed(Stage::Combine, task))
-                {
+                if line.add_task(
+                    [StepKind::Combine, StepKind::CombineTask],
+                    task,
+                    folds,
+                    streaming,
+                    failed(Stage::Combine, task),
+                ) {
                     return line;
                 }
             }
         }
-        if !shape.map_only {
-            run.mappers
-                .iter()
-                .enumerate()
-                .for_each(|(task, mapper)| line.add(Kind::Send, task, mapper.sent().groups.len()));
+        if !info.map_only {
+            run.mappers.iter().enumerate().for_each(|(task, mapper)| {
+                line.add(StepKind::Partition, task, mapper.sent().groups.len())
+            });
         }
-        run.reducers.iter().enumerate().for_each(|(task, reducer)| line.add(Kind::Gather, task, reducer.groups.len()));
+        run.reducers
+            .iter()
+            .enumerate()
+            .for_each(|(task, reducer)| line.add(StepKind::Shuffle, task, reducer.groups.len()));
         for (task, reducer) in run.reducers.iter().enumerate() {
-            let (groups, end) = if streaming { (0, Kind::ReduceTask) } else { (reducer.groups.len(), Kind::ReduceEnd) };
-            if line.add_task([Kind::Reduce, end], task, groups, streaming || reduce_final, failed(Stage::Reduce, task))
-            {
+            let (groups, end) = if streaming {
+                (0, StepKind::ReduceTask)
+            } else {
+                (reducer.groups.len(), StepKind::ReduceEnd)
+            };
+            if line.add_task(
+                [StepKind::Reduce, end],
+                task,
+                groups,
+                streaming || reduce_final,
+                failed(Stage::Reduce, task),
+            ) {
                 return line;
             }
         }
-        let parts = if shape.map_only { run.mappers.len() } else { run.reducers.len() };
-        (0..parts).for_each(|part| line.add(Kind::Part, part, 1));
-        line.add(Kind::Counters, 0, 1);
+        let parts = if info.map_only { run.mappers.len() } else { run.reducers.len() };
+        (0..parts).for_each(|part| line.add(StepKind::Part, part, 1));
+        line.add(StepKind::Counters, 0, 1);
         line
     }
 
-    fn add(&mut self, kind: Kind, task: usize, steps: usize) {
+    fn add(&mut self, kind: StepKind, task: usize, steps: usize) {
         if steps > 0 {
             self.stretches.push((self.len, kind, task));
             self.spans.insert((kind, task), (self.len, steps));
@@ -139,7 +169,7 @@ impl Timeline {
     /// Adds a task's items and its end, up to the one that failed. Returns whether one did.
     fn add_task(
         &mut self,
-        [item, end]: [Kind; 2],
+        [item, end]: [StepKind; 2],
         task: usize,
         items: usize,
         has_end: bool,
@@ -156,18 +186,24 @@ impl Timeline {
     }
 
     pub fn get(&self, position: usize) -> Step {
-        let (first, kind, task) = self.stretches[self.stretches.partition_point(|&(first, ..)| first <= position) - 1];
+        let (first, kind, task) =
+            self.stretches[self.stretches.partition_point(|&(first, ..)| first <= position) - 1];
         Step { kind, task, index: position.min(self.last()) - first }
     }
 
-    pub fn position(&self, kind: Kind, task: usize, index: usize) -> Option<usize> {
-        self.spans.get(&(kind, task)).filter(|&&(_, steps)| index < steps).map(|(first, _)| first + index)
+    pub fn position(&self, kind: StepKind, task: usize, index: usize) -> Option<usize> {
+        self.spans
+            .get(&(kind, task))
+            .filter(|&&(_, steps)| index < steps)
+            .map(|(first, _)| first + index)
     }
 
     /// The steps of a phase. They are none for a phase that the run does not have.
     pub fn phase(&self, phase: Phase) -> std::ops::Range<usize> {
         let start = |at: usize| self.stretches.get(at).map_or(self.len, |&(first, ..)| first);
-        let count = |test: &dyn Fn(Phase) -> bool| self.stretches.partition_point(|&(_, kind, _)| test(kind.phase()));
+        let count = |test: &dyn Fn(Phase) -> bool| {
+            self.stretches.partition_point(|&(_, kind, _)| test(kind.phase()))
+        };
         start(count(&|other| other < phase))..start(count(&|other| other <= phase))
     }
 }

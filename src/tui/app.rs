@@ -14,7 +14,7 @@ use super::keys::{self, Action, Context};
 use super::modes::{Mode, Picker};
 use super::worker::{Finished, Then, Work};
 use super::{Opener, view};
-use crate::control::Control;
+use crate::run_handle::RunHandle;
 use crate::scenario::Machine;
 
 pub struct App {
@@ -45,7 +45,7 @@ pub enum Notice {
 }
 
 pub struct Busy {
-    pub control: Arc<Control>,
+    pub run_handle: Arc<RunHandle>,
     pub since: Instant,
     /// What Esc does besides cancelling.
     on_cancel: Then,
@@ -100,8 +100,10 @@ impl App {
             Event::Resize(columns, rows) => return self.area = Rect::new(0, 0, columns, rows),
             _ if self.has_unseen_question() => return,
             // Windows also reports each release.
-            Event::Key(key) if key.kind != KeyEventKind::Release => keys::action(self.context(), key)
-                .filter(|_| !self.modes.last().is_some_and(|mode| mode.takes_as_text(key))),
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                keys::action(self.context(), key)
+                    .filter(|_| !self.modes.last().is_some_and(|mode| mode.takes_as_text(key)))
+            }
             Event::Paste(_) => None,
             _ => return,
         };
@@ -112,7 +114,8 @@ impl App {
                 Some(Action::Suspend) => {}
                 // Another setting need not wait for a run that it will replace.
                 Some(Action::Change(_))
-                    if self.queued.is_empty() && self.explorer.as_ref().is_some_and(Explorer::is_changing) => {}
+                    if self.queued.is_empty()
+                        && self.explorer.as_ref().is_some_and(Explorer::is_changing) => {}
                 _ => return self.queued.push_back(event),
             }
         }
@@ -120,9 +123,13 @@ impl App {
         match action {
             Some(Action::Suspend) => self.suspended = true,
             // Help over an editor only closes, since the editor's text is not applied yet.
-            Some(Action::Quit) if matches!(self.modes[..], [Mode::Editor(_), ..]) => drop(self.modes.pop()),
+            Some(Action::Quit) if matches!(self.modes[..], [Mode::Editor(_), ..]) => {
+                drop(self.modes.pop())
+            }
             Some(Action::Quit) => self.leave(|app| app.exit = Some(None)),
-            Some(Action::Help) if !matches!(self.modes.last(), Some(Mode::Help(_))) => self.show_help(),
+            Some(Action::Help) if !matches!(self.modes.last(), Some(Mode::Help(_))) => {
+                self.show_help()
+            }
             _ => match (self.modes.pop(), action) {
                 (Some(mode), _) => mode.handle(self, action, event),
                 (None, Some(action)) => self.act(action),
@@ -139,18 +146,22 @@ impl App {
     /// Starts slow work in place of any other, and passes its result to `then`.
     pub(super) fn spawn<T: Send + 'static>(
         &mut self,
-        task: impl FnOnce(&Control) -> T + Send + 'static,
+        task: impl FnOnce(&RunHandle) -> T + Send + 'static,
         then: impl FnOnce(&mut Self, T) + Send + 'static,
         on_cancel: impl FnOnce(&mut Self) + Send + 'static,
     ) {
-        let control = Arc::<Control>::default();
-        let busy = Busy { control: Arc::clone(&control), since: Instant::now(), on_cancel: Box::new(on_cancel) };
-        self.busy.replace(busy).inspect(|replaced| replaced.control.cancel());
-        let task = move |control: &Control| -> Then {
-            let result = task(control);
+        let run_handle = Arc::<RunHandle>::default();
+        let busy = Busy {
+            run_handle: Arc::clone(&run_handle),
+            since: Instant::now(),
+            on_cancel: Box::new(on_cancel),
+        };
+        self.busy.replace(busy).inspect(|replaced| replaced.run_handle.cancel());
+        let task = move |run_handle: &RunHandle| -> Then {
+            let result = task(run_handle);
             Box::new(move |app| then(app, result))
         };
-        self.unsent = Some(Work { control, task: Box::new(task) });
+        self.unsent = Some(Work { run_handle, task: Box::new(task) });
     }
 
     pub(super) fn take_work(&mut self) -> Option<Work> {
@@ -158,7 +169,7 @@ impl App {
     }
 
     pub(super) fn finish(&mut self, finished: Finished) {
-        if self.busy.take_if(|busy| Arc::ptr_eq(&busy.control, &finished.control)).is_some() {
+        if self.busy.take_if(|busy| Arc::ptr_eq(&busy.run_handle, &finished.run_handle)).is_some() {
             (finished.then)(self);
             std::mem::take(&mut self.queued).into_iter().for_each(|event| self.handle(event));
         }
@@ -173,7 +184,7 @@ impl App {
 
     fn cancel(&mut self) {
         if let Some(busy) = self.busy.take() {
-            busy.control.cancel();
+            busy.run_handle.cancel();
             self.queued.clear();
             self.notice = Some(Notice::Info("Cancelled.".into()));
             (busy.on_cancel)(self);
@@ -191,7 +202,8 @@ impl App {
     /// Plays on, or notices that one of the job's files has changed. Returns whether to draw.
     pub fn tick(&mut self) -> bool {
         self.busy.is_some()
-            || (self.modes.is_empty() && (self.reload_changed_job() || self.rerun_if_files_changed() || self.play_on()))
+            || (self.modes.is_empty()
+                && (self.reload_changed_job() || self.rerun_if_files_changed() || self.play_on()))
     }
 
     pub(super) fn problem(&mut self, message: impl std::fmt::Display) {

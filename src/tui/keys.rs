@@ -90,7 +90,11 @@ pub struct Row {
     footer: Option<(&'static str, &'static str, u8)>,
 }
 
-const fn row(contexts: &'static [Context], binds: &'static [(&'static str, Action)], help: &'static str) -> Row {
+const fn row(
+    contexts: &'static [Context],
+    binds: &'static [(&'static str, Action)],
+    help: &'static str,
+) -> Row {
     Row { contexts, binds, help, footer: None }
 }
 
@@ -110,8 +114,17 @@ use Context as In;
 
 const STEPPING: &[Context] = &[In::Steps, In::Tour];
 const WATCHING: &[Context] = &[In::Steps, In::Tour, In::Lab];
-const NOT_TYPING: &[Context] =
-    &[In::Picker, In::Steps, In::Tour, In::Lab, In::Boundaries, In::Columns, In::Question, In::Findings, In::Page];
+const NOT_TYPING: &[Context] = &[
+    In::Picker,
+    In::Steps,
+    In::Tour,
+    In::Lab,
+    In::Boundaries,
+    In::Columns,
+    In::Question,
+    In::Findings,
+    In::Page,
+];
 const STEP: &[(&str, Action)] = &[("→ l Space PgDn", Forward), ("← h PgUp", Backward)];
 const ROWS: &[(&str, Action)] = &[("↑ k", Up), ("↓ j", Down)];
 const TAB: &[(&str, Action)] = &[("Tab", Switch(1)), ("Shift-Tab", Switch(-1))];
@@ -208,7 +221,12 @@ pub fn footer(
         .filter(|row| row.binds.iter().all(|&(_, action)| Some(action) != idle))
         .filter_map(hint)
         .collect();
-    while hints.iter().map(|(keys, text, _)| crate::text::width(keys) + text.len() + 3).sum::<usize>() > columns + 1 {
+    while hints
+        .iter()
+        .map(|(keys, text, _)| crate::text::width(keys) + text.len() + 3)
+        .sum::<usize>()
+        > columns + 1
+    {
         let Some(latest) = (0..hints.len()).max_by_key(|&n| hints[n].2) else { break };
         hints.remove(latest);
     }
@@ -218,7 +236,9 @@ pub fn footer(
 /// Some terminals send Backspace as `^H`, which arrives as Ctrl-H.
 pub fn normalize(event: Event) -> Event {
     match event {
-        Event::Key(key) if key.code == KeyCode::Char('h') && key.modifiers == KeyModifiers::CONTROL => {
+        Event::Key(key)
+            if key.code == KeyCode::Char('h') && key.modifiers == KeyModifiers::CONTROL =>
+        {
             Event::Key(KeyEvent { code: KeyCode::Backspace, modifiers: KeyModifiers::NONE, ..key })
         }
         other => other,
@@ -227,7 +247,8 @@ pub fn normalize(event: Event) -> Event {
 
 /// The character that a key types. Windows reports AltGr as Ctrl with Alt.
 pub fn typed(key: KeyEvent) -> Option<char> {
-    let is_chord = key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT);
+    let is_chord =
+        key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT);
     key.code.as_char().filter(|_| !is_chord)
 }
 

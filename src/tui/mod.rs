@@ -53,7 +53,9 @@ pub fn run(machine: Machine, opener: Option<Opener>) -> Result<()> {
     let mut terminal = Terminal::open(sender.clone())?;
     let worker = Worker::start(sender)?;
     let mut app = App::new(machine, opener, terminal.size()?);
-    let (mut changed, mut tick, mut ended) = (true, None, false);
+    let mut changed = true;
+    let mut tick = None;
+    let mut ended = false;
     let mut woken = Instant::now();
     while !app.has_quit() && !ended {
         let started = app.take_work().map(|work| worker.send(work)).is_some();

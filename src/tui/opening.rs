@@ -7,15 +7,15 @@ use anyhow::Result;
 use super::App;
 use super::explorer::{Explorer, Tour};
 use super::modes::Confirm;
-use crate::control::Control;
 use crate::jobs::Script;
 use crate::lesson::Lesson;
+use crate::run_handle::RunHandle;
 use crate::scenario::{Machine, Saved, Scenario};
 use crate::text::{clip, list, printable};
 use crate::trace::Anchor;
 
 /// Reads whatever has to be read, off the drawing thread. It runs no job.
-pub type Opener = Box<dyn FnOnce(&Control) -> Result<Opened> + Send>;
+pub type Opener = Box<dyn FnOnce(&RunHandle) -> Result<Opened> + Send>;
 
 pub struct Opened {
     pub scenario: Scenario,
@@ -47,9 +47,14 @@ impl Opened {
         }
     }
 
-    pub fn saved(saved: &Saved, file: Option<PathBuf>, machine: &Machine, control: &Control) -> Result<Self> {
+    pub fn saved(
+        saved: &Saved,
+        file: Option<PathBuf>,
+        machine: &Machine,
+        run_handle: &RunHandle,
+    ) -> Result<Self> {
         let lesson = Lesson::of(saved)?;
-        let scenario = saved.scenario(machine, control)?;
+        let scenario = saved.scenario(machine, run_handle)?;
         let mut foreign_code = scenario.foreign_code();
         if let Some(lesson) = &lesson {
             foreign_code.extend(lesson.edited_code(&scenario)?);
@@ -65,8 +70,8 @@ impl Opened {
     }
 
     /// A bundled lesson's edits are bundled code too.
-    pub fn bundled(saved: &Saved, machine: &Machine, control: &Control) -> Result<Self> {
-        Ok(Self { foreign_code: Vec::new(), ..Self::saved(saved, None, machine, control)? })
+    pub fn bundled(saved: &Saved, machine: &Machine, run_handle: &RunHandle) -> Result<Self> {
+        Ok(Self { foreign_code: Vec::new(), ..Self::saved(saved, None, machine, run_handle)? })
     }
 }
 
@@ -85,20 +90,27 @@ impl App {
         let question = format!(
             "This file brings {names}, shown below. That could run with your rights, and do anything that you can. Run it?"
         );
-        let section = |script: &Script| format!("# {}\n{}\n", printable(&script.name), script.code.trim_end());
+        let section = |script: &Script| {
+            format!("# {}\n{}\n", printable(&script.name), script.code.trim_end())
+        };
         let sections: Vec<String> = opened.foreign_code.iter().map(section).collect();
         self.ask(Confirm::new(question, |app| app.begin(opened)).showing(&sections.join("\n")));
         self.unseen_question.set(true);
     }
 
-    pub(super) fn begin(&mut self, Opened { scenario, position, lesson, file, changed_files, .. }: Opened) {
+    pub(super) fn begin(
+        &mut self,
+        Opened { scenario, position, lesson, file, changed_files, .. }: Opened,
+    ) {
         let tour = lesson.map(|lesson| Tour::new(lesson, scenario.clone()));
         let has_tour = tour.is_some();
         let mut explorer = Explorer::new(scenario.clone(), tour, file);
         if !changed_files.is_empty() {
             let verb = if changed_files.len() == 1 { "has" } else { "have" };
-            explorer.warning =
-                Some(format!("{} {verb} changed since this run was saved. Esc hides this.", list(changed_files)));
+            explorer.warning = Some(format!(
+                "{} {verb} changed since this run was saved. Esc hides this.",
+                list(changed_files)
+            ));
         }
         self.explorer = Some(explorer);
         if has_tour { self.visit_stop(0, false) } else { self.adopt(scenario, position, |_| {}) }

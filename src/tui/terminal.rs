@@ -34,7 +34,8 @@ impl Terminal {
         listen_for_signals(messages.clone())?;
         #[cfg(unix)]
         restore_on_abort()?;
-        let screen = Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        let screen =
+            Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
         let colours = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let terminal = Self { screen: std::mem::ManuallyDrop::new(screen), colours };
         take().context("the explorer needs a terminal. Without one, use `mrlens run`")?;
@@ -146,7 +147,8 @@ fn restore_on_abort() -> io::Result<()> {
 #[cfg(unix)]
 fn listen_for_signals(messages: Sender<Message>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
-    let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGXFSZ])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGXFSZ])?;
     thread::Builder::new().spawn(move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             messages.send(if signal == SIGTSTP { Message::Suspend } else { Message::End }).ok();

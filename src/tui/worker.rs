@@ -7,25 +7,25 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{App, Message};
-use crate::control::Control;
+use crate::run_handle::RunHandle;
 
 /// What to do with the result, back on the drawing thread.
 pub type Then = Box<dyn FnOnce(&mut App) + Send>;
 
 pub struct Work {
-    pub control: Arc<Control>,
-    pub task: Box<dyn FnOnce(&Control) -> Then + Send>,
+    pub run_handle: Arc<RunHandle>,
+    pub task: Box<dyn FnOnce(&RunHandle) -> Then + Send>,
 }
 
 pub struct Finished {
     /// Tells which work this was.
-    pub control: Arc<Control>,
+    pub run_handle: Arc<RunHandle>,
     pub then: Then,
 }
 
 impl Work {
     pub fn run(self) -> Finished {
-        Finished { then: (self.task)(&self.control), control: self.control }
+        Finished { then: (self.task)(&self.run_handle), run_handle: self.run_handle }
     }
 }
 
@@ -36,11 +36,13 @@ pub struct Worker {
 
 impl Worker {
     pub(super) fn start(results: Sender<Message>) -> Result<Self> {
-        let ((queue, waiting), (running, stopped)) = (mpsc::channel::<Work>(), mpsc::channel());
+        let (queue, waiting) = mpsc::channel::<Work>();
+        let (running, stopped) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             let _until_the_end = running;
-            for work in waiting.iter().filter(|work| work.control.check().is_ok()) {
-                let finished = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work.run()));
+            for work in waiting.iter().filter(|work| work.run_handle.check().is_ok()) {
+                let finished =
+                    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work.run()));
                 results.send(finished.map_or(Message::End, Message::Finished)).ok();
             }
         })?;

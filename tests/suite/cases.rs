@@ -20,7 +20,9 @@ pub fn bash(command: &str, folder: &Path) -> Output {
     let binaries = Path::new(env!("CARGO_BIN_EXE_mrlens")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut bash = Command::new("bash");
-    bash.args(["-o", "pipefail", "-c", &format!("{PRELUDE}{command}")]).env("PATH", path).env_remove("PYTHONHASHSEED");
+    bash.args(["-o", "pipefail", "-c", &format!("{PRELUDE}{command}")])
+        .env("PATH", path)
+        .env_remove("PYTHONHASHSEED");
     bash.current_dir(folder).stdin(Stdio::null()).output().unwrap()
 }
 
@@ -35,19 +37,34 @@ fn run_folder(name: &str) {
 
 fn failure(case: &str, folder: &Path) -> Option<String> {
     let (command, rest) = case.split_once('\n').unwrap_or((case, ""));
-    let expected: String =
-        rest.split('\n').filter_map(|line| line.strip_prefix("  ")).map(|line| format!("{line}\n")).collect();
+    let expected: String = rest
+        .split('\n')
+        .filter_map(|line| line.strip_prefix("  "))
+        .map(|line| format!("{line}\n"))
+        .collect();
     let words: Vec<&str> = rest.lines().filter_map(|line| line.strip_prefix("! ")).collect();
     let scratch = tempfile::tempdir().unwrap();
-    assert!(Command::new("cp").arg("-R").arg(folder.join(".")).arg(scratch.path()).status().unwrap().success());
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .arg(folder.join("."))
+            .arg(scratch.path())
+            .status()
+            .unwrap()
+            .success()
+    );
     let output = bash(command, scratch.path());
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let codes: &[i32] = if words.is_empty() { &[0] } else { &[1, 2] };
     let passes = output.status.code().is_some_and(|code| codes.contains(&code))
         && stdout == expected
         && words.iter().all(|word| stderr.to_lowercase().contains(&word.to_lowercase()));
     (!passes).then(|| {
-        format!("$ {command}\nwanted:\n{expected}{words:?}\ngot {}:\n{stdout:.600}{stderr:.600}", output.status)
+        format!(
+            "$ {command}\nwanted:\n{expected}{words:?}\ngot {}:\n{stdout:.600}{stderr:.600}",
+            output.status
+        )
     })
 }
 

@@ -18,11 +18,14 @@ fn page(name: &str) -> String {
 
 /// Writes a page's titled blocks as files, and runs its console blocks, in order. Returns the folder.
 fn follow(name: &str) -> tempfile::TempDir {
-    let (page, folder) = (page(name), tempfile::tempdir().unwrap());
+    let page = page(name);
+    let folder = tempfile::tempdir().unwrap();
     for link in ["README.md", "samples"] {
         std::os::unix::fs::symlink(Path::new(ROOT).join(link), folder.path().join(link)).unwrap();
     }
-    for (kind, body) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+    for (kind, body) in
+        page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    {
         if let Some(path) = kind.split_once("title=").map(|(_, title)| folder.path().join(title)) {
             fs::write(&path, fs::read_to_string(&path).unwrap_or_default() + body).unwrap();
         }
@@ -30,9 +33,13 @@ fn follow(name: &str) -> tempfile::TempDir {
             body.split("$ ").filter(|_| kind == "console").filter_map(|case| case.split_once('\n'))
         {
             let output = bash(command, folder.path());
-            let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+            let [stdout, stderr] =
+                [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
             // The explorer looks for a terminal only once its arguments are good.
-            assert!(output.status.success() || stderr.contains("needs a terminal"), "{command}: {stderr}");
+            assert!(
+                output.status.success() || stderr.contains("needs a terminal"),
+                "{command}: {stderr}"
+            );
             assert!(expected.is_empty() || stdout == expected, "{command}: {stdout}");
         }
     }
@@ -52,15 +59,17 @@ fn the_tutorial_ends_in_a_working_join() {
 #[test]
 fn the_example_lesson_plays() {
     let saved = Saved::read(&follow("docs/teaching.md").path().join("my-lesson.json")).unwrap();
-    let mut driver =
-        Driver::start(Some(Box::new(move |control| Opened::saved(&saved, None, &Machine::default(), control))));
+    let mut driver = Driver::start(Some(Box::new(move |run_handle| {
+        Opened::saved(&saved, None, &Machine::default(), run_handle)
+    })));
     driver.press("Right*3").shows("3 reducers").shows("they still do");
 }
 
 #[test]
 fn the_readme_lists_the_keys_of_the_key_table() {
     let cell = |row: &keys::Row| {
-        let keys: Vec<String> = row.keys().iter().map(|keys| format!("`{}`", keys.replace(' ', "` `"))).collect();
+        let keys: Vec<String> =
+            row.keys().iter().map(|keys| format!("`{}`", keys.replace(' ', "` `"))).collect();
         format!("| {} | {} ", keys.join(", "), row.help)
     };
     let cells: Vec<String> = keys::rows(Context::Steps).map(cell).collect();

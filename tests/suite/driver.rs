@@ -16,14 +16,17 @@ pub struct Driver {
 
 /// A bundled job on a sample, as `job` or `job/sample`.
 pub fn sample(name: &str) -> Scenario {
-    let (job, dataset) = name.split_once('/').map_or((name, None), |(job, dataset)| (job, Some(dataset)));
+    let (job, dataset) =
+        name.split_once('/').map_or((name, None), |(job, dataset)| (job, Some(dataset)));
     let job = samples::bundled(job).unwrap();
     job.scenario(job.dataset(dataset).unwrap())
 }
 
 pub fn opener(path: &Path) -> Opener {
     let path = path.to_path_buf();
-    Box::new(move |control| Opened::saved(&Saved::read(&path)?, Some(path), &Machine::default(), control))
+    Box::new(move |run_handle| {
+        Opened::saved(&Saved::read(&path)?, Some(path), &Machine::default(), run_handle)
+    })
 }
 
 pub fn key(name: &str) -> Event {
@@ -42,7 +45,10 @@ pub fn key(name: &str) -> Event {
         "Backspace" => KeyCode::Backspace,
         other => KeyCode::Char(other.parse().unwrap()),
     };
-    Event::Key(KeyEvent::new(code, if name.starts_with("Ctrl-") { KeyModifiers::CONTROL } else { KeyModifiers::NONE }))
+    Event::Key(KeyEvent::new(
+        code,
+        if name.starts_with("Ctrl-") { KeyModifiers::CONTROL } else { KeyModifiers::NONE },
+    ))
 }
 
 impl Driver {
@@ -74,7 +80,9 @@ impl Driver {
     /// Key names with spaces between them. `Right*3` presses one three times.
     pub fn press(&mut self, keys: &str) -> &mut Self {
         for word in keys.split_whitespace() {
-            let (name, times) = word.split_once('*').map_or((word, 1), |(name, times)| (name, times.parse().unwrap()));
+            let (name, times) = word
+                .split_once('*')
+                .map_or((word, 1), |(name, times)| (name, times.parse().unwrap()));
             (0..times).for_each(|_| _ = self.send(key(name)));
         }
         self
@@ -97,7 +105,8 @@ impl Driver {
 
     pub fn screen(&self) -> String {
         let line = |cells: &[ratatui::buffer::Cell]| {
-            let (mut text, mut covered) = (String::new(), 0);
+            let mut text = String::new();
+            let mut covered = 0;
             for cell in cells {
                 if covered == 0 {
                     text += cell.symbol();

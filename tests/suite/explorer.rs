@@ -7,7 +7,10 @@ use mrlens::scenario::{Saved, Scenario};
 use crate::driver::{Driver, key, sample};
 
 fn on_text(job: &str, text: &str) -> Driver {
-    Driver::open(Scenario::new(JobSpec::builtin(job).unwrap(), Input::from_texts([("in.txt", text)])).spread_out())
+    Driver::open(
+        Scenario::new(JobSpec::builtin(job).unwrap(), Input::from_texts([("in.txt", text)]))
+            .with_demo_defaults(),
+    )
 }
 
 #[test]
@@ -15,7 +18,8 @@ fn stepping_back_shows_exactly_the_earlier_screen() {
     let mut random = fastrand::Rng::with_seed(1);
     for name in ["wordcount", "dedup", "sort", "self-join", "join/orders", "top-n", "pagerank"] {
         let mut driver = Driver::sample(name);
-        (0..4).for_each(|_| _ = driver.press(random.choice(["r", "m", "c", "x", "p", "v"]).unwrap()));
+        (0..4)
+            .for_each(|_| _ = driver.press(random.choice(["r", "m", "c", "x", "p", "v"]).unwrap()));
         let mut seen = vec![driver.press("Home").buffer()];
         while driver.press("Right").buffer() != seen[seen.len() - 1] {
             seen.push(driver.buffer());
@@ -31,15 +35,23 @@ fn stepping_back_shows_exactly_the_earlier_screen() {
 fn random_keys_and_sizes_never_panic() {
     let keys = "Right Right Right Right Left Up Down Down Tab Enter Enter Esc Home End PgUp PgDn Backspace 1 2 3 4 5 6 0 [ ] a + - / n v o L B w \
         r R m M c p x i P t J K = y ? Ctrl-s Ctrl-a Ctrl-x Ctrl-v Ctrl-y Ctrl-n 北 C";
-    let (keys, mut random): (Vec<&str>, _) = (keys.split_whitespace().collect(), fastrand::Rng::with_seed(2));
+    let (keys, mut random): (Vec<&str>, _) =
+        (keys.split_whitespace().collect(), fastrand::Rng::with_seed(2));
     for round in 0..50 {
         let mut driver = match round % 10 {
             0 => Driver::start(None),
             1 => on_text("wordcount", ""),
             2 => on_text("sort", "a,b\n1,2\n"),
             n => Driver::sample(
-                ["wordcount/cities", "dedup", "sort/weather", "self-join/families", "join/orders", "sort", "top-n"]
-                    [n - 3],
+                [
+                    "wordcount/cities",
+                    "dedup",
+                    "sort/weather",
+                    "self-join/families",
+                    "join/orders",
+                    "sort",
+                    "top-n",
+                ][n - 3],
             ),
         };
         for _ in 0..240 {
@@ -81,10 +93,12 @@ fn every_view_survives_every_tiny_size() {
         "C",
         "Esc",
     ];
-    for (name, keys) in ["sort", "join"].into_iter().flat_map(|name| views.map(|keys| (name, keys))) {
+    for (name, keys) in ["sort", "join"].into_iter().flat_map(|name| views.map(|keys| (name, keys)))
+    {
         let mut driver = Driver::sample(name);
         let before = driver.press(keys).screen();
-        for (columns, rows) in (0..24).flat_map(|columns| (0..12).map(move |rows| (columns, rows))) {
+        for (columns, rows) in (0..24).flat_map(|columns| (0..12).map(move |rows| (columns, rows)))
+        {
             driver.resize(columns, rows).buffer();
         }
         assert_eq!(driver.resize(80, 24).screen(), before);
@@ -118,7 +132,11 @@ fn keys_pressed_during_a_run_apply_when_it_ends_and_esc_cancels() {
 #[test]
 fn following_takes_one_key_through_the_job_in_about_ten_presses() {
     let mut driver = Driver::sample("self-join");
-    driver.press("4 / L u c y Enter Enter").shows("The path of \"Lucy\"").press("Home").shows("Tom as Lucy's child");
+    driver
+        .press("4 / L u c y Enter Enter")
+        .shows("The path of \"Lucy\"")
+        .press("Home")
+        .shows("Tom as Lucy's child");
     driver
         .press("Right*7")
         .shows("reduce(Lucy)")
@@ -161,13 +179,22 @@ fn a_long_group_is_summed_up_and_can_be_scrolled() {
 #[test]
 fn a_bad_record_is_shown_in_place_and_fixed_there() {
     let mut driver = on_text("sort", "1\n2\nthree\n");
-    driver.shows("in.txt:3").shows("--skip-bad").press("i End Backspace*5 3 Ctrl-s").shows("3 becomes a key");
+    driver
+        .shows("in.txt:3")
+        .shows("--skip-bad")
+        .press("i End Backspace*5 3 Ctrl-s")
+        .shows("3 becomes a key");
 }
 
 #[test]
 fn bad_records_can_be_skipped_where_that_is_advised() {
     let mut driver = on_text("sort", "1\n2\n3\nfour\n5\n");
-    driver.shows("Enter skips them").press("Enter").shows("now skipped").press("0").shows("in.txt:4");
+    driver
+        .shows("Enter skips them")
+        .press("Enter")
+        .shows("now skipped")
+        .press("0")
+        .shows("in.txt:4");
 }
 
 #[test]
@@ -180,7 +207,8 @@ fn backspace_sent_as_ctrl_h_deletes_in_editors_and_prompts() {
 #[test]
 fn mappers_are_counted_off_the_drawing_thread_and_no_press_is_lost() {
     let files = (0..300).map(|n| (format!("{n}.txt"), "a\nb\nc\n".repeat(1 + n / 299)));
-    let mut driver = Driver::open(Scenario::new(JobSpec::builtin("dedup").unwrap(), Input::from_texts(files)));
+    let mut driver =
+        Driver::open(Scenario::new(JobSpec::builtin("dedup").unwrap(), Input::from_texts(files)));
     driver.app.handle(key("M"));
     assert!(!driver.has("no fewer"));
     driver.app.settle();
@@ -196,10 +224,12 @@ fn mappers_are_counted_off_the_drawing_thread_and_no_press_is_lost() {
 fn the_picker_asks_for_paths_and_columns() {
     let folder = tempfile::tempdir().unwrap();
     let [left, right] =
-        [("l.csv", "order,customer,item\n1,7,pen\n"), ("r.csv", "name,id,city\nAda,7,Oslo\n")].map(|(name, text)| {
-            std::fs::write(folder.path().join(name), text).unwrap();
-            folder.path().join(name).display().to_string()
-        });
+        [("l.csv", "order,customer,item\n1,7,pen\n"), ("r.csv", "name,id,city\nAda,7,Oslo\n")].map(
+            |(name, text)| {
+                std::fs::write(folder.path().join(name), text).unwrap();
+                folder.path().join(name).display().to_string()
+            },
+        );
     let mut driver = Driver::start(None);
     driver
         .press("Down*4 Enter Down*3 Enter")
@@ -227,7 +257,11 @@ fn edits_are_saved_with_the_place_and_nothing_is_replaced_unasked() {
     let path = folder.path().join("run.json");
     std::fs::write(&path, "mine").unwrap();
     let mut driver = Driver::sample("self-join");
-    driver.press("r 5 / L u c y Enter i Ctrl-End").paste("Zoe Lucy\n").press("Ctrl-s").shows("2 rows added");
+    driver
+        .press("r 5 / L u c y Enter i Ctrl-End")
+        .paste("Zoe Lucy\n")
+        .press("Ctrl-s")
+        .shows("2 rows added");
     assert!(!driver.press("q").shows("unsaved edits").press("Esc").app.has_quit());
     driver.press("s").paste(path.display()).press("Enter").shows("Replace it?").press("n");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
@@ -238,7 +272,8 @@ fn edits_are_saved_with_the_place_and_nothing_is_replaced_unasked() {
 
 #[test]
 fn a_file_in_format_1_opens_whole_and_asks_before_its_code_runs() {
-    let mut driver = Driver::reopen(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json").as_ref());
+    let mut driver =
+        Driver::reopen(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json").as_ref());
     driver
         .shows("Run it?")
         .shows("def mapper")
@@ -253,7 +288,11 @@ fn a_file_in_format_1_opens_whole_and_asks_before_its_code_runs() {
 #[test]
 fn a_built_in_becomes_python_and_says_what_changed() {
     let mut driver = Driver::sample("wordcount");
-    driver.press("5 e Ctrl-s").shows("wordcount.py").shows("No output row changed").shows("reduce(fox)");
+    driver
+        .press("5 e Ctrl-s")
+        .shows("wordcount.py")
+        .shows("No output row changed")
+        .shows("reduce(fox)");
     driver
         .press("e Down*4 End Enter")
         .paste("if word == 'fox':")
@@ -267,11 +306,15 @@ fn a_built_in_becomes_python_and_says_what_changed() {
 fn a_job_file_reloads_and_asks_when_there_are_edits() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("job.py");
-    let write =
-        |value: &str| std::fs::write(&path, format!("def mapper(offset, line):\n    yield line, {value}\n")).unwrap();
+    let write = |value: &str| {
+        std::fs::write(&path, format!("def mapper(offset, line):\n    yield line, {value}\n"))
+            .unwrap()
+    };
     write("111");
-    let mut driver =
-        Driver::open(Scenario { jobs: vec![JobSpec::Python(Script::read(path.clone()).unwrap())], ..sample("dedup") });
+    let mut driver = Driver::open(Scenario {
+        jobs: vec![JobSpec::Python(Script::read(path.clone()).unwrap())],
+        ..sample("dedup")
+    });
     write("222");
     assert!(driver.app.tick());
     driver.press("2").shows("222").press("e # Enter Ctrl-s");
@@ -291,7 +334,12 @@ fn a_job_file_reloads_and_asks_when_there_are_edits() {
 fn a_prediction_hides_the_result_until_it_is_answered() {
     let mut driver = Driver::sample("self-join");
     assert!(!driver.press("P 3").shows("Which reducer gets \"Lucy\"?").has("→ reducer 0"));
-    driver.press("0").shows("Right.").press("Right a").shows("Not reducer 0, but reducer 1").shows("predict 1/2");
+    driver
+        .press("0")
+        .shows("Right.")
+        .press("Right a")
+        .shows("Not reducer 0, but reducer 1")
+        .shows("predict 1/2");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The bundled jobs, on every one of their samples.
 
 use mrlens::check::{Goals, check};
-use mrlens::control::Control;
 use mrlens::jobs::JobSpec;
+use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
 
 fn parts(scenario: &Scenario) -> Vec<(String, String)> {
@@ -14,7 +14,7 @@ fn parts(scenario: &Scenario) -> Vec<(String, String)> {
         parts.last_mut().unwrap().1 += str::from_utf8(text)?;
         Ok(())
     };
-    scenario.stream(&Control::default(), &mut collect).unwrap();
+    scenario.run_to(&RunHandle::default(), &mut collect).unwrap();
     parts
 }
 
@@ -33,20 +33,34 @@ fn every_sound_job_passes_the_check() {
     for job in samples::catalog().iter().filter(|job| !job.broken) {
         for dataset in &job.datasets {
             let goals = Goals { sorted: job.name == "sort", ..Goals::default() };
-            let verdict = check(&job.scenario(dataset), &goals, &Control::default()).unwrap();
-            assert!(verdict.findings.is_empty(), "{} on {}: {}", job.name, dataset.name, verdict.summary());
+            let verdict = check(&job.scenario(dataset), &goals, &RunHandle::default()).unwrap();
+            assert!(
+                verdict.findings.is_empty(),
+                "{} on {}: {}",
+                job.name,
+                dataset.name,
+                verdict.summary()
+            );
         }
     }
 }
 
 #[test]
 fn every_sample_has_a_group_from_two_mappers() {
-    for job in samples::catalog().iter().filter(|job| job.name != "map-side-join" && job.name != "broken-sort") {
-        for dataset in job.datasets.iter().filter(|dataset| job.name != "sort" || dataset.name == "marks") {
-            let trace = job.scenario(dataset).record(&Control::default()).unwrap().remove(0);
-            let mut groups = trace.run.reducers.iter().flat_map(|reducer| reducer.groups.all(&trace.run.sent));
+    for job in samples::catalog()
+        .iter()
+        .filter(|job| job.name != "map-side-join" && job.name != "broken-sort")
+    {
+        for dataset in
+            job.datasets.iter().filter(|dataset| job.name != "sort" || dataset.name == "marks")
+        {
+            let trace =
+                job.scenario(dataset).run_recorded(&RunHandle::default()).unwrap().remove(0);
+            let mut groups =
+                trace.run.reducers.iter().flat_map(|reducer| reducer.groups.all(&trace.run.sent));
             assert!(
-                groups.any(|group| group.places.iter().any(|place| place.task() != group.places[0].task())),
+                groups
+                    .any(|group| group.ids.iter().any(|place| place.task() != group.ids[0].task())),
                 "{}",
                 dataset.name
             );

@@ -1,16 +1,19 @@
 //! Every bundled lesson, played to its end.
 
 use mrlens::check::check;
-use mrlens::control::Control;
 use mrlens::lesson::{self, Bundled, View};
+use mrlens::run_handle::RunHandle;
 use mrlens::scenario::Machine;
 use mrlens::tui::Opened;
 
 use crate::driver::Driver;
 
 fn start(name: &str) -> Driver {
-    let saved = lesson::bundled().unwrap().into_iter().find(|bundled| bundled.name == name).unwrap().saved;
-    Driver::start(Some(Box::new(move |control| Opened::bundled(&saved, &Machine::default(), control))))
+    let saved =
+        lesson::bundled().unwrap().into_iter().find(|bundled| bundled.name == name).unwrap().saved;
+    Driver::start(Some(Box::new(move |run_handle| {
+        Opened::bundled(&saved, &Machine::default(), run_handle)
+    })))
 }
 
 #[test]
@@ -31,21 +34,32 @@ fn a_clicker_plays_each_lesson_and_each_caption_fits() {
 
 #[test]
 fn each_stop_finds_its_key_and_each_bug_is_caught_and_then_fixed() {
-    let control = Control::default();
+    let run_handle = RunHandle::default();
     for Bundled { name, lesson, saved } in lesson::bundled().unwrap() {
-        let (start, mut findings) = (saved.scenario(&Machine::default(), &control).unwrap(), Vec::new());
+        let start = saved.scenario(&Machine::default(), &run_handle).unwrap();
+        let mut findings = Vec::new();
         for (number, stop) in lesson.stops.iter().enumerate() {
             let scenario = lesson.scenario_at(&start, number).unwrap();
-            if let Some(anchor) = stop.at.as_ref().filter(|at| at.key.is_some() || at.record.is_some()) {
-                let trace = scenario.record(&control).unwrap().remove(0);
-                let step = trace.resolve_exactly(anchor).unwrap_or_else(|| panic!("{name}: {anchor:?}"));
-                assert!(anchor.task.is_none_or(|task| task == trace.timeline.get(step).task), "{name}: {anchor:?}");
+            if let Some(anchor) =
+                stop.at.as_ref().filter(|at| at.key.is_some() || at.record.is_some())
+            {
+                let trace = scenario.run_recorded(&run_handle).unwrap().remove(0);
+                let step =
+                    trace.resolve_exactly(anchor).unwrap_or_else(|| panic!("{name}: {anchor:?}"));
+                assert!(
+                    anchor.task.is_none_or(|task| task == trace.steps.get(step).task),
+                    "{name}: {anchor:?}"
+                );
             }
             if stop.view == Some(View::Check) {
-                findings.push(check(&scenario, &lesson.check, &control).unwrap().findings.len());
+                findings.push(check(&scenario, &lesson.check, &run_handle).unwrap().findings.len());
             }
         }
-        assert_eq!(name.starts_with("bug-"), matches!(findings[..], [(1..), 0]), "{name}: {findings:?}");
+        assert_eq!(
+            name.starts_with("bug-"),
+            matches!(findings[..], [(1..), 0]),
+            "{name}: {findings:?}"
+        );
     }
 }
 
@@ -60,8 +74,12 @@ fn you_can_leave_a_lesson_and_come_back() {
 #[test]
 fn a_students_own_fix_outlasts_the_lessons() {
     let mut driver = start("bug-dedup");
+    driver.press("e Ctrl-a").paste(
+        "def mapper(o, mine):\n    yield mine, None\ndef reducer(mine, v):\n    yield mine, None\n",
+    );
     driver
-        .press("e Ctrl-a")
-        .paste("def mapper(o, mine):\n    yield mine, None\ndef reducer(mine, v):\n    yield mine, None\n");
-    driver.press("Ctrl-s C").shows("No findings").press("Esc Right*7 e").shows("def mapper(o, mine)");
+        .press("Ctrl-s C")
+        .shows("No findings")
+        .press("Esc Right*7 e")
+        .shows("def mapper(o, mine)");
 }

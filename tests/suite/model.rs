@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use mrlens::control::Control;
 use mrlens::input::{Input, Loader};
 use mrlens::jobs::{JobSpec, JoinKind};
 use mrlens::limits::Budget;
+use mrlens::run_handle::RunHandle;
 use mrlens::scenario::Scenario;
 use mrlens::trace::{Subject, Trace};
 use proptest::prelude::*;
@@ -23,16 +23,19 @@ fn seeded(cases: u32) -> Config {
 fn model(job: &str, tables: &[Table; 2], reducers: usize) -> Vec<Vec<String>> {
     let mut parts = vec![Vec::new(); reducers];
     let rows = || {
-        tables.iter().enumerate().flat_map(|(table, rows)| rows.iter().map(move |(a, b)| (table, a.clone(), b.clone())))
+        tables
+            .iter()
+            .enumerate()
+            .flat_map(|(table, rows)| rows.iter().map(move |(a, b)| (table, a.clone(), b.clone())))
     };
     if job == "sort" {
         let mut numbers: Vec<i128> = rows().map(|(_, a, _)| number(&a).into()).collect();
         numbers.sort();
         let low = numbers.first().map_or(0, |&least| least.min(0));
         let width = ((numbers.last().unwrap_or(&0) - low) / reducers as i128).max(1);
-        (1..)
-            .zip(numbers)
-            .for_each(|(rank, n)| parts[(((n - low) / width) as usize).min(reducers - 1)].push(format!("{rank}\t{n}")));
+        (1..).zip(numbers).for_each(|(rank, n)| {
+            parts[(((n - low) / width) as usize).min(reducers - 1)].push(format!("{rank}\t{n}"))
+        });
         return parts;
     }
     let mut groups: BTreeMap<String, [Vec<String>; 2]> = BTreeMap::new();
@@ -43,11 +46,15 @@ fn model(job: &str, tables: &[Table; 2], reducers: usize) -> Vec<Vec<String>> {
             ("join", _) => vec![(a, 1, b)],
             _ => vec![(b.clone(), 0, a.clone()), (a, 1, b)],
         };
-        pairs.into_iter().for_each(|(key, side, value)| groups.entry(key).or_default()[side].push(value));
+        pairs
+            .into_iter()
+            .for_each(|(key, side, value)| groups.entry(key).or_default()[side].push(value));
     }
     parts[0].extend((job == "self-join").then(|| "grandchild\tgrandparent".into()));
     for (key, [mut left, mut right]) in groups {
-        let hash = key.bytes().fold(1i32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte as i8 as i32));
+        let hash = key
+            .bytes()
+            .fold(1i32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte as i8 as i32));
         let part = &mut parts[(hash & i32::MAX) as usize % reducers];
         match job {
             "wordcount" => part.push(format!("{key}\t{}", left.len() + right.len())),
@@ -58,7 +65,9 @@ fn model(job: &str, tables: &[Table; 2], reducers: usize) -> Vec<Vec<String>> {
                     .into_iter()
                     .filter(|side| job == "join" && side.is_empty())
                     .for_each(|side| side.push(String::new()));
-                part.extend(left.iter().flat_map(|l| right.iter().map(move |r| format!("{l}\t{r}"))));
+                part.extend(
+                    left.iter().flat_map(|l| right.iter().map(move |r| format!("{l}\t{r}"))),
+                );
             }
         }
     }
@@ -72,11 +81,18 @@ fn number(word: &str) -> i64 {
 
 fn scenario(job: &str, tables: &[Table; 2], line_end: &str) -> Scenario {
     let line = |(a, b): &(String, String)| {
-        if job == "sort" { format!("{}{line_end}", number(a)) } else { format!("{a}\t{b}{line_end}") }
+        if job == "sort" {
+            format!("{}{line_end}", number(a))
+        } else {
+            format!("{a}\t{b}{line_end}")
+        }
     };
-    let texts = ["left", "right"].into_iter().zip(tables.iter().map(|rows| rows.iter().map(line).collect::<String>()));
+    let texts = ["left", "right"]
+        .into_iter()
+        .zip(tables.iter().map(|rows| rows.iter().map(line).collect::<String>()));
     let mut scenario = Scenario::new(JobSpec::builtin(job).unwrap(), Input::from_texts(texts));
-    (scenario.options.read.no_header, scenario.options.columns.join) = (true, Some(JoinKind::Full));
+    scenario.options.read.no_header = true;
+    scenario.options.columns.join = Some(JoinKind::Full);
     scenario
 }
 
@@ -86,12 +102,15 @@ fn streamed(scenario: &Scenario) -> Vec<Vec<String>> {
         parts.entry(name).or_default().extend_from_slice(text);
         Ok(())
     };
-    scenario.stream(&Control::default(), &mut collect).unwrap();
-    parts.into_values().map(|text| String::from_utf8(text).unwrap().lines().map(String::from).collect()).collect()
+    scenario.run_to(&RunHandle::default(), &mut collect).unwrap();
+    parts
+        .into_values()
+        .map(|text| String::from_utf8(text).unwrap().lines().map(String::from).collect())
+        .collect()
 }
 
 fn record(scenario: &Scenario) -> Trace {
-    scenario.record(&Control::default()).unwrap().remove(0)
+    scenario.run_recorded(&RunHandle::default()).unwrap().remove(0)
 }
 
 fn recorded(trace: &Trace) -> Vec<Vec<String>> {
@@ -100,9 +119,11 @@ fn recorded(trace: &Trace) -> Vec<Vec<String>> {
             .header(part)
             .map(<[u8]>::to_vec)
             .into_iter()
-            .chain((0..trace.rows(part)).map(move |row| trace.run.row(part, row).0))
+            .chain((0..trace.rows(part)).map(move |row| trace.row_bytes(part, row)))
     };
-    (0..trace.parts()).map(|part| rows(part).map(|row| String::from_utf8(row).unwrap()).collect()).collect()
+    (0..trace.parts())
+        .map(|part| rows(part).map(|row| String::from_utf8(row).unwrap()).collect())
+        .collect()
 }
 
 fn assert_equals_model(job: &str, tables: &[Table; 2], scenario: &Scenario, threads: usize) {
@@ -128,14 +149,18 @@ proptest! {
         split_size in 3..900u64, reducers in 1..8usize, threads in 1..4usize, combiner: bool,
     ) {
         let mut scenario = scenario(job, &tables, line_end);
-        (scenario.options.split_size, scenario.options.reducers, scenario.options.combiner) = (Some(split_size), Some(reducers), combiner);
+scenario.options.split_size = Some(split_size);
+scenario.options.reducers = Some(reducers);
+scenario.options.combiner = combiner;
         assert_equals_model(job, &tables, &scenario, threads);
     }
 
     #[test]
     fn a_rows_sources_alone_give_that_row_again(job in prop::sample::select(&JOBS[..]), tables in tables(), pick: prop::sample::Index, combiner: bool) {
         let mut scenario = scenario(job, &tables, "\n");
-        (scenario.options.mappers, scenario.options.reducers, scenario.options.combiner) = (Some(4), Some(2), combiner);
+scenario.options.mappers = Some(4);
+scenario.options.reducers = Some(2);
+scenario.options.combiner = combiner;
         let trace = record(&scenario);
         let rows: Vec<(usize, u64)> = (0..2).flat_map(|part| (0..trace.rows(part)).map(move |row| (part, row))).collect();
         prop_assume!(!rows.is_empty());
@@ -156,47 +181,66 @@ proptest! {
 #[test]
 fn every_job_equals_the_model_across_many_buckets() {
     let mut random = fastrand::Rng::with_seed(3);
-    let mut word = || format!("{}{}", ["", "the/same/long/start/"][random.usize(..2)], random.u32(..30_000));
+    let mut word =
+        || format!("{}{}", ["", "the/same/long/start/"][random.usize(..2)], random.u32(..30_000));
     let tables = [(); 2].map(|()| (0..40_000).map(|_| (word(), word())).collect());
     for (job, reducers) in JOBS.into_iter().zip([1, 2, 3, 1, 2]) {
         let mut scenario = scenario(job, &tables, "\n");
-        (scenario.options.mappers, scenario.options.reducers, scenario.options.combiner) =
-            (Some(5), Some(reducers), job == "wordcount");
+        scenario.options.mappers = Some(5);
+        scenario.options.reducers = Some(reducers);
+        scenario.options.combiner = job == "wordcount";
         assert_equals_model(job, &tables, &scenario, 3);
     }
 }
 
 #[test]
 fn arbitrary_bytes_give_a_result_or_a_message() {
-    let (mut random, folder, control) = (fastrand::Rng::with_seed(5), tempfile::tempdir().unwrap(), Control::default());
+    let mut random = fastrand::Rng::with_seed(5);
+    let folder = tempfile::tempdir().unwrap();
+    let run_handle = RunHandle::default();
     let pieces = "\n|\n|\r|\r\n|\t|,|,|;| | |\"|\"|1|23|-|.|e|x|child|parent|é|\u{a0}|\u{3000}|\u{feff}|\0|--"
         .split('|')
         .chain(["|"]);
-    let (pieces, paths): (Vec<&str>, _) = (pieces.collect(), ["a", "b"].map(|name| folder.path().join(name)));
+    let (pieces, paths): (Vec<&str>, _) =
+        (pieces.collect(), ["a", "b"].map(|name| folder.path().join(name)));
     let mut results = 0;
     for round in 0..4000 {
         for path in &paths {
             let piece = |_| {
-                if round % 10 == 0 { vec![random.u8(..)] } else { random.choice(&pieces).unwrap().as_bytes().to_vec() }
+                if round % 10 == 0 {
+                    vec![random.u8(..)]
+                } else {
+                    random.choice(&pieces).unwrap().as_bytes().to_vec()
+                }
             };
             std::fs::write(path, (0..round % 37).flat_map(piece).collect::<Vec<u8>>()).unwrap();
         }
         let encoding = random.choice([None, None, None, Some("gbk")]).unwrap();
-        let Ok(input) =
-            Loader { encoding, any_bytes: false, may_map: false, budget: Budget::new(None), control: &control }
-                .load(&paths)
-        else {
+        let Ok(input) = Loader {
+            encoding,
+            any_bytes: false,
+            may_map: false,
+            budget: Budget::new(None),
+            run_handle: &run_handle,
+        }
+        .load(&paths) else {
             continue;
         };
-        let mut scenario = Scenario::new(JobSpec::builtin(random.choice(JOBS).unwrap()).unwrap(), input);
+        let mut scenario =
+            Scenario::new(JobSpec::builtin(random.choice(JOBS).unwrap()).unwrap(), input);
         let options = &mut scenario.options;
-        (options.split_size, options.reducers, options.read.skip_bad, options.read.header) =
-            (Some(random.u64(1..30)), Some(2), random.bool(), random.u8(..4) == 0);
-        options.columns.on =
-            random.choice([None, None, Some("2=1"), Some("child=x"), Some("1=3")]).unwrap().map(String::from);
-        options.columns.column = random.choice([None, None, Some("2"), Some("x")]).unwrap().map(String::from);
-        for trace in scenario.record(&control).into_iter().flatten() {
-            assert!((0..=trace.timeline.last()).all(|step| trace.step_json(step)["sentence"] != ""));
+        options.split_size = Some(random.u64(1..30));
+        options.reducers = Some(2);
+        options.read.skip_bad = random.bool();
+        options.read.header = random.u8(..4) == 0;
+        options.columns.on = random
+            .choice([None, None, Some("2=1"), Some("child=x"), Some("1=3")])
+            .unwrap()
+            .map(String::from);
+        options.columns.column =
+            random.choice([None, None, Some("2"), Some("x")]).unwrap().map(String::from);
+        for trace in scenario.run_recorded(&run_handle).into_iter().flatten() {
+            assert!((0..=trace.steps.last()).all(|step| trace.step_json(step)["sentence"] != ""));
             results += 1;
         }
     }

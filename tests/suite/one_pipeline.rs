@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use mrlens::control::Control;
 use mrlens::engine::{Counters, ValueOrder};
 use mrlens::input::Input;
 use mrlens::jobs::JobSpec;
+use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
 
 #[derive(Debug, PartialEq)]
@@ -20,25 +20,26 @@ fn as_run(scenario: &Scenario) -> Outcome {
         parts.entry(name).or_default().push_str(str::from_utf8(text)?);
         Ok(())
     };
-    let report = scenario.stream(&Control::default(), &mut collect).unwrap();
+    let report = scenario.run_to(&RunHandle::default(), &mut collect).unwrap();
     Outcome { parts, counters: report.rounds.into_iter().map(|round| round.counters).collect() }
 }
 
 fn as_explored(scenario: &Scenario) -> Outcome {
-    let traces = scenario.record(&Control::default()).unwrap();
+    let traces = scenario.run_recorded(&RunHandle::default()).unwrap();
     let last = traces.last().unwrap();
     let mut parts = BTreeMap::new();
     for part in 0..last.parts() {
         let header = last.header(part).map(|header| String::from_utf8(header.into()).unwrap());
         let rows = (0..last.rows(part)).map(|row| last.row_text(part, row));
         let text = header.into_iter().chain(rows).map(|line| line + "\n").collect();
-        parts.insert(last.shape().part_name(part), text);
+        parts.insert(last.info().part_name(part), text);
     }
-    Outcome { parts, counters: traces.iter().map(|trace| trace.run.counters.clone()).collect() }
+    Outcome { parts, counters: traces.iter().map(|trace| trace.counters().clone()).collect() }
 }
 
 fn assert_same_in_several_ways(mut scenario: Scenario) {
-    let ways = [(1, 0, ValueOrder::Input), (3, 1, ValueOrder::Reversed), (4, 2, ValueOrder::Shuffled)];
+    let ways =
+        [(1, 0, ValueOrder::Input), (3, 1, ValueOrder::Reversed), (4, 2, ValueOrder::Shuffled)];
     for (tasks, passes, order) in ways {
         scenario.options.mappers = Some(tasks);
         scenario.options.reducers = Some(tasks);

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mrlens::control::Control;
 use mrlens::jobs::{JobSpec, Script, SideFile};
+use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Machine, Scenario};
 use mrlens::tui::App;
 use serde_json::{Value, json};
@@ -54,7 +54,10 @@ fn saving_inside_a_lesson_leaves_the_lesson_as_it_was() {
     driver.shows("job.py from stop 2").press("y Right s").shows("> job-run.json");
     driver.paste(lesson.display()).press("Enter").shows("is a lesson").press("y");
     assert_eq!(fs::read(&lesson).unwrap(), before);
-    Driver::reopen(&folder.save(&mut driver)).shows("yield line, 'new'").press("y").shows("2 mappers");
+    Driver::reopen(&folder.save(&mut driver))
+        .shows("yield line, 'new'")
+        .press("y")
+        .shows("2 mappers");
 }
 
 #[test]
@@ -97,19 +100,24 @@ fn a_key_counts_only_once_the_question_has_been_drawn() {
 #[test]
 fn a_job_reloads_its_modules_and_comes_back_without_them() {
     let folder = Folder::new();
-    let job = folder
-        .write("job/job.py", "from pkg import a\ndef mapper(o, line):\n    yield a.WORD + open('end').read(), 1\n");
+    let job = folder.write(
+        "job/job.py",
+        "from pkg import a\ndef mapper(o, line):\n    yield a.WORD + open('end').read(), 1\n",
+    );
     folder.write("job/pkg/__init__.py", "");
     folder.write("job/pkg/a.py", "from .b import WORD");
     folder.write("job/pkg/b.py", "import last\nWORD = last.WORD");
     folder.write("job/last.py", "WORD = 'one'");
     folder.write("job/unused.py", "private");
-    let side_files = vec![SideFile::Link { name: "end".into(), path: folder.write("job/end.txt", "!") }];
+    let side_files =
+        vec![SideFile::Link { name: "end".into(), path: folder.write("job/end.txt", "!") }];
     let jobs = vec![JobSpec::Python(Script::read(job).unwrap())];
     let mut driver = Driver::open(Scenario { jobs, side_files, ..sample("dedup") });
     driver.press("m 6").shows("one!").shows("3 mappers");
     assert!(!driver.app.tick());
-    for (name, text, row) in [("job/last.py", "WORD = 'second'", "second!"), ("job/end.txt", "??", "second??")] {
+    for (name, text, row) in
+        [("job/last.py", "WORD = 'second'", "second!"), ("job/end.txt", "??", "second??")]
+    {
         folder.write(name, text);
         assert!(driver.app.tick());
         driver.app.settle();
@@ -127,11 +135,18 @@ fn two_files_of_one_name_are_not_saved_as_one() {
     let folder = Folder::new();
     let job = |home: &str| {
         folder.write(&format!("{home}/util.py"), "");
-        let path = folder.write(&format!("{home}/job.py"), "import util\ndef mapper(o, line):\n    yield line, 1\n");
+        let path = folder.write(
+            &format!("{home}/job.py"),
+            "import util\ndef mapper(o, line):\n    yield line, 1\n",
+        );
         JobSpec::Python(Script::read(path).unwrap())
     };
     let mut driver = Driver::open(Scenario { jobs: vec![job("a"), job("b")], ..sample("dedup") });
-    driver.press("s").paste(folder.path("saved.json").display()).press("Enter").shows("both be saved as util.py");
+    driver
+        .press("s")
+        .paste(folder.path("saved.json").display())
+        .press("Enter")
+        .shows("both be saved as util.py");
 }
 
 #[test]
@@ -139,8 +154,14 @@ fn a_file_saved_by_its_path_is_said_to_have_changed() {
     let folder = Folder::new();
     let line = "a".repeat(1 << 20);
     let mut scenario = sample("dedup");
-    scenario.set_input(scenario.load(&[folder.write("big.txt", format!("{line}\n1\n"))], &Control::default()).unwrap());
-    scenario.side_files.push(SideFile::Link { name: "table".into(), path: folder.write("table", b"\xff1") });
+    scenario.set_input(
+        scenario
+            .load(&[folder.write("big.txt", format!("{line}\n1\n"))], &RunHandle::default())
+            .unwrap(),
+    );
+    scenario
+        .side_files
+        .push(SideFile::Link { name: "table".into(), path: folder.write("table", b"\xff1") });
     let saved = folder.save(&mut Driver::open(scenario));
     assert!(!Driver::reopen(&saved).shows("Run it?").press("y").shows("step 1 of").has("changed"));
     folder.write("big.txt", format!("{line}\n2\n"));
@@ -154,13 +175,16 @@ fn a_file_saved_by_its_path_is_said_to_have_changed() {
 fn a_file_past_the_limits_is_refused_as_it_loads() {
     let folder = Folder::new();
     for (fields, reason) in [
-        (json!({"jobs": ["dedup"], "stops": [{}, {"set": {"rounds": 10_000_000_000_u64}}]}), "stop 2"),
+        (
+            json!({"jobs": ["dedup"], "stops": [{}, {"set": {"rounds": 10_000_000_000_u64}}]}),
+            "stop 2",
+        ),
         (json!({"jobs": ["dedup"], "stops": [{"set": {"reducers": 0}}]}), "out of range"),
         (json!({"jobs": ["dedup"], "options": {"mappers": u64::MAX}}), "out of range"),
         (json!({"jobs": vec!["dedup"; 1001]}), "the limit is 1,000"),
         (json!({"jobs": ["dedup"], "input": [{"name": "keys", "path": "-"}]}), "there is no file"),
     ] {
-        let error = opener(&folder.write_saved(fields))(&Control::default()).err().unwrap();
+        let error = opener(&folder.write_saved(fields))(&RunHandle::default()).err().unwrap();
         assert!(format!("{error:#}").contains(reason), "{error:#}");
     }
 }
@@ -171,8 +195,10 @@ fn no_number_or_name_in_a_file_crashes_the_explorer() {
     let mut changes = Vec::new();
     for number in [0, u64::MAX] {
         for phase in ["input", "map", "partition", "shuffle", "reduce", "output"] {
-            changes.push(json!({"at": {"phase": phase, "task": number, "round": number, "key": "1"}}));
-            changes.push(json!({"at": {"phase": phase, "record": format!("factory.txt:{number}")}}));
+            changes
+                .push(json!({"at": {"phase": phase, "task": number, "round": number, "key": "1"}}));
+            changes
+                .push(json!({"at": {"phase": phase, "record": format!("factory.txt:{number}")}}));
         }
         changes.push(json!({"set": {"split_size": number}}));
     }
@@ -180,7 +206,8 @@ fn no_number_or_name_in_a_file_crashes_the_explorer() {
         changes.extend(["", "0", "no such"].map(|value| json!({"set": {name: value}})));
     }
     for stop in changes {
-        let mut driver = Driver::reopen(&folder.write_saved(json!({"jobs": ["join"], "stops": [stop]})));
+        let mut driver =
+            Driver::reopen(&folder.write_saved(json!({"jobs": ["join"], "stops": [stop]})));
         assert!(driver.app.has_quit() || driver.has("stop 1/1"), "{}", driver.screen());
         driver.press("t Right").screen();
     }

@@ -55,8 +55,9 @@ fn a_larger_terminal_shows_more() {
 #[test]
 fn histogram() {
     let numbers: String = (0..3000).map(|n| format!("{}\n", n * n)).collect();
-    let scenario = Scenario::new(JobSpec::builtin("sort").unwrap(), Input::from_texts([("squares", numbers)]));
-    insta::assert_snapshot!(Driver::open(scenario.spread_out()).press("B").screen());
+    let scenario =
+        Scenario::new(JobSpec::builtin("sort").unwrap(), Input::from_texts([("squares", numbers)]));
+    insta::assert_snapshot!(Driver::open(scenario.with_demo_defaults()).press("B").screen());
 }
 
 #[test]
@@ -64,14 +65,19 @@ fn a_print_and_a_misuse_show_at_their_step() {
     let code =
         "def mapper(offset, line):\n    print('saw', line)\n    yield (line, 1) if offset == 0 else line\n".into();
     let job = JobSpec::Python(Script { name: "job.py".into(), code, path: None });
-    insta::assert_snapshot!(Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\nb\n")]))).screen());
+    insta::assert_snapshot!(
+        Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\nb\n")]))).screen()
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn streaming_reducer() {
-    let job = JobSpec::Streaming(["-mapper", "cat", "-reducer", "cut -f2"].map(String::from).into());
+    let job =
+        JobSpec::Streaming(["-mapper", "cat", "-reducer", "cut -f2"].map(String::from).into());
     insta::assert_snapshot!(
-        Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\t1\nb\t2\na\t3\n")]))).press("5").screen()
+        Driver::open(Scenario::new(job, Input::from_texts([("in.txt", "a\t1\nb\t2\na\t3\n")])))
+            .press("5")
+            .screen()
     );
 }

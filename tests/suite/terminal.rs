@@ -22,17 +22,23 @@ struct Terminal {
 impl Terminal {
     /// Runs a shell command, in which `$0` is the binary.
     fn run(command: &str) -> Self {
-        let (pty, folder) = (native_pty_system().openpty(PtySize::default()).unwrap(), tempfile::tempdir().unwrap());
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let folder = tempfile::tempdir().unwrap();
         let mut shell = CommandBuilder::new("sh");
         shell.args(["-c", command, env!("CARGO_BIN_EXE_mrlens")]);
         shell.cwd(folder.path());
         shell.env("TERM", "xterm-256color");
         shell.env("TMPDIR", folder.path());
-        let (child, mut reader, (sender, output)) =
-            (pty.slave.spawn_command(shell).unwrap(), pty.master.try_clone_reader().unwrap(), mpsc::channel());
+        let child = pty.slave.spawn_command(shell).unwrap();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
-            while reader.read(&mut bytes).is_ok_and(|read| read > 0 && sender.send(bytes[..read].to_vec()).is_ok()) {}
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|read| read > 0 && sender.send(bytes[..read].to_vec()).is_ok())
+            {
+            }
         });
         Self {
             child,
@@ -53,8 +59,12 @@ impl Terminal {
     fn wait_until(&mut self, test: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         while !test(self.parser.screen()) {
-            let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-            self.parser.process(&bytes.unwrap_or_else(|_| panic!("gave up at:\n{}", self.parser.screen().contents())));
+            let bytes =
+                self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            self.parser
+                .process(&bytes.unwrap_or_else(|_| {
+                    panic!("gave up at:\n{}", self.parser.screen().contents())
+                }));
         }
         self
     }
@@ -66,11 +76,14 @@ impl Terminal {
 
     #[track_caller]
     fn is_given_back(&mut self) -> &mut Self {
-        self.wait_until(|screen| !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste())
+        self.wait_until(|screen| {
+            !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
+        })
     }
 
     fn signal(&mut self, signal: Signal) -> &mut Self {
-        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal)
+            .unwrap();
         self
     }
 
@@ -88,15 +101,26 @@ impl Drop for Terminal {
 #[test]
 fn a_lecturer_steps_from_the_picker_through_a_join() {
     let mut terminal = Terminal::run("exec $0");
-    terminal.wait_for("wordcount").press("jjj\r\r").wait_for("step 1 of").press("5\x1b[6~\x1b[C ").wait_for("Tom Mary");
+    terminal
+        .wait_for("wordcount")
+        .press("jjj\r\r")
+        .wait_for("step 1 of")
+        .press("5\x1b[6~\x1b[C ")
+        .wait_for("Tom Mary");
     terminal.pty.resize(PtySize { rows: 45, cols: 160, ..PtySize::default() }).unwrap();
     terminal.parser.screen_mut().set_size(45.try_into().unwrap(), 160.try_into().unwrap());
-    assert_eq!(terminal.wait_for("out.cross(children, parents)").press("q").is_given_back().exit_code(), 0);
+    assert_eq!(
+        terminal.wait_for("out.cross(children, parents)").press("q").is_given_back().exit_code(),
+        0
+    );
 }
 
 #[test]
 fn playing_steps_by_itself() {
-    Terminal::run("exec $0 explore dedup").wait_for("step 1 of").press("++++a").wait_for("Counters");
+    Terminal::run("exec $0 explore dedup")
+        .wait_for("step 1 of")
+        .press("++++a")
+        .wait_for("Counters");
 }
 
 #[test]
@@ -119,15 +143,24 @@ fn a_signal_restores_the_terminal_and_rescues_edits() {
 #[test]
 fn ctrl_z_gives_the_terminal_to_the_shell_and_return_repaints_it() {
     for command in ["$0 explore sort", "sh -c '\"$0\" explore sort; true' $0"] {
-        let mut terminal = Terminal::run(&format!("set -m; {command}; echo the shell is back; read line; fg"));
-        terminal.wait_for("step 1 of").press("\x1a").is_given_back().wait_for("the shell is back").press("\r");
+        let mut terminal =
+            Terminal::run(&format!("set -m; {command}; echo the shell is back; read line; fg"));
+        terminal
+            .wait_for("step 1 of")
+            .press("\x1a")
+            .is_given_back()
+            .wait_for("the shell is back")
+            .press("\r");
         assert_eq!(terminal.wait_for("How it was read").press("q").exit_code(), 0);
     }
 }
 
 #[test]
 fn ctrl_z_does_not_stop_what_no_shell_could_resume() {
-    Terminal::run("exec $0 explore sort").wait_for("step 1 of").press("\x1al").wait_for("step 2 of");
+    Terminal::run("exec $0 explore sort")
+        .wait_for("step 1 of")
+        .press("\x1al")
+        .wait_for("step 2 of");
 }
 
 #[test]
@@ -138,18 +171,30 @@ fn an_abort_restores_the_terminal() {
 
 #[test]
 fn usage_errors_show_escape_codes_as_text() {
-    for arguments in ["$e", "run sort --$e", "run sort -r $e", "run sort --encoding $e", "run $e", "lesson $e"] {
-        let mut terminal = Terminal::run(&format!("e=$(printf 'a\\033c\\007'); exec $0 {arguments}"));
+    for arguments in
+        ["$e", "run sort --$e", "run sort -r $e", "run sort --encoding $e", "run $e", "lesson $e"]
+    {
+        let mut terminal =
+            Terminal::run(&format!("e=$(printf 'a\\033c\\007'); exec $0 {arguments}"));
         assert_eq!(terminal.wait_for(r"a\x1bc\x07").exit_code(), 2, "{arguments}");
     }
 }
 
 #[test]
 fn keys_typed_before_the_question_about_code_do_not_answer_it() {
-    let mut terminal =
-        Terminal::run(concat!("read line; exec $0 explore ", env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1.json"));
-    terminal.press(&format!("\r{}", "y".repeat(500))).wait_for("Run it?").press("n").wait_for("Step through");
-    terminal.wait_until(|screen| !screen.contents().contains("Run it?") && screen.contents().contains("wordcount"));
+    let mut terminal = Terminal::run(concat!(
+        "read line; exec $0 explore ",
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/saved/format-1.json"
+    ));
+    terminal
+        .press(&format!("\r{}", "y".repeat(500)))
+        .wait_for("Run it?")
+        .press("n")
+        .wait_for("Step through");
+    terminal.wait_until(|screen| {
+        !screen.contents().contains("Run it?") && screen.contents().contains("wordcount")
+    });
     assert!(!terminal.parser.screen().contents().contains("round 2/2"));
 }
 
@@ -165,13 +210,19 @@ fn a_streaming_job_reloads_and_comes_back_without_its_files() {
     );
     terminal.wait_for("step 1 of").press("5").wait_for("in+one+shipped+folder");
     std::fs::write(terminal.folder.path().join("job/bin/mark.py"), "MARK = '+second'").unwrap();
-    terminal.wait_for("Reloaded bin/mark.py").wait_for("[5 Reduce]").press("s\r").wait_for("Saved.").press("q");
+    terminal
+        .wait_for("Reloaded bin/mark.py")
+        .wait_for("[5 Reduce]")
+        .press("s\r")
+        .wait_for("Saved.")
+        .press("q");
     terminal.wait_for("Run it?").press("y").wait_for("in+second+shipped+folder");
 }
 
 #[test]
 fn a_bundled_job_imports_nothing_from_the_launch_folder() {
-    Terminal::run("echo 'raise SystemExit(3)' >heapq.py; exec $0 explore top-n").wait_for("step 1 of");
+    Terminal::run("echo 'raise SystemExit(3)' >heapq.py; exec $0 explore top-n")
+        .wait_for("step 1 of");
 }
 
 #[test]
@@ -186,16 +237,22 @@ fn a_paste_is_text_and_never_commands() {
 #[test]
 fn without_colours_the_selection_still_shows() {
     let is_selected = |screen: &vt100::Screen| {
-        screen.cell(3, 4).is_some_and(|cell| cell.inverse() && cell.fgcolor() == vt100::Color::Default)
+        screen
+            .cell(3, 4)
+            .is_some_and(|cell| cell.inverse() && cell.fgcolor() == vt100::Color::Default)
     };
     Terminal::run("NO_COLOR=1 exec $0").wait_until(is_selected);
 }
 
 #[test]
 fn esc_stops_an_endless_loop() {
-    let mut terminal =
-        Terminal::run("printf 'def mapper(o, line):\\n    while True: pass\\n' >j.py; exec $0 explore j.py j.py");
-    assert_eq!(terminal.wait_for("Mapping").press("\x1b").wait_for("cancelled").press("q").exit_code(), 0);
+    let mut terminal = Terminal::run(
+        "printf 'def mapper(o, line):\\n    while True: pass\\n' >j.py; exec $0 explore j.py j.py",
+    );
+    assert_eq!(
+        terminal.wait_for("Mapping").press("\x1b").wait_for("cancelled").press("q").exit_code(),
+        0
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memmem};
 
 use super::quotes::{Quotes, cells_between_tabs};
-use crate::input::Piece;
+use crate::bytes::PaddedSlice;
 use crate::input::split::line_end;
 use crate::limits;
 use crate::text::count;
@@ -66,7 +66,9 @@ impl Separator {
             (" " | "blank" | "space" | "whitespace", _) => Some(Self::Blanks),
             ("\\t", _) => Some(Self::TAB),
             (_, &[byte]) if !b"\"\n\r".contains(&byte) => Some(Self::Byte(byte)),
-            (word, _) => DETECTED.iter().find(|(.., name)| *name == word).map(|&(separator, ..)| separator),
+            (word, _) => {
+                DETECTED.iter().find(|(.., name)| *name == word).map(|&(separator, ..)| separator)
+            }
         }
     }
 
@@ -103,7 +105,7 @@ impl Separator {
 
     /// Where the cell that starts at `from` ends, if it has no quotes.
     #[inline(always)]
-    fn cell_end(self, row: Piece, from: usize) -> usize {
+    fn cell_end(self, row: PaddedSlice, from: usize) -> usize {
         match self {
             Self::Byte(byte) => from + row.skip(from).until([byte]),
             Self::None => row.len(),
@@ -116,7 +118,9 @@ impl Separator {
         let blank_at = |at: usize| blank_before(&row[at..]);
         match self {
             Self::FirstWord | Self::LastWord if !trim(row, 0..from).is_empty() => None,
-            Self::Gaps => (from..row.len()).find(|&at| blank_at(at) > 0 && blank_at(at + blank_at(at)) > 0),
+            Self::Gaps => {
+                (from..row.len()).find(|&at| blank_at(at) > 0 && blank_at(at + blank_at(at)) > 0)
+            }
             Self::LastWord => trim(row, from..row.len()).rev().find(|&at| blank_at(at) > 0),
             _ => (from..row.len()).find(|&at| blank_at(at) > 0),
         }
@@ -127,7 +131,9 @@ impl Separator {
     fn next_cell(self, row: &[u8], end: usize) -> Option<usize> {
         match self {
             Self::Byte(_) => (end < row.len()).then(|| self.skip_spaces(row, end + 1)),
-            Self::Colons => (end < row.len()).then(|| self.skip_spaces(row, row.len().min(end + 2))),
+            Self::Colons => {
+                (end < row.len()).then(|| self.skip_spaces(row, row.len().min(end + 2)))
+            }
             _ => Some(self.skip_spaces(row, end)).filter(|&next| next < row.len()),
         }
     }
@@ -173,7 +179,8 @@ impl Separator {
         let mut end = line_end(text, start);
         let mut cell = Some(self.skip_spaces(text, start) - start);
         while let Some(at) = cell {
-            let quoted = (text.get(start + at) == Some(&b'"')).then(|| self.quoted_cell(text, start + at));
+            let quoted =
+                (text.get(start + at) == Some(&b'"')).then(|| self.quoted_cell(text, start + at));
             let cell_end = match quoted {
                 Some(Ok(Some((close, cell_end)))) => {
                     if close > end {
@@ -181,7 +188,7 @@ impl Separator {
                     }
                     cell_end - start
                 }
-                _ => self.cell_end(Piece::new(text, start..end), at),
+                _ => self.cell_end(PaddedSlice::new(text, start..end), at),
             };
             cell = self.next_cell(&text[start..end], cell_end);
         }
@@ -194,12 +201,15 @@ impl Cells {
     #[inline(always)]
     pub fn cut<'a>(
         &'a mut self,
-        row: Piece<'a>,
+        row: PaddedSlice<'a>,
         separator: Separator,
         quotes: Quotes,
-    ) -> Result<(Piece<'a>, &'a [Range<usize>]), Uncut> {
+    ) -> Result<(PaddedSlice<'a>, &'a [Range<usize>]), Uncut> {
         self.ranges.clear();
-        if quotes != Quotes::Text && row.until(*b"\"") < row.len() && self.cut_quoted(row, separator, quotes)? {
+        if quotes != Quotes::Text
+            && row.until(*b"\"") < row.len()
+            && self.cut_quoted(row, separator, quotes)?
+        {
             return Ok((self.unquoted[..].into(), &self.ranges));
         }
         let mut cell = Some(separator.skip_spaces(&row, 0));
@@ -215,13 +225,20 @@ impl Cells {
     }
 
     /// Cuts a row that has quotes, unless they turn out to be text.
-    fn cut_quoted(&mut self, row: Piece, separator: Separator, quotes: Quotes) -> Result<bool, Uncut> {
+    fn cut_quoted(
+        &mut self,
+        row: PaddedSlice,
+        separator: Separator,
+        quotes: Quotes,
+    ) -> Result<bool, Uncut> {
         let outcome = self.unquote(row, separator);
         if let Quotes::BetweenTabs { width, only_where_needed } = quotes
             && row.until(*b"\n\r") == row.len()
         {
             let hides_a_tab = self.ranges.len() < width;
-            if outcome.is_err() || (cells_between_tabs(&row) == width && (only_where_needed || hides_a_tab)) {
+            if outcome.is_err()
+                || (cells_between_tabs(&row) == width && (only_where_needed || hides_a_tab))
+            {
                 self.ranges.clear();
                 return Ok(false);
             }
@@ -229,7 +246,7 @@ impl Cells {
         outcome.map(|()| true)
     }
 
-    fn unquote(&mut self, piece: Piece, separator: Separator) -> Result<(), Uncut> {
+    fn unquote(&mut self, piece: PaddedSlice, separator: Separator) -> Result<(), Uncut> {
         let row = piece.bytes();
         self.unquoted.clear();
         let mut cell = Some(separator.skip_spaces(row, 0));
@@ -238,7 +255,11 @@ impl Cells {
                 return Err(Uncut::TooWide);
             }
             let from = self.unquoted.len();
-            let quoted = if row.get(start) == Some(&b'"') { separator.quoted_cell(row, start)? } else { None };
+            let quoted = if row.get(start) == Some(&b'"') {
+                separator.quoted_cell(row, start)?
+            } else {
+                None
+            };
             let end = if let Some((close, end)) = quoted {
                 let mut inside = &row[start + 1..close];
                 while let Some(at) = memchr(b'"', inside) {
@@ -294,7 +315,7 @@ fn trim(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize>
 
 /// Appends a cell of output. One with a tab or line break is quoted, so that a row stays a row.
 #[inline(always)]
-pub fn push_cell(to: &mut Vec<u8>, cell: Piece) {
+pub fn push_cell(to: &mut Vec<u8>, cell: PaddedSlice) {
     if cell.until(*b"\t\n\r") == cell.len() { cell.push_to(to) } else { push_quoted(to, &cell) }
 }
 

@@ -6,7 +6,7 @@ use memchr::memmem;
 use super::cells::{DETECTED, Separator};
 use super::header::{self, ALL, is_number};
 use super::sample::{BYTES, Sample, Sampler};
-use super::{Column, Layout, Want};
+use super::{Column, Layout, TableSpec};
 use crate::input::Numeral;
 use crate::limits;
 use crate::text::thousands;
@@ -20,7 +20,8 @@ pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Samp
     let mut samples = Vec::new();
     let mut too_wide = None;
     for (separator, mark, _) in DETECTED {
-        if memmem::find(start, mark.as_bytes()).is_none() || (mark == "," && commas_are_in_numbers) {
+        if memmem::find(start, mark.as_bytes()).is_none() || (mark == "," && commas_are_in_numbers)
+        {
             continue;
         }
         let sample = sampler.sample(separator);
@@ -46,40 +47,56 @@ pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Samp
     if samples.len() > 1 {
         let readings: Vec<String> =
             samples.iter().map(|sample| sample.separator.describe(sample.columns.end)).collect();
-        let names: Vec<&str> = samples.iter().filter_map(|sample| sample.separator.name()).collect();
-        bail!("{} could be {}. Pass --separator {}", file.name, readings.join(", or "), names.join(" or --separator "));
+        let names: Vec<&str> =
+            samples.iter().filter_map(|sample| sample.separator.name()).collect();
+        bail!(
+            "{} could be {}. Pass --separator {}",
+            file.name,
+            readings.join(", or "),
+            names.join(" or --separator ")
+        );
     }
     if let Some(offset) = too_wide
         && samples.is_empty()
     {
-        bail!(past_column_limit(&file.place(offset)));
+        bail!(past_column_limit(&file.location(offset)));
     }
     Ok(samples.pop())
 }
 
-pub fn past_column_limit(place: &str) -> String {
-    format!("{place}: this row is past the limit of {} columns. Break it into lines", thousands(limits::COLUMNS))
+pub fn past_column_limit(location: &str) -> String {
+    format!(
+        "{location}: this row is past the limit of {} columns. Break it into lines",
+        thousands(limits::COLUMNS)
+    )
 }
 
-fn fits(sample: &Sample, want: &Want, sought: &[Column]) -> bool {
-    let is_indent =
-        sample.separator == Separator::TAB && sample.margin() > 0 && sample.margin() + 1 == sample.columns.end;
+fn fits(sample: &Sample, want: &TableSpec, sought: &[Column]) -> bool {
+    let is_indent = sample.separator == Separator::TAB
+        && sample.margin() > 0
+        && sample.margin() + 1 == sample.columns.end;
     let starts_with_names = sample.rows.first().is_some_and(|row| {
-        !want.asked.is_empty() && row.width() > 1 && header::named_columns(row, sought, want).is_some()
+        !want.asked.is_empty()
+            && row.width() > 1
+            && header::named_columns(row, sought, want).is_some()
     });
-    !is_indent && (sample.has_majority() || starts_with_names || is_short_below_title(sample, want, sought))
+    !is_indent
+        && (sample.has_majority()
+            || starts_with_names
+            || is_short_below_title(sample, want, sought))
 }
 
 /// A title of several lines can outvote a short table, so a header also counts as proof.
-fn is_short_below_title(sample: &Sample, want: &Want, sought: &[Column]) -> bool {
+fn is_short_below_title(sample: &Sample, want: &TableSpec, sought: &[Column]) -> bool {
     let title = sample.rows.iter().take_while(|row| row.cells.len() == 1).count();
     let all_agree = sample.votes() > 1 && title + sample.votes() == sample.rows.len();
-    let usual = want.asked.is_empty() && header::stands_above_numbers(sample, title, want.usual_keys, ALL);
+    let usual =
+        want.asked.is_empty() && header::stands_above_numbers(sample, title, want.usual_keys, ALL);
     all_agree && (usual || header::row_with_names(sample, sought, want) == Some(title))
 }
 
 /// Drops the readings that the file itself, or what was asked of it, speaks against.
-fn settle_tie(samples: &mut Vec<Sample>, want: &Want) {
+fn settle_tie(samples: &mut Vec<Sample>, want: &TableSpec) {
     let numbered = || want.asked.iter().filter_map(Column::number);
     // A separator inside quotes cuts them in half.
     prefer(samples, |sample| {
@@ -92,12 +109,15 @@ fn settle_tie(samples: &mut Vec<Sample>, want: &Want) {
     prefer(samples, |sample| sample.separator == Separator::Byte(b'|') && sample.margin() > 0);
     // Numbered rows with several `::` are no names from a program, and no network addresses.
     prefer(samples, |sample| {
-        let is_numbered = sample.rows.iter().all(|row| Numeral::parse(row.cell(0).as_bytes()).is_some());
+        let is_numbered =
+            sample.rows.iter().all(|row| Numeral::parse(row.cell(0).as_bytes()).is_some());
         sample.separator == Separator::Colons && sample.columns.end > 2 && is_numbered
     });
     prefer(samples, |sample| numbered().all(|column| column < sample.columns.end));
     if want.numbers {
-        prefer(samples, |sample| numbered().all(|column| sample.rows.iter().any(|row| is_number(row.cell(column)))));
+        prefer(samples, |sample| {
+            numbered().all(|column| sample.rows.iter().any(|row| is_number(row.cell(column))))
+        });
     }
     // Spreadsheets write semicolons where numbers have decimal commas.
     prefer(samples, |sample| {

@@ -20,7 +20,8 @@ impl Commas {
     }
 
     pub fn of<'a>(separator: Separator, cells: impl Iterator<Item = &'a str>) -> Self {
-        let (mut with_comma, mut all) = (Vec::new(), 0);
+        let mut with_comma = Vec::new();
+        let mut all = 0;
         for cell in cells {
             all += 1;
             with_comma.extend(cell.contains(',').then_some(cell));
@@ -44,7 +45,9 @@ impl Commas {
         mut table: impl Iterator<Item = &'a str>,
     ) -> Self {
         let has_decimal_comma = |cell: &str| {
-            let is_number = Self::Decimals.plain(cell).is_some_and(|plain| Numeral::parse(plain.as_bytes()).is_some());
+            let is_number = Self::Decimals
+                .plain(cell)
+                .is_some_and(|plain| Numeral::parse(plain.as_bytes()).is_some());
             cell.contains(',') && is_number && Self::Thousands.plain(cell).is_none()
         };
         let could_be_grouped = |cell: &str| cell.split('.').skip(1).all(|group| group.len() == 3);
@@ -65,7 +68,8 @@ impl Commas {
         let (whole, fraction) = cell.split_once(point).unwrap_or((cell, ""));
         let grouped = whole.split(grouping).skip(1).all(|group| group.len() == 3);
         // Beside decimal commas, 1.234 alone could still be either.
-        let lone_point = self == Self::Decimals && fraction.is_empty() && whole.matches('.').count() == 1;
+        let lone_point =
+            self == Self::Decimals && fraction.is_empty() && whole.matches('.').count() == 1;
         (grouped && !lone_point && !fraction.contains([point, grouping]))
             .then(|| cell.replace(grouping, "").replace(point, "."))
     }

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 
 use super::sample::{Sample, SampleRow};
-use super::{ChooseColumns, Column, Layout, Separator, Want};
+use super::{ChooseColumns, Column, Layout, Separator, TableSpec};
 use crate::input::{File, Numeral, ReadOptions, RowFormat, Written};
-use crate::text::{clip, glimpse, quoted};
+use crate::text::{clip, preview, quoted};
 
 /// A title is a few lines long. Further down, a row of words is more likely a bad record.
 pub const HEADER_ROWS: usize = 10;
@@ -30,7 +30,7 @@ pub struct Found {
 }
 
 /// The key columns to look for: those of the table's first file, the user's, or the job's own.
-pub fn sought(want: &Want, sibling: Option<&Layout>) -> Vec<Column> {
+pub fn sought(want: &TableSpec, sibling: Option<&Layout>) -> Vec<Column> {
     let named = |names: &[&str]| names.iter().map(|name| Column::Named(name.to_string())).collect();
     match sibling.and_then(|layout| Some((layout.names()?, layout.keys))) {
         Some((names, keys)) if want.usual_names.is_empty() => named(&names[..keys]),
@@ -49,7 +49,7 @@ pub fn plain(name: &str) -> String {
 }
 
 /// Where `row` holds the sought names, if it holds them all.
-pub fn named_columns(row: &SampleRow, sought: &[Column], want: &Want) -> Option<Vec<usize>> {
+pub fn named_columns(row: &SampleRow, sought: &[Column], want: &TableSpec) -> Option<Vec<usize>> {
     let endings: &[&str] = if want.asked.is_empty() { &["s", "ren", "name", "id"] } else { &[] };
     let find = |column: &Column| match column {
         Column::At(at) => Some(*at),
@@ -57,23 +57,29 @@ pub fn named_columns(row: &SampleRow, sought: &[Column], want: &Want) -> Option<
             let position = |test: &dyn Fn(&String) -> bool| row.cells.iter().position(test);
             position(&|cell| cell == name)
                 .or_else(|| position(&|cell| same_name(cell, name)))
-                .or_else(|| position(&|cell| endings.iter().any(|end| same_name(cell, &format!("{name}{end}")))))
+                .or_else(|| {
+                    position(&|cell| {
+                        endings.iter().any(|end| same_name(cell, &format!("{name}{end}")))
+                    })
+                })
         }
     };
     let has_names = sought.iter().any(|column| matches!(column, Column::Named(_)));
     sought.iter().map(find).collect::<Option<_>>().filter(|_| has_names)
 }
 
-pub fn row_with_names(sample: &Sample, sought: &[Column], want: &Want) -> Option<usize> {
-    let holds_names = |row: &SampleRow| sample.is_full(row) && named_columns(row, sought, want).is_some();
+pub fn row_with_names(sample: &Sample, sought: &[Column], want: &TableSpec) -> Option<usize> {
+    let holds_names =
+        |row: &SampleRow| sample.is_full(row) && named_columns(row, sought, want).is_some();
     sample.rows.iter().take(HEADER_ROWS).position(holds_names)
 }
 
 /// Whether a cell could be a column's name. What programs write for a missing number is none.
 pub fn is_word(cell: &str) -> bool {
-    let is_missing = ["", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "infinity", "-", "?"]
-        .iter()
-        .any(|missing| cell.eq_ignore_ascii_case(missing));
+    let is_missing =
+        ["", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "infinity", "-", "?"]
+            .iter()
+            .any(|missing| cell.eq_ignore_ascii_case(missing));
     !is_missing && !cell.contains(|c: char| c.is_ascii_digit())
 }
 
@@ -86,11 +92,14 @@ pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: 
     let Some(top) = sample.rows.get(row) else { return false };
     let over_numbers = |&key: &usize| {
         let below = sample.rows[row + 1..].iter().filter(|row| sample.is_full(row));
-        let cells: Vec<&str> = below.map(|row| row.cell(key)).filter(|cell| !cell.is_empty()).collect();
+        let cells: Vec<&str> =
+            below.map(|row| row.cell(key)).filter(|cell| !cell.is_empty()).collect();
         let numbers = cells.iter().filter(|cell| is_number(cell)).count();
         numbers > 0 && numbers as f64 >= share * cells.len() as f64
     };
-    sample.is_full(top) && keys.iter().all(|&key| is_word(top.cell(key))) && keys.iter().any(over_numbers)
+    sample.is_full(top)
+        && keys.iter().all(|&key| is_word(top.cell(key)))
+        && keys.iter().any(over_numbers)
 }
 
 /// Whether a row's key comes again, or is one of several codes in capitals and of one length, such as
@@ -98,14 +107,16 @@ pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: 
 pub fn is_like_keys_below(sample: &Sample, row: usize, key: usize) -> bool {
     let top = sample.rows[row].cell(key);
     let below: Vec<&str> = sample.rows[row + 1..].iter().map(|row| row.cell(key)).collect();
-    let is_code = |cell: &str| cell.len() == top.len() && cell.bytes().all(|byte| byte.is_ascii_uppercase());
-    below.contains(&top) || (!below.is_empty() && is_code(top) && below.iter().all(|cell| is_code(cell)))
+    let is_code =
+        |cell: &str| cell.len() == top.len() && cell.bytes().all(|byte| byte.is_ascii_uppercase());
+    below.contains(&top)
+        || (!below.is_empty() && is_code(top) && below.iter().all(|cell| is_code(cell)))
 }
 
 pub fn find(
     file: &File,
     sample: &Sample,
-    want: &Want,
+    want: &TableSpec,
     sought: &[Column],
     options: &ReadOptions,
     first: Option<&File>,
@@ -150,12 +161,17 @@ pub fn find(
 struct Search<'a> {
     file: &'a File,
     sample: &'a Sample,
-    want: &'a Want,
+    want: &'a TableSpec,
 }
 
 impl Search<'_> {
     /// An earlier round's header is the first row of all. A program's is known only by its names.
-    fn as_written(&self, written: Written, sought: &[Column], first: Option<&File>) -> Result<Found> {
+    fn as_written(
+        &self,
+        written: Written,
+        sought: &[Column],
+        first: Option<&File>,
+    ) -> Result<Found> {
         let mut named = None;
         if written.header || (first.is_none() && written.format == RowFormat::Tabs) {
             named = named_columns(&self.sample.rows[0], sought, self.want);
@@ -171,78 +187,95 @@ impl Search<'_> {
 
     /// The first valid record. No header stands below it.
     fn first_record(&self, keys: &[usize]) -> usize {
-        let valid = |row: &SampleRow| self.sample.is_full(row) && (!self.want.numbers || is_number(row.cell(keys[0])));
+        let valid = |row: &SampleRow| {
+            self.sample.is_full(row) && (!self.want.numbers || is_number(row.cell(keys[0])))
+        };
         self.sample.rows.iter().position(valid).unwrap_or(self.sample.rows.len())
     }
 
     fn guess(&self, keys: &[usize]) -> Option<usize> {
-        let (first, rows) = (self.first_record(keys), &self.sample.rows);
+        let first = self.first_record(keys);
+        let rows = &self.sample.rows;
         // Where keys must be numbers, a word is no record, and a bad record below is no doubt.
         let (row, share) = match self.want.numbers {
             // In one column, a title is as full as a header. In several, full rows below it are bad records.
             true if self.sample.columns.len() == 1 => (first.checked_sub(1)?, SOME),
             true => (
-                rows[..first]
-                    .iter()
-                    .position(|row| self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric))?,
+                rows[..first].iter().position(|row| {
+                    self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric)
+                })?,
                 SOME,
             ),
             false => (first, ALL),
         };
-        (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
+        (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share))
+            .then_some(row)
     }
 
     /// A row that is probably a header, though the rules do not make it one.
     fn suspect(&self, keys: &[usize]) -> Option<usize> {
         let first = self.first_record(keys);
-        let mostly = first < self.sample.rows.len() && stands_above_numbers(self.sample, first, keys, NEARLY_ALL);
+        let mostly = first < self.sample.rows.len()
+            && stands_above_numbers(self.sample, first, keys, NEARLY_ALL);
         self.below_wordy_title(keys).or(mostly.then_some(first)).filter(|_| self.want.others)
     }
 
     /// Between blanks, any title of two words is a valid record too.
     fn below_wordy_title(&self, keys: &[usize]) -> Option<usize> {
         let rows = &self.sample.rows;
-        let row = (1..HEADER_ROWS.min(rows.len())).find(|&row| stands_above_numbers(self.sample, row, keys, ALL))?;
-        let names_a_column =
-            rows[row].cells.iter().any(|cell| ["id", "name"].iter().any(|end| plain(cell).ends_with(end)));
-        let set_apart = rows[row].after_empty_row || !rows[..row].iter().any(|row| is_number(row.cell(keys[0])));
+        let row = (1..HEADER_ROWS.min(rows.len()))
+            .find(|&row| stands_above_numbers(self.sample, row, keys, ALL))?;
+        let names_a_column = rows[row]
+            .cells
+            .iter()
+            .any(|cell| ["id", "name"].iter().any(|end| plain(cell).ends_with(end)));
+        let set_apart = rows[row].after_empty_row
+            || !rows[..row].iter().any(|row| is_number(row.cell(keys[0])));
         (!self.sample.separator.is_mark() && (names_a_column || set_apart)).then_some(row)
     }
 
     /// The key columns of a file whose header does not name them.
     fn keys_by_position(&self, first: Option<&File>) -> Result<Vec<usize>> {
-        let (want, columns) = (self.want, &self.sample.columns);
+        let want = self.want;
+        let columns = &self.sample.columns;
         let sibling = first.and_then(|first| Some((first, first.layout.as_deref()?)));
         let inherited = sibling
             .filter(|(_, layout)| layout.columns == *columns)
             .map(|(first, layout)| (first, layout.order[..layout.keys].to_vec()));
         // In a job's output folder, only the first part has the header.
-        if let Some((_, keys)) = inherited.as_ref().filter(|(first, _)| first.operand == self.file.operand) {
-            let other_header = self
-                .guess(keys)
-                .filter(|_| columns.len() > want.usual_width && matches!(want.asked[..], [Column::Named(_)]));
+        if let Some((_, keys)) =
+            inherited.as_ref().filter(|(first, _)| first.input_index == self.file.input_index)
+        {
+            let other_header = self.guess(keys).filter(|_| {
+                columns.len() > want.usual_width && matches!(want.asked[..], [Column::Named(_)])
+            });
             if other_header.is_none() || self.file.has_known_columns() {
                 return Ok(keys.clone());
             }
         }
         if want.asked.is_empty() {
             if columns.len() > want.usual_width {
-                return Err(self.choose(&format!("has {}", self.sample.separator.describe(columns.len()))));
+                return Err(
+                    self.choose(&format!("has {}", self.sample.separator.describe(columns.len())))
+                );
             }
             return Ok(want.usual_keys.iter().map(|key| columns.start + key).collect());
         }
         let position = |column: &Column| match column {
             Column::At(at) => Ok(self.sample.first_numbered().saturating_add(*at)),
-            Column::Named(name) => Err(self.choose(&format!("has no header with a column {}", quoted(name)))),
+            Column::Named(name) => {
+                Err(self.choose(&format!("has no header with a column {}", quoted(name))))
+            }
         };
         want.asked.iter().map(position).collect()
     }
 
     fn check_keys(&self, keys: &[usize]) -> Result<()> {
         match keys.iter().find(|key| !self.sample.columns.contains(key)) {
-            Some(key) => {
-                Err(self.choose(&format!("has no column {}", key.saturating_add(1) - self.sample.first_numbered())))
-            }
+            Some(key) => Err(self.choose(&format!(
+                "has no column {}",
+                key.saturating_add(1) - self.sample.first_numbered()
+            ))),
             None => Ok(()),
         }
     }
@@ -253,7 +286,11 @@ impl Search<'_> {
         for (name, &key) in self.want.usual_names.iter().zip(keys) {
             let found = named_columns(top, &[Column::Named(name.to_string())], self.want);
             if found.is_some_and(|columns| columns != [key]) {
-                bail!(self.choose(&format!("has {name} in its first row, but not where it is expected")));
+                bail!(
+                    self.choose(&format!(
+                        "has {name} in its first row, but not where it is expected"
+                    ))
+                );
             }
         }
         Ok(())
@@ -274,16 +311,20 @@ impl Search<'_> {
         let sample = self.sample;
         let row = sample.rows.iter().find(|row| sample.is_full(row)).unwrap_or(&sample.rows[0]);
         let cells = row.cells.iter().take(sample.columns.end).skip(sample.first_numbered());
-        let listed: Vec<String> =
-            (1..=LISTED_COLUMNS).zip(cells).map(|(n, cell)| format!("{n} {}", quoted(cell))).collect();
-        let commas = match self.want.numbers
+        let listed: Vec<String> = (1..=LISTED_COLUMNS)
+            .zip(cells)
+            .map(|(n, cell)| format!("{n} {}", quoted(cell)))
+            .collect();
+        let commas = if self.want.numbers
             && sample.separator == Separator::Byte(b',')
             && row.cells.iter().all(|cell| is_number(cell))
         {
-            true => ". If the commas are part of the numbers, pass --decimal , or --decimal .",
-            false => "",
+            ". If the commas are part of the numbers, pass --decimal , or --decimal ."
+        } else {
+            ""
         };
-        let (name, option) = (&self.file.name, self.want.option);
+        let name = &self.file.name;
+        let option = self.want.option;
         ChooseColumns(format!(
             "{name} {problem}. Choose with {option}, by name or number: {}{commas}",
             listed.join(", ")
@@ -293,14 +334,15 @@ impl Search<'_> {
 
     fn doubt(&self, row: usize) -> anyhow::Error {
         let bytes = self.sample.rows[row].bytes.clone();
-        let (place, text) = (self.file.place(bytes.start), clip(&glimpse(&self.file.text[bytes]), 60));
+        let location = self.file.location(bytes.start);
+        let text = clip(&preview(&self.file.text[bytes]), 60);
         let reason = if row == 0 {
             "not every key below it is a number"
         } else {
             "the rows above it could be a title or records"
         };
         anyhow::anyhow!(
-            "{place}: \"{text}\" looks like a header, but {reason}. Pass --header if it is one, or --no-header if it is data"
+            "{location}: \"{text}\" looks like a header, but {reason}. Pass --header if it is one, or --no-header if it is data"
         )
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::header::{is_number, plain, same_name};
 use super::sample::ROWS;
-use super::{ChooseColumns, Column, Layout, Reading, RowReader, Separator, Want, lay_out};
+use super::{ChooseColumns, Column, Layout, Reading, RowReader, Separator, TableSpec, lay_out};
 use crate::input::{File, Input, Numeral, ReadOptions};
 use crate::text::{lossy, quoted};
 
@@ -21,15 +21,28 @@ pub struct Table {
 
 /// Settles the layouts of the two inputs. `on` is `COL` or `LEFT=RIGHT`. An outer join
 /// keeps rows that have no partner.
-pub fn lay_out_join(input: &mut Input, on: Option<&str>, is_outer: bool, options: &ReadOptions) -> Result<[Table; 2]> {
+pub fn lay_out_join(
+    input: &mut Input,
+    on: Option<&str>,
+    is_outer: bool,
+    options: &ReadOptions,
+) -> Result<[Table; 2]> {
     let on = on.map(|on| on.split_once('=').unwrap_or((on, on)));
-    let lefts = input.files.partition_point(|file| file.operand == 0);
+    let lefts = input.files.partition_point(|file| file.input_index == 0);
     let (left, right) = input.files.split_at_mut(lefts);
     // Unless told otherwise, the left's last column meets the right's first.
-    for (files, column, usual_keys) in [(&mut *left, on.map(|on| on.0), &[1]), (&mut *right, on.map(|on| on.1), &[0])] {
+    for (files, column, usual_keys) in
+        [(&mut *left, on.map(|on| on.0), &[1]), (&mut *right, on.map(|on| on.1), &[0])]
+    {
         let asked = column.map(Column::parse).into_iter().collect::<Result<_>>()?;
-        let want =
-            Want { asked, option: "--on LEFT=RIGHT", usual_width: 2, usual_keys, others: true, ..Want::default() };
+        let want = TableSpec {
+            asked,
+            option: "--on LEFT=RIGHT",
+            usual_width: 2,
+            usual_keys,
+            others: true,
+            ..TableSpec::default()
+        };
         lay_out(files, &want, options)?;
     }
     if on.is_none() {
@@ -50,23 +63,34 @@ pub fn lay_out_join(input: &mut Input, on: Option<&str>, is_outer: bool, options
         name: name.into(),
         key_column: format!("column {} of {name}", layout.map_or(1, Layout::key_number)),
         width: layout.map_or(2, |layout| layout.order.len()),
-        names: layout.and_then(Layout::names).map(|names| names.into_iter().map(String::from).collect()),
+        names: layout
+            .and_then(Layout::names)
+            .map(|names| names.into_iter().map(String::from).collect()),
     }))
 }
 
 /// Two first rows that share a word are probably headers that share a column.
-fn check_first_rows(left: &Layout, right: &Layout, chosen: bool, options: &ReadOptions) -> Result<()> {
-    let (lefts, rights) = (left.first_row(), right.first_row());
-    let shares = |a: &str, b: &str| !a.is_empty() && same_name(a, b) && Numeral::parse(a.as_bytes()).is_none();
+fn check_first_rows(
+    left: &Layout,
+    right: &Layout,
+    chosen: bool,
+    options: &ReadOptions,
+) -> Result<()> {
+    let lefts = left.first_row();
+    let rights = right.first_row();
+    let shares = |a: &str, b: &str| {
+        !a.is_empty() && same_name(a, b) && Numeral::parse(a.as_bytes()).is_none()
+    };
     let keys_agree = shares(lefts[0], rights[0]);
     let right_names: HashSet<String> = rights.iter().map(|cell| plain(cell)).collect();
-    let is_shared = |cell: &str| !cell.is_empty() && !is_number(cell) && right_names.contains(&plain(cell));
-    let shared = match chosen {
-        false => lefts.iter().find(|cell| is_shared(cell)).filter(|_| !(options.header && keys_agree)),
-        true => {
-            let could_be_header = |layout: &Layout| layout.header.is_none() && !layout.first_key_is_data;
-            lefts.first().filter(|_| keys_agree && could_be_header(left) && could_be_header(right))
-        }
+    let is_shared =
+        |cell: &str| !cell.is_empty() && !is_number(cell) && right_names.contains(&plain(cell));
+    let shared = if !chosen {
+        lefts.iter().find(|cell| is_shared(cell)).filter(|_| !(options.header && keys_agree))
+    } else {
+        let could_be_header =
+            |layout: &Layout| layout.header.is_none() && !layout.first_key_is_data;
+        lefts.first().filter(|_| keys_agree && could_be_header(left) && could_be_header(right))
     };
     if let Some(shared) = shared {
         let name = shlex::try_quote(shared).unwrap_or_default();
@@ -87,13 +111,18 @@ fn first_file(files: &[File]) -> Option<(&File, &Layout)> {
 /// Headers over text look like any row. An inner join drops them, since they match nothing, but an
 /// outer join would keep them as data.
 fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
-    let (Some((left_file, left_layout)), Some((right_file, right_layout))) = (first_file(left), first_file(right))
+    let (Some((left_file, left_layout)), Some((right_file, right_layout))) =
+        (first_file(left), first_file(right))
     else {
         return Ok(());
     };
     let could_be_header = |layout: &Layout| {
-        let has_digit = layout.first_row.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-        layout.header.is_none() && !layout.first_key_is_data && !has_digit && !layout.first_row()[0].is_empty()
+        let has_digit =
+            layout.first_row.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+        layout.header.is_none()
+            && !layout.first_key_is_data
+            && !has_digit
+            && !layout.first_row()[0].is_empty()
     };
     if could_be_header(left_layout)
         && could_be_header(right_layout)
@@ -120,10 +149,14 @@ fn has_key(files: &[File], key: &str) -> bool {
 /// In tables typed with blanks, the key is one word at the end where the job expects it. Named the
 /// wrong way round, the tables would be matched on a word cut from a longer name.
 fn check_way_round(left: &[File], right: &[File]) -> Result<()> {
-    let (Some((left, left_layout)), Some((right, right_layout))) = (first_file(left), first_file(right)) else {
+    let (Some((left, left_layout)), Some((right, right_layout))) =
+        (first_file(left), first_file(right))
+    else {
         return Ok(());
     };
-    if left_layout.separator != Separator::LastWord || right_layout.separator != Separator::FirstWord {
+    if left_layout.separator != Separator::LastWord
+        || right_layout.separator != Separator::FirstWord
+    {
         return Ok(());
     }
     let lefts = Ends::of(left);

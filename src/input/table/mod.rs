@@ -1,6 +1,6 @@
 //! Tables as people save and type them. `docs/input.md` states the rules.
 //!
-//! A job says what it [`Want`]s. The first rows of each file settle its [`Layout`], and every
+//! A job says what it [`TableSpec`]s. The first rows of each file settle its [`Layout`], and every
 //! record is then read by that layout or is a bad record. Doubt stops the job.
 
 mod cells;
@@ -54,7 +54,7 @@ impl Column {
 
 /// What a job needs from a table.
 #[derive(Debug, Clone, Default)]
-pub struct Want {
+pub struct TableSpec {
     /// The key columns that the user chose, if any.
     pub asked: Vec<Column>,
     /// The option that chooses them, for messages.
@@ -71,10 +71,14 @@ pub struct Want {
     pub others: bool,
 }
 
-impl Want {
+impl TableSpec {
     fn with_numbers_as_names(&self) -> Self {
         let as_name = |column: &Column| {
-            if let Column::At(at @ 99..) = column { Column::Named((at + 1).to_string()) } else { column.clone() }
+            if let Column::At(at @ 99..) = column {
+                Column::Named((at + 1).to_string())
+            } else {
+                column.clone()
+            }
         };
         Self { asked: self.asked.iter().map(as_name).collect(), ..self.clone() }
     }
@@ -125,10 +129,10 @@ struct Header {
 }
 
 /// Settles the layout of each file of one table.
-pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result<()> {
+pub fn lay_out(files: &mut [File], want: &TableSpec, options: &ReadOptions) -> Result<()> {
     let mut first: Option<File> = None;
     for file in files {
-        let detect = |want: &Want| Layout::detect(file, want, options, first.as_ref());
+        let detect = |want: &TableSpec| Layout::detect(file, want, options, first.as_ref());
         // In a table of three columns, 2024 can only be a name.
         let layout = detect(want).or_else(|error| {
             if error.is::<ChooseColumns>() {
@@ -150,7 +154,7 @@ pub fn lay_out(files: &mut [File], want: &Want, options: &ReadOptions) -> Result
 
 /// A file's first two rows of full width, to choose columns from.
 pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
-    let want = Want { usual_width: 1, ..Want::default() };
+    let want = TableSpec { usual_width: 1, ..TableSpec::default() };
     let sampler = Sampler { file, want: &want, sought: &[], options };
     let Ok(sample) = shape::choose(&sampler, None) else { return Vec::new() };
     let rows = sample.rows.iter().filter(|row| sample.is_full(row)).take(2);
@@ -159,10 +163,15 @@ pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
 }
 
 impl Layout {
-    fn detect(file: &File, want: &Want, options: &ReadOptions, first: Option<&File>) -> Result<Self> {
+    fn detect(
+        file: &File,
+        want: &TableSpec,
+        options: &ReadOptions,
+        first: Option<&File>,
+    ) -> Result<Self> {
         let sibling = first.and_then(|first| first.layout.as_deref());
         let sought = header::sought(want, sibling);
-        let in_same_folder = first.is_some_and(|first| first.operand == file.operand);
+        let in_same_folder = first.is_some_and(|first| first.input_index == file.input_index);
         let folder = if in_same_folder { sibling } else { None };
         let sample = shape::choose(&Sampler { file, want, sought: &sought, options }, folder)?;
         let has_comments = sample.has_comments;
@@ -182,7 +191,8 @@ impl Layout {
             Some(mark) => Commas::stated(mark),
             None => Commas::of(sample.separator, column()).or_as_in(column(), cells),
         };
-        let has_quotes = file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
+        let has_quotes =
+            file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
         let quotes = if has_quotes { sample.quotes } else { Quotes::Text };
         let may_be_short = sample.separator.is_mark()
             && (found.row.is_some() || sample.separator == Separator::TAB)
@@ -232,7 +242,8 @@ impl Layout {
         if self.order.len() != first.order.len() {
             return None;
         }
-        let Some(names) = first.names().filter(|_| self.header.is_some() && self.order.len() > 2) else {
+        let Some(names) = first.names().filter(|_| self.header.is_some() && self.order.len() > 2)
+        else {
             return Some(self.order.clone());
         };
         // Columns of one name are taken from left to right.
@@ -260,13 +271,19 @@ impl Layout {
 
     /// The cells as [`Row::cell`] numbers them, from left to right in the file.
     pub fn in_file_order(&self) -> impl Iterator<Item = usize> {
-        self.columns.clone().filter_map(|column| self.order.iter().position(|&picked| picked == column))
+        self.columns
+            .clone()
+            .filter_map(|column| self.order.iter().position(|&picked| picked == column))
     }
 
     /// What was skipped or guessed, which the user should hear of.
     pub fn notice(&self) -> Option<String> {
-        let comments = self.has_comments.then(|| "lines that start with # were taken as comments".to_string());
-        [comments, self.header_notice()].into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
+        let comments =
+            self.has_comments.then(|| "lines that start with # were taken as comments".to_string());
+        [comments, self.header_notice()]
+            .into_iter()
+            .flatten()
+            .reduce(|first, second| format!("{first}; {second}"))
     }
 
     fn header_notice(&self) -> Option<String> {
@@ -288,14 +305,19 @@ impl Layout {
     }
 
     fn width_problem(&self, cells: usize) -> String {
-        format!("has {}, but the table has {}", count(cells, "cell"), self.separator.describe(self.columns.len()))
+        format!(
+            "has {}, but the table has {}",
+            count(cells, "cell"),
+            self.separator.describe(self.columns.len())
+        )
     }
 }
 
 impl Header {
     fn new(file: &File, sample: &Sample, row: usize, guessed: bool) -> Self {
         let start = sample.rows[row].bytes.start;
-        let last = sample.rows.get(row + 1).filter(|next| next.is_rule()).unwrap_or(&sample.rows[row]);
+        let last =
+            sample.rows.get(row + 1).filter(|next| next.is_rule()).unwrap_or(&sample.rows[row]);
         Self { bytes: start..last.bytes.end, line: file.line_at(start), guessed, titled: row > 0 }
     }
 }

@@ -27,7 +27,8 @@ pub enum Quotes {
 
 impl Quotes {
     pub fn of(file: &File, separator: Separator, options: &ReadOptions) -> Self {
-        let between_tabs = |only_where_needed| Self::BetweenTabs { width: usual_width(file), only_where_needed };
+        let between_tabs =
+            |only_where_needed| Self::BetweenTabs { width: usual_width(file), only_where_needed };
         match file.written.map(|written| written.format) {
             Some(RowFormat::Tabs) => Self::Text,
             Some(RowFormat::QuotedTabs) => between_tabs(true),
@@ -58,9 +59,11 @@ impl Quotes {
         let mut from = file.start();
         let mut breaks_so_far = 0;
         while let Some(quote) = text.get(from..).and_then(|rest| memchr(b'"', rest)) {
-            let start = memrchr2(b'\n', b'\r', &text[from..from + quote]).map_or(from, |at| from + at + 1);
+            let start =
+                memrchr2(b'\n', b'\r', &text[from..from + quote]).map_or(from, |at| from + at + 1);
             let is_comment = has_comments && text[start] == b'#';
-            let end = if is_comment { line_end(text, start) } else { separator.row_end(text, start) };
+            let end =
+                if is_comment { line_end(text, start) } else { separator.row_end(text, start) };
             if end > line_end(text, start) && !self.lines_are_rows(&text[start..end]) {
                 breaks_so_far += line_ends(&text[start..end]);
                 rows.push(LongRow { start, end, breaks_so_far });
@@ -73,10 +76,15 @@ impl Quotes {
     /// Whether the lines that a pair of quotes encloses are tab-separated rows on their own.
     fn lines_are_rows(self, text: &[u8]) -> bool {
         let Self::BetweenTabs { width, .. } = self else { return false };
-        let widths = || lines(text).filter(|line| !line.text.is_empty()).map(|line| cells_between_tabs(line.text));
+        let widths = || {
+            lines(text)
+                .filter(|line| !line.text.is_empty())
+                .map(|line| cells_between_tabs(line.text))
+        };
         // Rows may leave off cells, but the pieces of one broken row add up to the table's width.
         let tabs_of_one_row = cells_between_tabs(text) == width;
-        widths().all(|cells| cells == width) || (!tabs_of_one_row && widths().all(|cells| cells > 1))
+        widths().all(|cells| cells == width)
+            || (!tabs_of_one_row && widths().all(|cells| cells > 1))
     }
 }
 
@@ -95,6 +103,7 @@ fn usual_width(file: &File) -> usize {
     let least = lines.iter().map(|line| doubt(line)).min();
     lines.retain(|line| Some(doubt(line)) == least);
     let widths: Vec<usize> = lines.iter().map(|line| cells_between_tabs(line)).collect();
-    let votes = |width: &usize| (widths.iter().filter(|other| *other == width).count(), Reverse(*width));
+    let votes =
+        |width: &usize| (widths.iter().filter(|other| *other == width).count(), Reverse(*width));
     widths.iter().copied().max_by_key(votes).unwrap_or(1)
 }

@@ -8,8 +8,9 @@ use super::cells::{Cells, Separator, Uncut};
 use super::commas::Commas;
 use super::quotes::Quotes;
 use super::sample::is_frame;
-use crate::input::words::Words;
-use crate::input::{File, Piece, Record};
+use crate::bytes::PaddedSlice;
+use crate::bytes::Words;
+use crate::input::{File, Record};
 use crate::limits;
 use crate::text::{lossy, thousands};
 
@@ -26,11 +27,11 @@ pub enum Reading<'a> {
 /// A record as a built-in job sees it.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    pub line: Piece<'a>,
+    pub line: PaddedSlice<'a>,
     /// Which of the named inputs it comes from.
     pub table: usize,
-    key: Piece<'a>,
-    bytes: Piece<'a>,
+    key: PaddedSlice<'a>,
+    bytes: PaddedSlice<'a>,
     cells: &'a [Range<usize>],
     order: &'a [usize],
     commas: Option<Commas>,
@@ -49,34 +50,65 @@ impl<'f> RowReader<'f> {
     pub fn new(file: &'f File) -> Self {
         let layout = file.layout.as_deref();
         let one_cell = layout.filter(|layout| {
-            layout.separator == Separator::None && layout.quotes == Quotes::Text && !layout.has_comments
+            layout.separator == Separator::None
+                && layout.quotes == Quotes::Text
+                && !layout.has_comments
         });
-        let one_cell_from =
-            one_cell.map_or(usize::MAX, |layout| layout.header.as_ref().map_or(0, |header| header.bytes.end));
-        Self { text: &file.text, layout, table: file.operand, cells: Cells::default(), one_cell_from }
+        let one_cell_from = one_cell.map_or(usize::MAX, |layout| {
+            layout.header.as_ref().map_or(0, |header| header.bytes.end)
+        });
+        Self {
+            text: &file.text,
+            layout,
+            table: file.input_index,
+            cells: Cells::default(),
+            one_cell_from,
+        }
     }
 
     #[inline(always)]
     pub fn read<'a>(&'a mut self, record: Record<'a>) -> Reading<'a> {
-        let (line, table) = (Piece::new(self.text, record.offset..record.offset + record.text.len()), self.table);
+        let line = PaddedSlice::new(self.text, record.offset..record.offset + record.text.len());
+        let table = self.table;
         let Some(layout) = self.layout else {
-            let row = Row { line, table, key: line, bytes: line, cells: &[], order: &[], commas: None };
-            return if line.trim_ascii_start().is_empty() { Reading::Blank } else { Reading::Row(row) };
+            let row =
+                Row { line, table, key: line, bytes: line, cells: &[], order: &[], commas: None };
+            return if line.trim_ascii_start().is_empty() {
+                Reading::Blank
+            } else {
+                Reading::Row(row)
+            };
         };
-        let (order, commas) = (&layout.order[..], layout.numbers);
+        let order = &layout.order[..];
+        let commas = layout.numbers;
         if record.offset >= self.one_cell_from && matches!(*line, [b'!'..=b'~', .., b'!'..=b'~']) {
-            return Reading::Row(Row { line, table, key: line, bytes: line, cells: &[], order, commas });
+            return Reading::Row(Row {
+                line,
+                table,
+                key: line,
+                bytes: line,
+                cells: &[],
+                order,
+                commas,
+            });
         }
         if layout.has_comments && line.first() == Some(&b'#') {
-            let is_header = layout.header.as_ref().is_some_and(|header| header.bytes.start == record.offset);
+            let is_header =
+                layout.header.as_ref().is_some_and(|header| header.bytes.start == record.offset);
             return if is_header { Reading::Header } else { Reading::Comment };
         }
         let cut = self.cells.cut(line, layout.separator, layout.quotes);
         if cut.as_ref().is_ok_and(|(_, cells)| cells.iter().all(Range::is_empty)) {
             return Reading::Blank;
         }
-        if let Some(header) = layout.header.as_ref().filter(|header| record.offset < header.bytes.end) {
-            return if record.offset < header.bytes.start { Reading::Title } else { Reading::Header };
+        if let Some(header) =
+            layout.header.as_ref().filter(|header| record.offset < header.bytes.end)
+        {
+            return if record.offset < header.bytes.start {
+                Reading::Title
+            } else {
+                Reading::Header
+            };
         }
         let (bytes, cells) = match cut {
             Ok(cut) => cut,
@@ -89,7 +121,8 @@ impl<'f> RowReader<'f> {
                 && !cells[..start].iter().chain(cells.iter().skip(end)).all(Range::is_empty)
         };
         if cells.len() != end || start > 0 {
-            let falls_short = cells.len() < end && !layout.may_end_after(cells.len(), record.offset);
+            let falls_short =
+                cells.len() < end && !layout.may_end_after(cells.len(), record.offset);
             if cells.len() < end && is_frame(&line) {
                 return Reading::Blank;
             }
@@ -97,7 +130,15 @@ impl<'f> RowReader<'f> {
                 return layout.misfit(&line, cells.len());
             }
         }
-        Reading::Row(Row { line, table, key: bytes.part(cells[order[0]].clone()), bytes, cells, order, commas })
+        Reading::Row(Row {
+            line,
+            table,
+            key: bytes.part(cells[order[0]].clone()),
+            bytes,
+            cells,
+            order,
+            commas,
+        })
     }
 }
 
@@ -140,18 +181,22 @@ fn uncut_problem(line: &[u8], uncut: Uncut) -> String {
 impl<'a> Row<'a> {
     /// The cells, key columns first. One that the row leaves off is empty.
     #[inline(always)]
-    pub fn cell(&self, n: usize) -> Piece<'a> {
-        if n == 0 { self.key } else { self.bytes.part(self.cells.get(self.order[n]).cloned().unwrap_or_default()) }
+    pub fn cell(&self, n: usize) -> PaddedSlice<'a> {
+        if n == 0 {
+            self.key
+        } else {
+            self.bytes.part(self.cells.get(self.order[n]).cloned().unwrap_or_default())
+        }
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Piece<'a> {
+    pub fn key(&self) -> PaddedSlice<'a> {
         self.cell(0)
     }
 
     /// The two key cells, if both are filled.
     #[inline(always)]
-    pub fn pair(&self) -> Option<(Piece<'a>, Piece<'a>)> {
+    pub fn pair(&self) -> Option<(PaddedSlice<'a>, PaddedSlice<'a>)> {
         Some((self.cell(0), self.cell(1))).filter(|(a, b)| !a.is_empty() && !b.is_empty())
     }
 
@@ -167,7 +212,8 @@ impl<'a> Row<'a> {
 
     /// The key with any commas resolved, ready to be parsed as a number.
     pub fn key_without_commas(&self) -> Result<Cow<'a, [u8]>, String> {
-        let (key, commas) = (self.key().bytes(), self.commas.unwrap_or(Commas::Unknown));
+        let key = self.key().bytes();
+        let commas = self.commas.unwrap_or(Commas::Unknown);
         if !matches!(commas, Commas::Decimals | Commas::StatedDecimals) && !key.contains(&b',') {
             return Ok(Cow::Borrowed(key));
         }

@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::cells::{Cells, Separator, Uncut};
 use super::header::{self, HEADER_ROWS, is_number, is_word};
 use super::quotes::Quotes;
-use super::{Column, Want};
+use super::{Column, TableSpec};
 use crate::input::split::{line_end, past_line_end};
 use crate::input::{File, ReadOptions};
-use crate::text::{glimpse, lossy};
+use crate::text::{lossy, preview};
 
 /// Enough rows to outvote a title and a few bad records, and few enough to cut in several ways at once.
 pub const ROWS: usize = 100;
@@ -20,7 +20,7 @@ pub const BYTES: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub struct Sampler<'a> {
     pub file: &'a File,
-    pub want: &'a Want,
+    pub want: &'a TableSpec,
     /// The key columns to look for.
     pub sought: &'a [Column],
     pub options: &'a ReadOptions,
@@ -73,7 +73,8 @@ impl Sampler<'_> {
             let voters = sample.rows.iter().filter(|row| row.fits(width) && sample.may_vote(row));
             (voters.count(), Reverse(width))
         };
-        sample.columns.end = sample.rows.iter().map(SampleRow::width).max_by_key(votes).unwrap_or(1);
+        sample.columns.end =
+            sample.rows.iter().map(SampleRow::width).max_by_key(votes).unwrap_or(1);
         if separator.is_mark() && !sample.is_lined_up_with_tabs() {
             self.allow_short_rows(&mut sample);
         }
@@ -82,7 +83,9 @@ impl Sampler<'_> {
 
     /// `# Towns` is a comment, and so is a `#` line that has no separator. `#fff,3` is a row.
     fn opens_with_comment(&self, sample: &mut Sample) -> bool {
-        let Some(line) = self.file.lines().find(|line| !line.text.trim_ascii().is_empty()) else { return false };
+        let Some(line) = self.file.lines().find(|line| !line.text.trim_ascii().is_empty()) else {
+            return false;
+        };
         if self.file.has_known_columns() || !line.text.starts_with(b"#") {
             return false;
         }
@@ -95,7 +98,10 @@ impl Sampler<'_> {
         let text = &self.file.text[..];
         let mut start = self.file.start();
         let mut after_empty_row = false;
-        while start < text.len() && sample.rows.len() < ROWS && (start < BYTES || sample.rows.len() < 2) {
+        while start < text.len()
+            && sample.rows.len() < ROWS
+            && (start < BYTES || sample.rows.len() < 2)
+        {
             if sample.has_comments && text[start] == b'#' {
                 start = past_line_end(text, line_end(text, start));
                 continue;
@@ -112,7 +118,8 @@ impl Sampler<'_> {
 
     /// The comment above the first row that names the columns, as in `#code,land`.
     fn header_in_comment(&self, sample: &mut Sample) -> Option<SampleRow> {
-        let holds_names = |row: &SampleRow| header::named_columns(row, self.sought, self.want).is_some();
+        let holds_names =
+            |row: &SampleRow| header::named_columns(row, self.sought, self.want).is_some();
         if self.options.no_header || sample.rows.iter().take(HEADER_ROWS).any(holds_names) {
             return None;
         }
@@ -125,7 +132,8 @@ impl Sampler<'_> {
         let comments: Vec<_> = above.filter(|line| line.text.starts_with(b"#")).collect();
         for (distance, line) in comments.iter().rev().take(HEADER_ROWS).enumerate() {
             let hashes = line.text.iter().take_while(|&&byte| byte == b'#').count();
-            let mut row = sample.cut(self.file, line.offset + hashes..line.offset + line.text.len());
+            let mut row =
+                sample.cut(self.file, line.offset + hashes..line.offset + line.text.len());
             row.bytes.start = line.offset;
             // A comment is written for the eye, and may push its names into line with further tabs.
             if row.width > widest && row.filled >= widest {
@@ -133,10 +141,16 @@ impl Sampler<'_> {
                 row.width = row.filled;
             }
             // Between blanks, a sentence that mentions the names would hold them too.
-            let fits =
-                if sample.separator.is_mark() { row.width >= width } else { row.width == width || row.width == 2 };
+            let fits = if sample.separator.is_mark() {
+                row.width >= width
+            } else {
+                row.width == width || row.width == 2
+            };
             let reads_as_names = first_has_digits || line.text.get(hashes) != Some(&b' ');
-            let is_stated = self.options.header && distance == 0 && sample.separator.is_mark() && reads_as_names;
+            let is_stated = self.options.header
+                && distance == 0
+                && sample.separator.is_mark()
+                && reads_as_names;
             if fits && (holds_names(&row) || is_stated) {
                 return Some(row);
             }
@@ -149,10 +163,14 @@ impl Sampler<'_> {
         let rows = &sample.rows;
         let widest = rows.iter().map(SampleRow::width).max().unwrap_or(1);
         let candidates = || (0..rows.len().min(HEADER_ROWS)).filter(|&row| rows[row].filled > 1);
-        let is_named = |&row: &usize| header::named_columns(&rows[row], self.sought, self.want).is_some();
-        let is_guessed = |&row: &usize| rows[row].width >= sample.columns.end && sample.heads_numbers(row);
+        let is_named =
+            |&row: &usize| header::named_columns(&rows[row], self.sought, self.want).is_some();
+        let is_guessed =
+            |&row: &usize| rows[row].width >= sample.columns.end && sample.heads_numbers(row);
         let is_stated = |&row: &usize| {
-            self.options.header && rows[row].width == widest && rows[row + 1..].iter().any(|row| row.width == widest)
+            self.options.header
+                && rows[row].width == widest
+                && rows[row + 1..].iter().any(|row| row.width == widest)
         };
         let header = candidates().find(is_named).or_else(|| candidates().find(is_guessed));
         let header = header.or_else(|| candidates().take(1).find(is_stated));
@@ -179,7 +197,7 @@ impl Sample {
         // A row with broken quotes is a bad record, but still shows what separates its cells.
         let cells = cut(self.quotes).or_else(|_| cut(Quotes::Text)).unwrap_or_else(|_| {
             self.too_wide.get_or_insert(bytes.start);
-            vec![glimpse(text)]
+            vec![preview(text)]
         });
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
         let width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -218,7 +236,10 @@ impl Sample {
     /// Whether a row has a word in a column that has numbers below it, and none above.
     fn heads_numbers(&self, row: usize) -> bool {
         let heads = |column: usize| {
-            let mut below = self.rows[row + 1..].iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+            let mut below = self.rows[row + 1..]
+                .iter()
+                .map(|row| row.cell(column))
+                .filter(|cell| !cell.is_empty());
             is_word(self.rows[row].cell(column))
                 && below.next().is_some_and(is_number)
                 && below.all(is_number)
@@ -239,13 +260,18 @@ impl Sample {
     /// How many columns at the left are empty in every row that fits.
     pub fn margin(&self) -> usize {
         let margins = self.rows.iter().filter(|row| self.fits(row));
-        margins.map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0)
+        margins
+            .map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
+            .min()
+            .unwrap_or(0)
     }
 
     /// How many cells every row has, empty ones included, if a separator says so.
     pub fn cells_in_each_row(&self) -> Option<usize> {
         let mut counts = self.rows.iter().filter(|row| self.fits(row)).map(|row| row.cells.len());
-        counts.next().filter(|&first| self.separator.is_mark() && counts.all(|count| count == first))
+        counts
+            .next()
+            .filter(|&first| self.separator.is_mark() && counts.all(|count| count == first))
     }
 
     pub fn first_numbered(&self) -> usize {
@@ -255,7 +281,9 @@ impl Sample {
 
 /// A line of a box drawn around a table, as database shells print them, or a Markdown fence.
 pub fn is_frame(line: &[u8]) -> bool {
-    let is_fence = line.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_lowercase));
+    let is_fence = line
+        .strip_prefix(b"```")
+        .is_some_and(|language| language.iter().all(u8::is_ascii_lowercase));
     is_fence
         || matches!(line.trim_ascii(), [b'+', inside @ .., b'+'] if inside.len() > 2 && inside.iter().all(|byte| b"+-=".contains(byte)))
 }
@@ -275,7 +303,9 @@ impl SampleRow {
 
     /// A line drawn under a header, as in Markdown.
     pub fn is_rule(&self) -> bool {
-        let drawn = |cell: &String| cell.is_empty() || cell.contains("--") && cell.chars().all(|c| "-:+ ".contains(c));
+        let drawn = |cell: &String| {
+            cell.is_empty() || cell.contains("--") && cell.chars().all(|c| "-:+ ".contains(c))
+        };
         self.cells.iter().all(drawn)
     }
 }

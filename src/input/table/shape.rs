@@ -13,7 +13,8 @@ pub fn choose(sampler: &Sampler, folder: Option<&Layout>) -> Result<Sample> {
     let Sampler { file, want, options, .. } = *sampler;
     if file.has_known_columns() {
         let mut sample = sampler.sample(Separator::TAB);
-        sample.columns.end = sample.rows.iter().map(|row| row.cells.len()).fold(want.least_width(), usize::max);
+        sample.columns.end =
+            sample.rows.iter().map(|row| row.cells.len()).fold(want.least_width(), usize::max);
         return Ok(sample);
     }
     let separated = match options.separator.as_deref().and_then(Separator::by_name) {
@@ -25,8 +26,10 @@ pub fn choose(sampler: &Sampler, folder: Option<&Layout>) -> Result<Sample> {
     sample.columns.end = sample.columns.end.max(want.least_width());
     // Column numbers count what the user sees in a spreadsheet, so an empty column may be asked for.
     let numbered = want.asked.iter().filter_map(Column::number);
-    let first_asked = numbered.filter(|_| sample.separator != Separator::Byte(b'|')).min().unwrap_or(usize::MAX);
-    sample.columns.start = sample.margin().min(first_asked).min(sample.columns.end - want.least_width());
+    let first_asked =
+        numbered.filter(|_| sample.separator != Separator::Byte(b'|')).min().unwrap_or(usize::MAX);
+    sample.columns.start =
+        sample.margin().min(first_asked).min(sample.columns.end - want.least_width());
     Ok(sample)
 }
 
@@ -45,11 +48,18 @@ fn typed_with_blanks(sampler: &Sampler) -> Result<Sample> {
     if want.others {
         // In two columns, the one that is not the key may hold several words.
         let uniform = words.votes() == words.rows.len();
-        let has_header = || words.columns.clone().any(|column| header::stands_above_numbers(&words, 0, &[column], ALL));
+        let has_header = || {
+            words
+                .columns
+                .clone()
+                .any(|column| header::stands_above_numbers(&words, 0, &[column], ALL))
+        };
         let key = match (named, want.asked.first()) {
             (Some((2, columns)), _) => Some(columns[0]),
             (None, Some(&Column::At(key))) if key < 2 && !uniform => Some(key),
-            (None, None) if !(uniform && words.columns.len() > 2 && has_header()) => Some(want.usual_keys[0]),
+            (None, None) if !(uniform && words.columns.len() > 2 && has_header()) => {
+                Some(want.usual_keys[0])
+            }
             _ => None,
         };
         if let Some(key) = key {
@@ -62,7 +72,7 @@ fn typed_with_blanks(sampler: &Sampler) -> Result<Sample> {
     if let Some(offset) = words.too_wide
         && words.columns.len() == 1
     {
-        bail!(past_column_limit(&file.place(offset)));
+        bail!(past_column_limit(&file.location(offset)));
     }
     let usual = words.rows.iter().filter(|row| row.width() == want.usual_width).count();
     if words.columns.end < want.least_width() || (want.asked.is_empty() && usual >= words.votes()) {

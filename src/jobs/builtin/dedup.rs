@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::{Builtin, Columns, Mapped, NOTHING, native};
-use crate::engine::{Combiner, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Story};
+use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
 use crate::input::{Input, ReadOptions, RowFormat, table::Row};
 use crate::text::{quoted, thousands};
 
@@ -18,7 +18,7 @@ impl Builtin for Dedup {
         Ok(())
     }
 
-    fn reduce(&self, copies: &Group, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, copies: &Group, out: &mut ReduceOutput) -> Result<()> {
         let line = copies.key();
         out.emit(line)
     }
@@ -29,10 +29,16 @@ fn combine(first: u64, _copy: u64) -> u64 {
 }
 
 pub fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
-    let nouns = Nouns { key: "line", value: "copy/copies", sides: None };
+    let nouns = Nouns { key: "line", value: "copy/copies" };
     let combiner = Some(Combiner::Fold(combine));
-    let shape = Shape { combiner, format: RowFormat::Lines, header: header(input)?, nouns, ..Shape::default() };
-    Ok(native(Dedup, "dedup", include_str!("dedup.rs"), shape))
+    let info = JobInfo {
+        combiner,
+        format: RowFormat::Lines,
+        header: header(input)?,
+        nouns,
+        ..JobInfo::default()
+    };
+    Ok(native(Dedup, "dedup", include_str!("dedup.rs"), info))
 }
 
 /// The header that the files share, to be written once.
@@ -41,14 +47,19 @@ fn header(input: &Input) -> Result<Option<Vec<u8>>> {
     let mut headers = with_header.filter_map(|file| Some((&file.name, file.lines().next()?.text)));
     let Some((first, header)) = headers.next() else { return Ok(None) };
     if let Some((other, _)) = headers.find(|(_, line)| !line.eq_ignore_ascii_case(header)) {
-        bail!("{first} and {other} start with different lines. Give them the same header, or leave out --header");
+        bail!(
+            "{first} and {other} start with different lines. Give them the same header, or leave out --header"
+        );
     }
     Ok(Some(header.into()))
 }
 
-impl Story for Dedup {
+impl Narrator for Dedup {
     fn tell_map(&self, line: &str, _: Pair, _: usize) -> Option<String> {
-        Some(format!("The whole line {} is the key, so its copies will meet. The value is nothing.", quoted(line)))
+        Some(format!(
+            "The whole line {} is the key, so its copies will meet. The value is nothing.",
+            quoted(line)
+        ))
     }
 
     fn tell_reduce(&self, copies: &Group, _: u64, line: &str, _: u64) -> Option<String> {

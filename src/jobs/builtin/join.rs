@@ -7,10 +7,14 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{Builtin, Columns, Mapped, native, tagged};
-use crate::engine::{Cell, Cells, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
+use crate::bytes::PaddedSlice;
+use crate::engine::{
+    Cell, Cells, Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side,
+    Value,
+};
 use crate::input::table::{self, Row};
-use crate::input::{Input, Piece, ReadOptions, RowFormat};
-use crate::text::{clip, count, glimpse, quoted, thousands};
+use crate::input::{Input, ReadOptions, RowFormat};
+use crate::text::{clip, count, preview, quoted, thousands};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,8 +46,9 @@ impl Builtin for Join {
     }
 
     #[inline(always)]
-    fn reduce(&self, rows: &Group, out: &mut Rows) -> Result<()> {
-        let (key, (lefts, rights)) = (rows.key(), rows.sides());
+    fn reduce(&self, rows: &Group, out: &mut ReduceOutput) -> Result<()> {
+        let key = rows.key();
+        let (lefts, rights) = rows.sides();
         if !(key.is_empty() || lefts.is_empty() || rights.is_empty()) {
             for (left, right) in out.cross(lefts, rights) {
                 out.emit(self.row(key, Some(left), Some(right)))?;
@@ -66,9 +71,15 @@ impl Builtin for Join {
 
 impl Join {
     #[inline(always)]
-    fn row<'a>(&'a self, key: &'a [u8], left: Option<Piece<'a>>, right: Option<Piece<'a>>) -> impl Cells + 'a {
-        let side =
-            |n: usize, cells: Option<Piece<'a>>| self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks.into()));
+    fn row<'a>(
+        &'a self,
+        key: &'a [u8],
+        left: Option<PaddedSlice<'a>>,
+        right: Option<PaddedSlice<'a>>,
+    ) -> impl Cells + 'a {
+        let side = |n: usize, cells: Option<PaddedSlice<'a>>| {
+            self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks.into()))
+        };
         (self.keeps_key.then_some(Cell(key)), (side(0, left), side(1, right)))
     }
 }
@@ -84,15 +95,17 @@ impl Value for Tag<'_> {
 }
 
 pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
-    if input.operands != 2 {
+    if input.input_count != 2 {
         bail!(
             "join needs two inputs, the left table and the right, but got {}. A table of many files goes in a folder",
-            input.operands
+            input.input_count
         );
     }
     let kind = columns.join.unwrap_or_default();
-    let [left, right] = table::lay_out_join(input, columns.on.as_deref(), kind != JoinKind::Inner, options)?;
-    let blanks = [&left, &right].map(|table| table.width.checked_sub(2).map(|tabs| vec![b'\t'; tabs]));
+    let [left, right] =
+        table::lay_out_join(input, columns.on.as_deref(), kind != JoinKind::Inner, options)?;
+    let blanks =
+        [&left, &right].map(|table| table.width.checked_sub(2).map(|tabs| vec![b'\t'; tabs]));
     let tables = if left.name == right.name {
         ["left".into(), "right".into()]
     } else {
@@ -117,20 +130,38 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         line
     });
     let variant = (kind != JoinKind::Inner).then(|| format!("{kind:?} join").to_lowercase());
-    let nouns =
-        Nouns { key: "key", value: "row", sides: Some(join.tables.clone().map(|table| format!("{table} row"))) };
-    let shape = Shape { variant, format: RowFormat::QuotedTabs, header, when_empty, nouns, ..Shape::default() };
-    Ok(native(join, "join", include_str!("join.rs"), shape))
+    let nouns = Nouns { key: "key", value: "row" };
+    let sides = JoinInfo {
+        nouns: join.tables.clone().map(|table| format!("{table} row")),
+        is_self_join: false,
+    };
+    let info = JobInfo {
+        variant,
+        format: RowFormat::QuotedTabs,
+        header,
+        when_empty,
+        nouns,
+        join: Some(sides),
+        ..JobInfo::default()
+    };
+    Ok(native(join, "join", include_str!("join.rs"), info))
 }
 
-impl Story for Join {
+impl Narrator for Join {
     fn show_value(&self, value: &[u8]) -> String {
-        format!("{}:{}", self.tables[Side::of(value) as usize], glimpse(&value[1..]).replace('\t', ", "))
+        format!(
+            "{}:{}",
+            self.tables[Side::of(value) as usize],
+            preview(&value[1..]).replace('\t', ", ")
+        )
     }
 
     fn tell_map(&self, _: &str, pair: Pair, _: usize) -> Option<String> {
-        let (key, table) = (quoted(&glimpse(pair.key)), &self.tables[Side::of(pair.value) as usize]);
-        Some(format!("The row is filed under its key {key}, and tagged {table} for the file it is from."))
+        let key = quoted(&preview(pair.key));
+        let table = &self.tables[Side::of(pair.value) as usize];
+        Some(format!(
+            "The row is filed under its key {key}, and tagged {table} for the file it is from."
+        ))
     }
 
     fn tell_reduce(&self, group: &Group, rows: u64, _: &str, _: u64) -> Option<String> {
@@ -138,13 +169,26 @@ impl Story for Join {
         let has = |n: usize, rows: usize| count(rows, &format!("{} row", self.tables[n]));
         let facts = match group.key() {
             [] => "An empty key matches nothing".into(),
-            key => format!("Key {} has {} and {}", quoted(&glimpse(key)), has(0, left.len()), has(1, right.len())),
+            key => format!(
+                "Key {} has {} and {}",
+                quoted(&preview(key)),
+                has(0, left.len()),
+                has(1, right.len())
+            ),
         };
         Some(match (rows, group.key().is_empty() || left.is_empty() || right.is_empty()) {
             (0, _) => format!("{facts}, so no rows."),
-            (_, true) => format!("{facts}. This outer join still keeps {}, with empty cells.", count(rows, "row")),
+            (_, true) => format!(
+                "{facts}. This outer join still keeps {}, with empty cells.",
+                count(rows, "row")
+            ),
             (_, false) => {
-                format!("{facts}, so {} × {} = {}.", thousands(left.len()), thousands(right.len()), count(rows, "row"))
+                format!(
+                    "{facts}, so {} × {} = {}.",
+                    thousands(left.len()),
+                    thousands(right.len()),
+                    count(rows, "row")
+                )
             }
         })
     }

@@ -12,10 +12,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Batch, Emitter, Fault, Group, Job, MapTask, Rows, Shape, Side, Source, Story, Task};
+use crate::bytes::PaddedSlice;
+use crate::engine::{
+    Emitter, Fault, Function, Group, GroupIter, Job, JobInfo, MapTask, Narrator, ReduceOutput,
+    Side, Source, Task,
+};
 use crate::input::table::{Reading, Row, RowReader, push_cell};
-use crate::input::{File, Input, Piece, ReadOptions};
-use crate::text::{clip, glimpse};
+use crate::input::{File, Input, ReadOptions};
+use crate::text::{clip, preview};
 pub use join::JoinKind;
 
 type Build = fn(&mut Input, &Columns, &ReadOptions) -> Result<Arc<dyn Job>>;
@@ -26,7 +30,11 @@ pub const BUILTINS: [(&str, &[&str], Build); 5] = [
     ("dedup", &[], dedup::build),
     ("sort", &["--separator", "--header", "--no-quotes", "--column", "--decimal"], sort::build),
     ("self-join", &["--separator", "--header", "--no-quotes", "--on"], self_join::build),
-    ("join", &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"], join::build),
+    (
+        "join",
+        &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"],
+        join::build,
+    ),
 ];
 
 /// Which columns a job uses.
@@ -51,9 +59,9 @@ pub struct Columns {
 /// What is wrong with a record, worded to follow its text.
 type Mapped = Result<(), String>;
 
-trait Builtin: Story + Send + Sync + 'static {
+trait Builtin: Narrator + Send + Sync + 'static {
     fn map(&self, row: &Row, out: &mut Emitter) -> Mapped;
-    fn reduce(&self, group: &Group, out: &mut Rows) -> Result<()>;
+    fn reduce(&self, group: &Group, out: &mut ReduceOutput) -> Result<()>;
 
     /// Whether `map` would take a row. Only asked to word a message.
     fn accepts(&self, _: &Row) -> bool {
@@ -63,36 +71,47 @@ trait Builtin: Story + Send + Sync + 'static {
 
 /// Runs a built-in's functions over whole tasks.
 struct Native<B> {
-    shape: Shape,
+    info: JobInfo,
     builtin: B,
 }
 
-fn native(builtin: impl Builtin, name: &str, source: &str, shape: Shape) -> Arc<dyn Job> {
-    let source = Source { text: source.into(), functions: ["fn map(", "fn combine(", "fn reduce("] };
-    Arc::new(Native { builtin, shape: Shape { name: name.into(), source: Some(source), ..shape } })
+fn native(builtin: impl Builtin, name: &str, source: &str, info: JobInfo) -> Arc<dyn Job> {
+    let openings = vec![
+        (Function::Map, "fn map("),
+        (Function::Combine, "fn combine("),
+        (Function::Reduce, "fn reduce("),
+    ];
+    let source = Source { text: source.into(), openings };
+    Arc::new(Native { builtin, info: JobInfo { name: name.into(), source: Some(source), ..info } })
 }
 
 /// A task reports its progress, and looks at the memory budget, after this much input.
 const REPORT_BYTES: usize = 64 << 10;
 
 impl<B: Builtin> Job for Native<B> {
-    fn shape(&self) -> &Shape {
-        &self.shape
+    fn info(&self) -> &JobInfo {
+        &self.info
     }
 
-    fn story(&self) -> &dyn Story {
+    fn narrator(&self) -> &dyn Narrator {
         &self.builtin
     }
 
     fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
-        let (mut reader, mut reported) = (RowReader::new(map.file), map.split.bytes.start);
+        let mut reader = RowReader::new(map.file);
+        let mut reported = map.split.bytes.start;
         for (index, record) in map.records().enumerate() {
-            (out.record, out.log.records) = (index as u32, index as u64 + 1);
+            out.record = index as u32;
+            out.log.records = index as u64 + 1;
             if record.offset > reported + REPORT_BYTES {
                 if reported == map.split.bytes.start {
-                    out.expect_more((record.offset - reported) as f64 / map.split.bytes.len() as f64);
+                    out.expect_more(
+                        (record.offset - reported) as f64 / map.split.bytes.len() as f64,
+                    );
                 }
-                map.task.control.advance(record.offset - std::mem::replace(&mut reported, record.offset))?;
+                map.task
+                    .run_handle
+                    .advance(record.offset - std::mem::replace(&mut reported, record.offset))?;
                 out.check()?;
             }
             let outcome = match reader.read(record) {
@@ -105,16 +124,20 @@ impl<B: Builtin> Job for Native<B> {
                 continue;
             };
             if !map.task.settings.skip_bad {
-                let (place, text) = (map.file.place(record.offset), clip(&glimpse(record.text), 80));
-                let message = format!("{place}: \"{text}\" {problem}. {}", self.advice(map.file, record.offset));
+                let location = map.file.location(record.offset);
+                let text = clip(&preview(record.text), 80);
+                let message = format!(
+                    "{location}: \"{text}\" {problem}. {}",
+                    self.advice(map.file, record.offset)
+                );
                 return Err(Fault { index, message, ..Fault::default() }.into());
             }
             out.skip(index, problem);
         }
-        Ok(map.task.control.advance(map.split.bytes.end.saturating_sub(reported))?)
+        Ok(map.task.run_handle.advance(map.split.bytes.end.saturating_sub(reported))?)
     }
 
-    fn reduce(&self, _: &Task, mut groups: Batch, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, _: &Task, mut groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
         groups.try_for_each(|group| self.builtin.reduce(&group, out))
     }
 }
@@ -157,7 +180,7 @@ const NOTHING: &[u8] = &[];
 
 /// Writes a value of a join: its side, then its cells as they will be printed.
 #[inline(always)]
-fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = Piece<'a>>) {
+fn tagged<'a>(to: &mut Vec<u8>, side: Side, cells: impl IntoIterator<Item = PaddedSlice<'a>>) {
     to.push(side as u8);
     for (n, cell) in cells.into_iter().enumerate() {
         if n > 0 {

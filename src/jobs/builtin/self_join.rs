@@ -6,17 +6,20 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::{Builtin, Columns, Mapped, native, tagged};
-use crate::engine::{Emitter, Group, Job, Nouns, Pair, Rows, Shape, Side, Story, Value};
-use crate::input::table::{self, Column, Row, Want};
-use crate::input::{Input, Piece, ReadOptions, RowFormat};
-use crate::text::{clip, count, glimpse, thousands};
+use crate::bytes::PaddedSlice;
+use crate::engine::{
+    Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side, Value,
+};
+use crate::input::table::{self, Column, Row, TableSpec};
+use crate::input::{Input, ReadOptions, RowFormat};
+use crate::text::{clip, count, preview, thousands};
 use Relative::{Child, Parent};
 
 struct SelfJoin;
 
 enum Relative<'a> {
-    Child(Piece<'a>),
-    Parent(Piece<'a>),
+    Child(PaddedSlice<'a>),
+    Parent(PaddedSlice<'a>),
 }
 
 impl Builtin for SelfJoin {
@@ -30,7 +33,7 @@ impl Builtin for SelfJoin {
     }
 
     #[inline(always)]
-    fn reduce(&self, person: &Group, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, person: &Group, out: &mut ReduceOutput) -> Result<()> {
         let (children, parents) = person.sides();
         for (child, parent) in out.cross(children, parents) {
             out.emit((child, parent))?;
@@ -52,46 +55,61 @@ impl Value for Relative<'_> {
 pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     let option = "--on CHILD=PARENT";
     let asked = match columns.on.as_deref().map(|on| on.split_once('=')) {
-        Some(Some((child, parent))) if child != parent => vec![Column::parse(child)?, Column::parse(parent)?],
+        Some(Some((child, parent))) if child != parent => {
+            vec![Column::parse(child)?, Column::parse(parent)?]
+        }
         Some(_) => bail!("self-join needs two different columns: {option}"),
         None => Vec::new(),
     };
-    let want = Want {
+    let want = TableSpec {
         asked,
         option,
         usual_width: 2,
         usual_keys: &[0, 1],
         usual_names: &["child", "parent"],
-        ..Want::default()
+        ..TableSpec::default()
     };
     table::lay_out(&mut input.files, &want, options)?;
-    let nouns =
-        Nouns { key: "person/people", value: "relative", sides: Some(["child/children".into(), "parent".into()]) };
+    let nouns = Nouns { key: "person/people", value: "relative" };
+    let join =
+        Some(JoinInfo { nouns: ["child/children".into(), "parent".into()], is_self_join: true });
     let header = Some(b"grandchild\tgrandparent".into());
-    let shape = Shape { format: RowFormat::QuotedTabs, header, nouns, ..Shape::default() };
-    Ok(native(SelfJoin, "self-join", include_str!("self_join.rs"), shape))
+    let info = JobInfo { format: RowFormat::QuotedTabs, header, nouns, join, ..JobInfo::default() };
+    Ok(native(SelfJoin, "self-join", include_str!("self_join.rs"), info))
 }
 
 fn name(bytes: &[u8]) -> String {
-    clip(&glimpse(bytes), 24)
+    clip(&preview(bytes), 24)
 }
 
-impl Story for SelfJoin {
+impl Narrator for SelfJoin {
     fn show_value(&self, value: &[u8]) -> String {
-        format!("{}:{}", ["child", "parent"][Side::of(value) as usize], glimpse(&value[1..]))
+        format!("{}:{}", ["child", "parent"][Side::of(value) as usize], preview(&value[1..]))
     }
 
     fn tell_map(&self, _: &str, first: Pair, _: usize) -> Option<String> {
-        let (child, parent) = (name(&first.value[1..]), name(first.key));
-        Some(format!("The row is filed twice: {child} as {parent}'s child, and {parent} as {child}'s parent."))
+        let child = name(&first.value[1..]);
+        let parent = name(first.key);
+        Some(format!(
+            "The row is filed twice: {child} as {parent}'s child, and {parent} as {child}'s parent."
+        ))
     }
 
     fn tell_reduce(&self, person: &Group, rows: u64, _: &str, _: u64) -> Option<String> {
         let (children, parents) = person.sides();
-        let (children, parents) = (children.len(), parents.len());
-        let product =
-            if rows > 0 { format!("{} × {} = ", thousands(children), thousands(parents)) } else { String::new() };
-        let (children, parents) = (count(children, "child/children"), count(parents, "parent"));
-        Some(format!("{} has {children} and {parents}, so {product}{}.", name(person.key()), count(rows, "row")))
+        let children = children.len();
+        let parents = parents.len();
+        let product = if rows > 0 {
+            format!("{} × {} = ", thousands(children), thousands(parents))
+        } else {
+            String::new()
+        };
+        let children = count(children, "child/children");
+        let parents = count(parents, "parent");
+        Some(format!(
+            "{} has {children} and {parents}, so {product}{}.",
+            name(person.key()),
+            count(rows, "row")
+        ))
     }
 }

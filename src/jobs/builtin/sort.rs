@@ -6,10 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Builtin, Columns, Mapped, NOTHING, native};
-use crate::engine::{Arrival, Cells, Emitter, Group, Job, KeyKind, Nouns, Number, Pair, Rows, Rule, Shape, Story};
-use crate::input::table::{self, Column, Row, Want};
+use crate::engine::{
+    Cells, Emitter, Group, Job, JobInfo, KeyKind, KeyValue, Narrator, Nouns, Number, Pair,
+    PartitionStrategy, ReduceOutput,
+};
+use crate::input::table::{self, Column, Row, TableSpec};
 use crate::input::{Input, Numeral, ReadOptions};
-use crate::text::{glimpse, quoted, thousands};
+use crate::text::{preview, quoted, thousands};
 
 struct Sort;
 
@@ -19,14 +22,15 @@ impl Builtin for Sort {
         if let Some(number) = Number::plain(row.key()) {
             out.emit(number, NOTHING);
         } else {
-            let (number, as_typed) = (read_number(*row, out)?, row.key());
+            let number = read_number(*row, out)?;
+            let as_typed = row.key();
             out.emit(number, as_typed);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn reduce(&self, copies: &Group, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, copies: &Group, out: &mut ReduceOutput) -> Result<()> {
         for (nth, copy) in out.each(copies.values()) {
             let own_count = copies.seen() + nth;
             let rank = out.offset + own_count;
@@ -42,12 +46,14 @@ impl Builtin for Sort {
 
 #[inline(never)]
 fn read_number(row: Row, out: &mut Emitter) -> Result<Number, String> {
-    let (typed, plain) = (row.key().bytes(), row.key_without_commas()?);
+    let typed = row.key().bytes();
+    let plain = row.key_without_commas()?;
     let numeral = Numeral::parse(&plain).ok_or_else(|| match row.width() {
         1 => "is not a number".to_string(),
-        _ => format!("has {} where a number should be", quoted(&glimpse(typed))),
+        _ => format!("has {} where a number should be", quoted(&preview(typed))),
     })?;
-    let in_range = |number: &Number| numeral.decimal || numeral.whole.len() < 19 || number.whole().is_some();
+    let in_range =
+        |number: &Number| numeral.decimal || numeral.whole.len() < 19 || number.whole().is_some();
     let number = Number::new(numeral)
         .filter(in_range)
         .ok_or("is out of range: whole numbers have 64 bits, and exponents stop at 2000")?;
@@ -56,14 +62,15 @@ fn read_number(row: Row, out: &mut Emitter) -> Result<Number, String> {
 }
 
 /// A number prints as it was typed. A plain one needs no value for that.
-struct AsTyped<'a>(Arrival<'a>);
+struct AsTyped<'a>(KeyValue<'a>);
 
 impl Cells for AsTyped<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        match self.0.value.is_empty() {
-            true => Number::push_plain(self.0.key.head(), to),
-            false => self.0.value.push_to(to),
+        if self.0.value.is_empty() {
+            Number::push_plain(self.0.key.head(), to)
+        } else {
+            self.0.value.push_to(to)
         }
         to.push(b'\t');
     }
@@ -71,23 +78,43 @@ impl Cells for AsTyped<'_> {
 
 pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     let asked = columns.column.as_deref().map(Column::parse).into_iter().collect::<Result<_>>()?;
-    let want = Want { asked, option: "--column", usual_width: 1, usual_keys: &[0], numbers: true, ..Want::default() };
+    let want = TableSpec {
+        asked,
+        option: "--column",
+        usual_width: 1,
+        usual_keys: &[0],
+        numbers: true,
+        ..TableSpec::default()
+    };
     table::lay_out(&mut input.files, &want, options)?;
-    let nouns = Nouns { key: "number", value: "copy/copies", sides: None };
-    let shape = Shape { keys: KeyKind::Number, partitioner: Rule::Range, nouns, ..Shape::default() };
-    Ok(native(Sort, "sort", include_str!("sort.rs"), shape))
+    let nouns = Nouns { key: "number", value: "copy/copies" };
+    let info = JobInfo {
+        keys: KeyKind::Number,
+        partitioner: PartitionStrategy::Range,
+        nouns,
+        ..JobInfo::default()
+    };
+    Ok(native(Sort, "sort", include_str!("sort.rs"), info))
 }
 
-impl Story for Sort {
+impl Narrator for Sort {
     fn tell_map(&self, _: &str, pair: Pair, _: usize) -> Option<String> {
-        Some(format!("{} becomes a key, because the shuffle sorts keys.", Number::from_bytes(pair.key)))
+        Some(format!(
+            "{} becomes a key, because the shuffle sorts keys.",
+            Number::from_bytes(pair.key)
+        ))
     }
 
     fn tell_reduce(&self, copies: &Group, rows: u64, _: &str, offset: u64) -> Option<String> {
-        let (number, own) = (Number::from_bytes(copies.key()), copies.seen() + 1);
+        let number = Number::from_bytes(copies.key());
+        let own = copies.seen() + 1;
         let [last, rank, own] = [offset + own + rows - 1, offset + own, own].map(thousands);
         let more = if rows > 1 { format!("; its copies run on to {last}") } else { String::new() };
-        let pass = if offset > 0 { " Hadoop needs a counting pass to learn the offset." } else { "" };
-        Some(format!("{number} gets rank {rank} = offset {} + own count {own}{more}.{pass}", thousands(offset)))
+        let pass =
+            if offset > 0 { " Hadoop needs a counting pass to learn the offset." } else { "" };
+        Some(format!(
+            "{number} gets rank {rank} = offset {} + own count {own}{more}.{pass}",
+            thousands(offset)
+        ))
     }
 }

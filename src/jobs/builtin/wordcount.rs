@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Builtin, Columns, Mapped, native};
-use crate::engine::{Combiner, Emitter, Group, Job, Nouns, Pair, Rows, Shape, Story};
+use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
 use crate::input::{Input, ReadOptions, table::Row};
-use crate::text::{count, glimpse, quoted};
+use crate::text::{count, preview, quoted};
 
 struct WordCount;
 
@@ -19,7 +19,7 @@ impl Builtin for WordCount {
         Ok(())
     }
 
-    fn reduce(&self, counts: &Group, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, counts: &Group, out: &mut ReduceOutput) -> Result<()> {
         let word = counts.key();
         out.emit((word, counts.sum()))
     }
@@ -30,19 +30,23 @@ fn combine(so_far: u64, count: u64) -> u64 {
 }
 
 pub fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
-    let nouns = Nouns { key: "word", value: "count", sides: None };
-    let shape = Shape { combiner: Some(Combiner::Fold(combine)), nouns, ..Shape::default() };
-    Ok(native(WordCount, "wordcount", include_str!("wordcount.rs"), shape))
+    let nouns = Nouns { key: "word", value: "count" };
+    let info = JobInfo { combiner: Some(Combiner::Fold(combine)), nouns, ..JobInfo::default() };
+    Ok(native(WordCount, "wordcount", include_str!("wordcount.rs"), info))
 }
 
-impl Story for WordCount {
+impl Narrator for WordCount {
     fn tell_map(&self, _: &str, _: Pair, pairs: usize) -> Option<String> {
-        Some(format!("The line has {}, and each becomes (word, 1). Nothing is added up yet.", count(pairs, "word")))
+        Some(format!(
+            "The line has {}, and each becomes (word, 1). Nothing is added up yet.",
+            count(pairs, "word")
+        ))
     }
 
     fn tell_reduce(&self, counts: &Group, _: u64, row: &str, _: u64) -> Option<String> {
         let total: u64 = row.rsplit('\t').next()?.parse().ok()?;
-        let (word, counts) = (quoted(&glimpse(counts.key())), count(counts.len(), "count"));
+        let word = quoted(&preview(counts.key()));
+        let counts = count(counts.len(), "count");
         Some(format!("Adding up {counts} shows that {word} occurs {}.", count(total, "time")))
     }
 }

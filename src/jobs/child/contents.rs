@@ -48,19 +48,34 @@ impl Contents {
         let mut shipped = Vec::new();
         for (index, file) in side_files.iter().enumerate() {
             let name = Path::new(file.name());
-            if file.name().is_empty() || !name.components().all(|part| matches!(part, Component::Normal(_))) {
-                bail!("a side file's name must stay inside the task's folder, and {} does not", file.name());
+            if file.name().is_empty()
+                || !name.components().all(|part| matches!(part, Component::Normal(_)))
+            {
+                bail!(
+                    "a side file's name must stay inside the task's folder, and {} does not",
+                    file.name()
+                );
             }
             // Shipping one file twice is harmless.
-            if side_files[..index].iter().any(|earlier| earlier.name() == file.name() && earlier != file) {
-                bail!("two side files are named {}. Give one another name, as in PATH#NAME", file.name());
+            if side_files[..index]
+                .iter()
+                .any(|earlier| earlier.name() == file.name() && earlier != file)
+            {
+                bail!(
+                    "two side files are named {}. Give one another name, as in PATH#NAME",
+                    file.name()
+                );
             }
             for folder in name.ancestors().skip(1).filter(|folder| *folder != Path::new("")) {
                 contents.entries.insert(folder.into(), Entry::Folder);
             }
             match file {
-                SideFile::Text { text, .. } => _ = contents.entries.insert(name.into(), Entry::Text(text.clone())),
-                SideFile::Link { path, .. } => shipped.push(Original { name: name.into(), path: path.clone() }),
+                SideFile::Text { text, .. } => {
+                    _ = contents.entries.insert(name.into(), Entry::Text(text.clone()))
+                }
+                SideFile::Link { path, .. } => {
+                    shipped.push(Original { name: name.into(), path: path.clone() })
+                }
             }
         }
         contents.add_trees(shipped);
@@ -73,7 +88,9 @@ impl Contents {
 
     /// Adds files before folders, and hidden folders such as .git last. A name that is taken stays as it is.
     fn add_trees(&mut self, mut originals: Vec<Original>) {
-        originals.sort_by_cached_key(|original| (original.path.is_dir(), original.is_hidden(), original.name.clone()));
+        originals.sort_by_cached_key(|original| {
+            (original.path.is_dir(), original.is_hidden(), original.name.clone())
+        });
         for original in originals {
             let Ok(about) = fs::metadata(&original.path) else { continue };
             let room = MOST_COPIED_ENTRIES.saturating_sub(self.copied_entries);
@@ -83,7 +100,11 @@ impl Contents {
                 None if about.is_dir() && original.entries_up_to(room) < room => Entry::Folder,
                 None if about.is_file() && self.has_room_for(about.len()) => {
                     self.copied_bytes += about.len();
-                    Entry::Copy { original: original.path.clone(), bytes: about.len(), modified: about.modified().ok() }
+                    Entry::Copy {
+                        original: original.path.clone(),
+                        bytes: about.len(),
+                        modified: about.modified().ok(),
+                    }
                 }
                 None => Entry::Link(original.path.clone()),
             };
@@ -110,7 +131,9 @@ impl Contents {
         if names.is_empty() {
             return None;
         }
-        names.sort_by_key(|name| (name.starts_with('.'), name.matches(std::path::MAIN_SEPARATOR).count()));
+        names.sort_by_key(|name| {
+            (name.starts_with('.'), name.matches(std::path::MAIN_SEPARATOR).count())
+        });
         Some(format!(
             "too large to copy for each task, and so linked: {}. A task that writes there changes the real file",
             list(names)

@@ -31,10 +31,13 @@ impl TaskFolders {
         let contents = Contents::new(side_files, with_launch_folder)?;
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|folders| folders.strong_count() > 0);
-        if let Some(same) = in_use.iter().filter_map(Weak::upgrade).find(|folders| folders.contents == contents) {
+        if let Some(same) =
+            in_use.iter().filter_map(Weak::upgrade).find(|folders| folders.contents == contents)
+        {
             return Ok(same);
         }
-        let not_linked = contents.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Link(_)));
+        let not_linked =
+            contents.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Link(_)));
         let changeable = not_linked.map(|(name, _)| name.clone()).chain([PathBuf::new()]).collect();
         let folders = Arc::new(Self { contents, changeable, idle: Mutex::default() });
         in_use.push(Arc::downgrade(&folders));
@@ -46,7 +49,11 @@ impl TaskFolders {
     }
 
     /// Runs `task` in a folder of its own, and adds the files that it made or changed to `files`.
-    pub fn run_in<T>(&self, files: &mut Vec<TaskFile>, task: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    pub fn run_in<T>(
+        &self,
+        files: &mut Vec<TaskFile>,
+        task: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T> {
         let idle = self.idle().pop();
         let folder = match idle {
             Some(folder) => folder,
@@ -54,7 +61,8 @@ impl TaskFolders {
         };
         let outcome = task(folder.path());
         if self.is_changed(folder.path()) {
-            self.move_changes_out(folder.path(), Path::new(""), files).context("cannot keep a task's files")?;
+            self.move_changes_out(folder.path(), Path::new(""), files)
+                .context("cannot keep a task's files")?;
             self.fill(folder.path()).context("cannot make a working folder for a task")?;
         }
         self.idle().push(folder);
@@ -107,7 +115,12 @@ impl TaskFolders {
         self.changeable.iter().any(|name| !is_untouched(&folder.join(name)))
     }
 
-    fn move_changes_out(&self, folder: &Path, within: &Path, files: &mut Vec<TaskFile>) -> io::Result<()> {
+    fn move_changes_out(
+        &self,
+        folder: &Path,
+        within: &Path,
+        files: &mut Vec<TaskFile>,
+    ) -> io::Result<()> {
         let mut found = fs::read_dir(folder.join(within))?.collect::<io::Result<Vec<_>>>()?;
         found.sort_by_key(fs::DirEntry::file_name);
         for item in found {
@@ -128,7 +141,8 @@ impl TaskFolders {
             if kind.is_dir() {
                 fs::remove_dir(item.path())?;
             } else if kind.is_file() {
-                let kept = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile()?.into_temp_path();
+                let kept =
+                    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile()?.into_temp_path();
                 fs::rename(item.path(), &kept)?;
                 files.push(TaskFile::new(name, kept)?);
             } else {
@@ -149,7 +163,9 @@ fn set_untouched(path: &Path) -> io::Result<()> {
 }
 
 fn is_untouched(path: &Path) -> bool {
-    fs::symlink_metadata(path).and_then(|about| about.modified()).is_ok_and(|time| time == untouched())
+    fs::symlink_metadata(path)
+        .and_then(|about| about.modified())
+        .is_ok_and(|time| time == untouched())
 }
 
 /// A side file that came as text may be a script that another one starts.

@@ -20,8 +20,8 @@ use pipe::Pipe;
 use session::{Pipes, Session};
 pub use side_file::SideFile;
 
-use crate::control::Cancelled;
 use crate::limits;
+use crate::run_handle::Cancelled;
 use crate::text::{lossy, size};
 
 /// How much of a task's stderr is kept.
@@ -39,39 +39,51 @@ pub struct Child {
 
 impl Child {
     /// Starts `command`. Lines of its stderr are kept, unless `intercept` takes them.
-    pub fn spawn(command: Command, mut intercept: impl FnMut(&[u8]) -> bool + Send + 'static) -> io::Result<Self> {
+    pub fn spawn(
+        command: Command,
+        mut intercept: impl FnMut(&[u8]) -> bool + Send + 'static,
+    ) -> io::Result<Self> {
         let (session, Pipes { stdin, stdout, stderr: errors }) = Session::spawn(command)?;
         let stderr = Arc::new(Mutex::new(Tail::default()));
         let tail = Arc::clone(&stderr);
         let listener = thread::Builder::new().spawn(move || {
-            let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
-            while errors.by_ref().take(LOG_BYTES as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+            let mut errors = BufReader::new(errors);
+            let mut line = Vec::new();
+            while errors
+                .by_ref()
+                .take(LOG_BYTES as u64)
+                .read_until(b'\n', &mut line)
+                .is_ok_and(|read| read > 0)
+            {
                 if !intercept(&line) {
                     tail.lock().unwrap_or_else(PoisonError::into_inner).push(&line);
                 }
                 line.clear();
             }
         })?;
-        let (stdin, stdout) =
-            (BufWriter::with_capacity(PIPE_BYTES, stdin), BufReader::with_capacity(PIPE_BYTES, stdout));
+        let stdin = BufWriter::with_capacity(PIPE_BYTES, stdin);
+        let stdout = BufReader::with_capacity(PIPE_BYTES, stdout);
         Ok(Self { session, stdin: Some(stdin), stdout, stderr, listener })
     }
 
     /// Feeds the child and reads from it at the same time, so that neither pipe blocks the other.
     /// `feed` returns whether there will be more input later. The child is ended as soon as
     /// `check` or `read` fails.
-    pub fn talk<T>(
+    pub fn exchange<T>(
         &mut self,
         check: impl Fn() -> Result<(), Cancelled> + Sync,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<bool> + Send,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
     ) -> Result<T> {
         let Self { session, stdin, stdout, .. } = self;
-        let (session, check) = (&*session, &check);
+        let session = &*session;
+        let check = &check;
         let outcome = thread::scope(|scope| {
             let (done, watch) = mpsc::channel::<()>();
             scope.spawn(move || {
-                while watch.recv_timeout(Duration::from_millis(15)) == Err(RecvTimeoutError::Timeout) {
+                while watch.recv_timeout(Duration::from_millis(15))
+                    == Err(RecvTimeoutError::Timeout)
+                {
                     if check().is_err() {
                         session.end();
                     }
@@ -80,7 +92,9 @@ impl Child {
             let fed = done.clone();
             scope.spawn(move || {
                 // A child may stop reading early. Its exit status says whether that was a failure.
-                let more = stdin.as_mut().map(|pipe| feed(pipe).and_then(|more| pipe.flush().map(|()| more)));
+                let more = stdin
+                    .as_mut()
+                    .map(|pipe| feed(pipe).and_then(|more| pipe.flush().map(|()| more)));
                 if !matches!(more, Some(Ok(true))) {
                     *stdin = None;
                 }
@@ -122,7 +136,10 @@ pub fn read_line(output: &mut dyn BufRead, line: &mut Vec<u8>) -> Result<bool> {
     line.clear();
     output.take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
     if line.len() > limits::LINE_BYTES {
-        anyhow::bail!("the program wrote a line past the line length limit of {}", size(limits::LINE_BYTES as u64));
+        anyhow::bail!(
+            "the program wrote a line past the line length limit of {}",
+            size(limits::LINE_BYTES as u64)
+        );
     }
     Ok(!line.is_empty())
 }
@@ -147,7 +164,9 @@ impl Tail {
     fn take(&mut self) -> String {
         match std::mem::take(self) {
             Self { bytes, dropped: 0 } => lossy(&bytes),
-            Self { bytes, dropped } => format!("[the first {} are left out]\n{}", size(dropped as u64), lossy(&bytes)),
+            Self { bytes, dropped } => {
+                format!("[the first {} are left out]\n{}", size(dropped as u64), lossy(&bytes))
+            }
         }
     }
 }

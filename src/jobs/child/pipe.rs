@@ -17,11 +17,16 @@ impl<T: End> Pipe<T> {
     }
 
     /// Tries until the pipe is ready, and gives 0 bytes once there is nobody to wait for.
-    fn when_ready(&mut self, mut transfer: impl FnMut(&mut T) -> io::Result<usize>) -> io::Result<usize> {
+    fn when_ready(
+        &mut self,
+        mut transfer: impl FnMut(&mut T) -> io::Result<usize>,
+    ) -> io::Result<usize> {
         loop {
             let has_ended = self.child_ended.load(Relaxed);
             match transfer(&mut self.end) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock && has_ended => return Ok(0),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock && has_ended => {
+                    return Ok(0);
+                }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.end.wait_a_moment(),
                 outcome => return outcome,
             }

@@ -28,7 +28,9 @@ impl Session {
         let mut child = system::spawn(command)?;
         let ends = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let session = Self { child: Mutex::new(child), ended: Arc::default() };
-        let (Some(stdin), Some(stdout), Some(stderr)) = ends else { return Err(io::ErrorKind::BrokenPipe.into()) };
+        let (Some(stdin), Some(stdout), Some(stderr)) = ends else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
         let pipes = Pipes {
             stdin: Pipe::new(stdin, &session.ended)?,
             stdout: Pipe::new(stdout, &session.ended)?,
@@ -81,14 +83,21 @@ mod system {
         sessions: BTreeSet<u32>,
     }
 
-    static WATCHING: Mutex<Watcher> = Mutex::new(Watcher { shell: None, sessions: BTreeSet::new() });
+    static WATCHING: Mutex<Watcher> =
+        Mutex::new(Watcher { shell: None, sessions: BTreeSet::new() });
 
     impl Watcher {
         fn start(&mut self) -> io::Result<()> {
             if self.shell.is_none() {
                 let mut shell = Command::new("/bin/sh");
                 shell.args(["-c", WATCHER]).current_dir("/").process_group(0);
-                self.shell = Some(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+                self.shell = Some(
+                    shell
+                        .stdin(Stdio::piped())
+                        .stdout(Stdio::null())
+                        .stderr(Stdio::null())
+                        .spawn()?,
+                );
             }
             Ok(())
         }
@@ -117,7 +126,11 @@ mod system {
         let session = Pid::from_child(leader);
         kill_process_group(session, Signal::KILL).ok();
         // Linux lists its processes here. Elsewhere, the group is all that can be reached.
-        let names = std::fs::read_dir("/proc").into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let names = std::fs::read_dir("/proc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
         for process in names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?)) {
             // SAFETY: getsid only reads. (That of rustix cannot return 0, which kernel threads have.)
             if unsafe { libc::getsid(process.as_raw_pid()) } == session.as_raw_pid() {

@@ -18,7 +18,8 @@ impl SideFile {
     /// `PATH`, or `PATH#NAME` to give it another name. The file must exist.
     pub fn parse(given: &str) -> Result<Self> {
         let (path, name) = Self::path_and_name(given);
-        fs::metadata(path).with_context(|| format!("cannot find the side file {}", path.display()))?;
+        fs::metadata(path)
+            .with_context(|| format!("cannot find the side file {}", path.display()))?;
         Ok(Self::Link { name, path: std::path::absolute(path)? })
     }
 

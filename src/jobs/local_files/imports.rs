@@ -29,14 +29,18 @@ fn is_identifier(word: &str) -> bool {
 /// The statements that import, each on one line.
 fn statements(code: &str) -> Vec<String> {
     let mut statements = Vec::new();
-    let mut lines = code.trim_start_matches('\u{feff}').lines().map(|line| line.split('#').next().unwrap_or(""));
+    let mut lines = code
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or(""));
     while let Some(line) = lines.next() {
         for piece in line.split([';', ':']).map(str::trim) {
             if !matches!(piece.split_whitespace().next(), Some("import" | "from")) {
                 continue;
             }
             let mut statement = piece.to_string();
-            let mut is_open = piece.contains("import") && piece.contains('(') && !piece.contains(')');
+            let mut is_open =
+                piece.contains("import") && piece.contains('(') && !piece.contains(')');
             while (is_open || statement.ends_with('\\'))
                 && let Some(next) = lines.next()
             {
@@ -55,12 +59,18 @@ fn modules(statement: &str) -> Vec<String> {
     let words: Vec<&str> = statement.split_whitespace().collect();
     let (prefix, names) = match words[..] {
         ["import", ref names @ ..] => (String::new(), names),
-        ["from", source, "import", ref names @ ..] if source.ends_with('.') => (source.into(), names),
+        ["from", source, "import", ref names @ ..] if source.ends_with('.') => {
+            (source.into(), names)
+        }
         ["from", source, "import", ref names @ ..] => (format!("{source}."), names),
         _ => return Vec::new(),
     };
     let names = names.join(" ");
-    names.split(',').filter_map(|name| name.split_whitespace().next()).map(|name| format!("{prefix}{name}")).collect()
+    names
+        .split(',')
+        .filter_map(|name| name.split_whitespace().next())
+        .map(|name| format!("{prefix}{name}"))
+        .collect()
 }
 
 #[cfg(test)]
@@ -70,8 +80,10 @@ mod tests {
         let code = "import a.b as c, d  # import no\ntry: import e; import \\\n f\nfrom g import (h,\n  i as j)\nfrom . import k\nfrom ..l import *\nimportant = 1";
         let files = super::possible_files(code, "p/q".as_ref());
         let modules: Vec<_> = files.iter().filter(|file| !file.ends_with("__init__.py")).collect();
-        let expected =
-            ["a.py", "a/b.py", "d.py", "e.py", "f.py", "g.py", "g/h.py", "g.py", "g/i.py", "p/q/k.py", "p/l.py"];
+        let expected = [
+            "a.py", "a/b.py", "d.py", "e.py", "f.py", "g.py", "g/h.py", "g.py", "g/i.py",
+            "p/q/k.py", "p/l.py",
+        ];
         assert_eq!(modules, expected.map(std::path::Path::new));
     }
 }

@@ -8,9 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, anyhow};
 
 use super::wire::{self, Reply};
-use crate::control::Cancelled;
 use crate::engine::Fault;
 use crate::jobs::child::Child;
+use crate::run_handle::Cancelled;
 use crate::text::lossy;
 
 const RUNNER: &str = include_str!("../../../assets/runner.py");
@@ -44,7 +44,8 @@ impl Interpreter {
         if let Some(at) = pool.idle.iter().position(|(kind, _)| kind == self) {
             return Ok(pool.idle.swap_remove(at).1);
         }
-        let mut command = Command::new(pool.resolved.get(self.name()).map_or(self.name(), String::as_str));
+        let mut command =
+            Command::new(pool.resolved.get(self.name()).map_or(self.name(), String::as_str));
         drop(pool);
         command.args(["-B", "-c", RUNNER]).env("PYTHONUTF8", "1");
         if std::env::var_os("PYTHONHASHSEED").is_none() {
@@ -63,13 +64,15 @@ impl Interpreter {
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         mut handle: impl FnMut(&Reply) -> Result<()>,
     ) -> Result<String> {
-        let (mut child, mut reply, mut done) = (self.take()?, Reply::default(), false);
+        let mut child = self.take()?;
+        let mut reply = Reply::default();
+        let mut done = false;
         let feed = |to: &mut dyn Write| {
             let mut sized = Vec::new();
             wire::push_sized(&mut sized, request.to_string().as_bytes());
             to.write_all(&sized).and_then(|()| feed(to)).map(|()| true)
         };
-        let outcome = child.talk(&check, feed, |from| {
+        let outcome = child.exchange(&check, feed, |from| {
             while reply.read(from)? && reply.kind != wire::EXIT {
                 done |= reply.kind == wire::DONE;
                 handle(&reply)?;
@@ -82,7 +85,8 @@ impl Interpreter {
                 if reply.kind == wire::EXIT {
                     let mut pool = pool();
                     pool.resolved.extend(
-                        Some((self.name().into(), lossy(&reply.fields[0]))).filter(|(_, path)| !path.is_empty()),
+                        Some((self.name().into(), lossy(&reply.fields[0])))
+                            .filter(|(_, path)| !path.is_empty()),
                     );
                     pool.idle.push((self.clone(), child));
                 }
@@ -97,7 +101,8 @@ impl Interpreter {
                     }
                 };
                 let detail = child.finish(check)?.1.trim_end().into();
-                Err(Fault { message: format!("{} {how}", self.name()), detail, ..Fault::default() }.into())
+                Err(Fault { message: format!("{} {how}", self.name()), detail, ..Fault::default() }
+                    .into())
             }
             Err(error) => Err(error),
         }

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 use crate::engine::{Key, Number};
 use crate::limits;
-use crate::text::{glimpse, lossy, size};
+use crate::text::{lossy, preview, size};
 
 pub const PAIR: u8 = 0;
 pub const ROW: u8 = 1;
@@ -40,10 +40,16 @@ impl Reply {
             return Ok(false);
         }
         let word = |n: usize| u32::from_le_bytes(head[1..].as_chunks().0[n]);
-        (self.kind, self.index, self.line, self.number) = (head[0], word(0), word(1), word(2));
+        self.kind = head[0];
+        self.index = word(0);
+        self.line = word(1);
+        self.number = word(2);
         for (n, field) in self.fields.iter_mut().enumerate() {
             if word(3 + n) as usize > limits::LINE_BYTES {
-                bail!("the job yielded a key or value past the limit of {}", size(limits::LINE_BYTES as u64));
+                bail!(
+                    "the job yielded a key or value past the limit of {}",
+                    size(limits::LINE_BYTES as u64)
+                );
             }
             field.resize(word(3 + n) as usize, 0);
             if from.read_exact(field).is_err() {
@@ -64,7 +70,8 @@ pub fn push_values<'a>(to: &mut Vec<u8>, values: impl Iterator<Item = &'a [u8]>)
     while let Some(value) = values.next() {
         // Copies become one object in Python, so they must not be or hold anything that can change.
         let is_shared = !matches!(value, [b't' | b'p', ..]);
-        let copies = std::iter::from_fn(|| values.next_if(|&next| is_shared && next == value)).count();
+        let copies =
+            std::iter::from_fn(|| values.next_if(|&next| is_shared && next == value)).count();
         to.extend_from_slice(&(1 + copies as u32).to_le_bytes());
         push_sized(to, value);
     }
@@ -97,7 +104,9 @@ pub fn write_end(to: &mut dyn Write) -> io::Result<()> {
 pub fn key(wire: &[u8]) -> Key {
     match wire {
         [b's', text @ ..] => Key::Text(text.into()),
-        [b'i' | b'f' | b'b', digits @ ..] => Number::parse(&lossy(digits)).map_or(Key::Null, Key::Number),
+        [b'i' | b'f' | b'b', digits @ ..] => {
+            Number::parse(&lossy(digits)).map_or(Key::Null, Key::Number)
+        }
         [b't', tuple @ ..] => Key::Tuple(items(tuple).map(key).collect()),
         [b'p', ..] => Key::Text(show(wire).into()),
         _ => Key::Null,
@@ -107,9 +116,11 @@ pub fn key(wire: &[u8]) -> Key {
 /// Bit n is set if item n of the key is a float. Also returns how many items it has.
 pub fn decimals(wire: &[u8]) -> (u64, u32) {
     match wire {
-        [b't', tuple @ ..] => items(tuple)
-            .map(decimals)
-            .fold((0, 0), |(all, seen), (bits, more)| (all | bits.unbounded_shl(seen), seen + more)),
+        [b't', tuple @ ..] => {
+            items(tuple).map(decimals).fold((0, 0), |(all, seen), (bits, more)| {
+                (all | bits.unbounded_shl(seen), seen + more)
+            })
+        }
         _ => (wire.starts_with(b"f").into(), 1),
     }
 }
@@ -119,8 +130,10 @@ pub fn show(wire: &[u8]) -> String {
         b"s" => "\"\"".into(),
         b"b0" => "False".into(),
         b"b1" => "True".into(),
-        [b's' | b'i' | b'f', text @ ..] => glimpse(text),
-        [b't', tuple @ ..] => format!("({})", items(tuple).take(100).map(show).collect::<Vec<_>>().join(", ")),
+        [b's' | b'i' | b'f', text @ ..] => preview(text),
+        [b't', tuple @ ..] => {
+            format!("({})", items(tuple).take(100).map(show).collect::<Vec<_>>().join(", "))
+        }
         [b'p', parts @ ..] => items(parts).next().map(lossy).unwrap_or_default(),
         _ => "None".into(),
     }

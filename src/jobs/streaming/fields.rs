@@ -23,15 +23,15 @@ struct FieldRange {
 
 impl KeyFields {
     pub fn parse(options: &str, separator: &str) -> Result<Self> {
-        let (mut ranges, mut whole) = (Vec::new(), FieldRange { start: (1, 1), ..FieldRange::default() });
+        let mut ranges = Vec::new();
+        let mut whole = FieldRange { start: (1, 1), ..FieldRange::default() };
         let mut words = options.split_whitespace();
         while let Some(word) = words.next() {
             if let Some(spec) = word.strip_prefix("-k") {
                 let spec = if spec.is_empty() { words.next().unwrap_or("") } else { spec };
-                ranges.push(
-                    FieldRange::parse(spec)
-                        .with_context(|| format!("-k{spec} is not of the form -kF[.C][nr][,F[.C][nr]]"))?,
-                );
+                ranges.push(FieldRange::parse(spec).with_context(|| {
+                    format!("-k{spec} is not of the form -kF[.C][nr][,F[.C][nr]]")
+                })?);
             } else if ["-n", "-r", "-nr"].contains(&word) {
                 // Hadoop ignores every other word, -rn included.
                 whole.numeric |= word.contains('n');
@@ -39,7 +39,8 @@ impl KeyFields {
             }
         }
         for range in ranges.iter_mut().filter(|range| !range.numeric && !range.reverse) {
-            (range.numeric, range.reverse) = (whole.numeric, whole.reverse);
+            range.numeric = whole.numeric;
+            range.reverse = whole.reverse;
         }
         if ranges.is_empty() && !options.is_empty() {
             ranges.push(whole);
@@ -51,19 +52,26 @@ impl KeyFields {
     pub fn select<'a>(&self, key: &'a [u8]) -> impl Iterator<Item = Option<&'a [u8]>> {
         // Hadoop measures each field from one byte into the separator before it, which misplaces
         // fields when the separator is longer than that.
-        let (mut fields, mut start, mut from) = (Vec::new(), 0, 0);
+        let mut fields = Vec::new();
+        let mut start = 0;
+        let mut from = 0;
         for at in memmem::find_iter(key, &self.separator).chain([key.len()]) {
             let end = start + at - from;
             fields.push(start..end.min(key.len()));
-            (start, from) = (end + self.separator.len(), at + 1);
+            start = end + self.separator.len();
+            from = at + 1;
         }
         self.ranges.iter().map(move |range| {
             let start = fields.get(range.start.0 - 1)?.start.saturating_add(range.start.1 - 1);
-            let end = match (range.end.0.checked_sub(1).and_then(|field| fields.get(field)), range.end.1) {
-                (None, _) => key.len(),
-                (Some(field), 0) => field.end,
-                (Some(field), character) => field.start.saturating_add(character).min(key.len()),
-            };
+            let end =
+                match (range.end.0.checked_sub(1).and_then(|field| fields.get(field)), range.end.1)
+                {
+                    (None, _) => key.len(),
+                    (Some(field), 0) => field.end,
+                    (Some(field), character) => {
+                        field.start.saturating_add(character).min(key.len())
+                    }
+                };
             (start < key.len()).then(|| &key[start..end.max(start)])
         })
     }
@@ -72,7 +80,9 @@ impl KeyFields {
     pub fn hash(&self, key: &[u8]) -> i32 {
         let key = lossy(key);
         if self.ranges.is_empty() {
-            return key.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+            return key
+                .encode_utf16()
+                .fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
         }
         self.select(key.as_bytes()).flatten().fold(0, java_hash)
     }
@@ -105,13 +115,18 @@ fn collate_number(text: &[u8]) -> Vec<u8> {
     let (negative, text) = text.strip_prefix(b"-").map_or((false, text), |rest| (true, rest));
     let text = &text[text.iter().take_while(|&&byte| byte == b'0').count()..];
     let (whole, rest) = text.split_at(digits(text));
-    let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), |rest| rest.split_at(digits(rest)));
-    let fraction = &fraction[..fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)];
+    let (fraction, rest) =
+        rest.strip_prefix(b".").map_or((&[][..], rest), |rest| rest.split_at(digits(rest)));
+    let fraction =
+        &fraction[..fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)];
     // Other text after the digits makes a key a little larger, so 0 < abc < 1.
-    let size = [&(whole.len() as u32).to_be_bytes()[..], whole, fraction, &[u8::from(!rest.is_empty())]].concat();
-    match negative && whole.len() + fraction.len() > 0 {
-        true => [1].into_iter().chain(size.iter().map(|byte| !byte)).collect(),
-        false => [&[2], &size[..]].concat(),
+    let size =
+        [&(whole.len() as u32).to_be_bytes()[..], whole, fraction, &[u8::from(!rest.is_empty())]]
+            .concat();
+    if negative && whole.len() + fraction.len() > 0 {
+        [1].into_iter().chain(size.iter().map(|byte| !byte)).collect()
+    } else {
+        [&[2], &size[..]].concat()
     }
 }
 
@@ -119,13 +134,19 @@ impl FieldRange {
     fn parse(spec: &str) -> Option<Self> {
         let position = |text: &str, character: usize| {
             let text = text.trim_end_matches(['n', 'r']);
-            let (field, character) =
-                text.split_once('.').map_or((text, Some(character)), |(field, at)| (field, at.parse().ok()));
+            let (field, character) = text
+                .split_once('.')
+                .map_or((text, Some(character)), |(field, at)| (field, at.parse().ok()));
             Some((field.parse().ok()?, character?))
         };
         let (start, end) = spec.split_once(',').unwrap_or((spec, "0"));
         let start = position(start, 1).filter(|&(field, character)| field > 0 && character > 0)?;
-        Some(Self { start, end: position(end, 0)?, numeric: spec.contains('n'), reverse: spec.contains('r') })
+        Some(Self {
+            start,
+            end: position(end, 0)?,
+            numeric: spec.contains('n'),
+            reverse: spec.contains('r'),
+        })
     }
 }
 
@@ -150,7 +171,10 @@ mod tests {
             assert_eq!(KeyFields::parse(options, ".").unwrap().hash(b"ab.cd.e"), hash, "{options}");
         }
         assert_eq!(KeyFields::parse("", "\t").unwrap().hash("😀".as_bytes()), 1772899);
-        assert_eq!(KeyFields::parse("-k2,2", "::").unwrap().select(b"ab::cd::e").next(), Some(Some(&b"cd:"[..])));
+        assert_eq!(
+            KeyFields::parse("-k2,2", "::").unwrap().select(b"ab::cd::e").next(),
+            Some(Some(&b"cd:"[..]))
+        );
     }
 
     #[test]

@@ -13,7 +13,8 @@ const VALUED: &str = "-input -output -mapper -combiner -reducer -numReduceTasks 
     -tokenCacheFile -dfs -additionalconfspec -cacheFile -cacheArchive";
 
 /// Hadoop's generic options, which it takes only before all Streaming flags.
-const GENERIC: [&str; 8] = ["-D", "-files", "-libjars", "-archives", "-conf", "-fs", "-jt", "-tokenCacheFile"];
+const GENERIC: [&str; 8] =
+    ["-D", "-files", "-libjars", "-archives", "-conf", "-fs", "-jt", "-tokenCacheFile"];
 
 #[derive(Debug, Default)]
 pub struct Flags {
@@ -37,7 +38,8 @@ pub struct Flags {
 
 /// Separates Hadoop's flags, which are words behind one dash, from the other arguments.
 pub fn separate(arguments: impl IntoIterator<Item = String>) -> (Vec<String>, Vec<String>) {
-    let (mut flags, mut others) = (Vec::new(), Vec::new());
+    let mut flags = Vec::new();
+    let mut others = Vec::new();
     let mut arguments = arguments.into_iter().peekable();
     while let Some(argument) = arguments.next() {
         let word = argument.strip_prefix('-').unwrap_or("");
@@ -45,8 +47,11 @@ pub fn separate(arguments: impl IntoIterator<Item = String>) -> (Vec<String>, Ve
             let takes_many = ["-input", "-file"].contains(&argument.as_str());
             flags.push(argument);
             flags.extend(arguments.next());
-            flags.extend(std::iter::from_fn(|| arguments.next_if(|next| takes_many && !next.starts_with('-'))));
-        } else if word.starts_with('D') || (word.len() > 3 && word.chars().all(char::is_alphabetic)) {
+            flags.extend(std::iter::from_fn(|| {
+                arguments.next_if(|next| takes_many && !next.starts_with('-'))
+            }));
+        } else if word.starts_with('D') || (word.len() > 3 && word.chars().all(char::is_alphabetic))
+        {
             flags.push(argument);
         } else {
             others.push(argument);
@@ -57,22 +62,29 @@ pub fn separate(arguments: impl IntoIterator<Item = String>) -> (Vec<String>, Ve
 
 impl Flags {
     pub fn parse(arguments: &[String]) -> Result<Self> {
-        let (mut flags, mut arguments) = (Self::default(), arguments.iter().map(String::as_str).peekable());
+        let mut flags = Self::default();
+        let mut arguments = arguments.iter().map(String::as_str).peekable();
         let mut programs = BTreeMap::new();
         let mut seen_streaming_flag = false;
         // These go last in `rest`, where they are still late once the input is left out.
         let mut late_options = Vec::new();
         while let Some(argument) = arguments.next() {
-            let (flag, mut values) = match argument.strip_prefix("-D").filter(|property| !property.is_empty()) {
+            let (flag, mut values) = match argument
+                .strip_prefix("-D")
+                .filter(|property| !property.is_empty())
+            {
                 Some(property) => ("-D", vec![property]),
-                None if VALUED.split(' ').any(|flag| flag == argument) => {
-                    (argument, vec![arguments.next().with_context(|| format!("{argument} needs a value"))?])
-                }
+                None if VALUED.split(' ').any(|flag| flag == argument) => (
+                    argument,
+                    vec![arguments.next().with_context(|| format!("{argument} needs a value"))?],
+                ),
                 None if ["-verbose", "-debug", "-background"].contains(&argument) => continue,
                 None => bail!("the Streaming flag {argument} is not supported"),
             };
             let takes_many = ["-input", "-file"].contains(&flag);
-            values.extend(std::iter::from_fn(|| arguments.next_if(|next| takes_many && !next.starts_with('-'))));
+            values.extend(std::iter::from_fn(|| {
+                arguments.next_if(|next| takes_many && !next.starts_with('-'))
+            }));
             seen_streaming_flag |= !GENERIC.contains(&flag);
             for value in values {
                 if seen_streaming_flag && GENERIC.contains(&flag) {
@@ -92,15 +104,17 @@ impl Flags {
         }
         flags.rest.append(&mut late_options);
         let program = |flag| programs.get(flag).map_or(Ok(None), |command| program(flag, command));
-        (flags.mapper, flags.combiner, flags.reducer) =
-            (program("-mapper")?, program("-combiner")?, program("-reducer")?);
-        flags.reducers = match programs.get("-numReduceTasks") {
-            _ if programs.get("-reducer") == Some(&"NONE") => Some(0),
-            Some(count) => {
-                Some(count.parse().ok().with_context(|| format!("-numReduceTasks needs a whole number, not {count}"))?)
-            }
-            None => flags.number("mapreduce.job.reduces")?,
-        };
+        flags.mapper = program("-mapper")?;
+        flags.combiner = program("-combiner")?;
+        flags.reducer = program("-reducer")?;
+        flags.reducers =
+            match programs.get("-numReduceTasks") {
+                _ if programs.get("-reducer") == Some(&"NONE") => Some(0),
+                Some(count) => Some(count.parse().ok().with_context(|| {
+                    format!("-numReduceTasks needs a whole number, not {count}")
+                })?),
+                None => flags.number("mapreduce.job.reduces")?,
+            };
         if flags.mapper.is_none() && flags.reducers != Some(0) {
             bail!(
                 "streaming needs a program after -mapper, typed with a plain dash. To pass lines through, use -mapper cat"
@@ -110,7 +124,9 @@ impl Flags {
     }
 
     fn set(&mut self, flag: &str, value: &str) -> Result<()> {
-        let assignment = || value.split_once('=').with_context(|| format!("{flag} needs NAME=VALUE, not {value}"));
+        let assignment = || {
+            value.split_once('=').with_context(|| format!("{flag} needs NAME=VALUE, not {value}"))
+        };
         match (flag, class_name(value).unwrap_or(value)) {
             ("-input", _) => self.inputs.push(value.into()),
             ("-output", _) => self.output = Some(local_path(flag, value)?.into()),
@@ -131,7 +147,8 @@ impl Flags {
                 if !properties::is_supported(current, value) {
                     bail!("{flag} {name}={value} is not supported, and would change the result");
                 }
-                self.by_key_fields |= name == "mapred.partitioner.class" && value.ends_with("KeyFieldBasedPartitioner");
+                self.by_key_fields |= name == "mapred.partitioner.class"
+                    && value.ends_with("KeyFieldBasedPartitioner");
                 self.properties.insert(current.into(), value.into());
             }
             // Programs use no Java libraries, and a run here is a local one.
@@ -163,7 +180,8 @@ impl Flags {
 
     /// Says so if fields are chosen for a partitioner that is not named.
     pub fn missing_partitioner(&self) -> Option<String> {
-        let choices = ["num.key.fields.for.partition", "mapreduce.partition.keypartitioner.options"];
+        let choices =
+            ["num.key.fields.for.partition", "mapreduce.partition.keypartitioner.options"];
         let chosen = choices.into_iter().find(|property| self.text(property).is_some())?;
         (!self.by_key_fields).then(|| {
             format!(
@@ -189,7 +207,11 @@ impl Flags {
 
     pub fn number(&self, property: &str) -> Result<Option<usize>> {
         let parse = |value: &str| {
-            value.trim().parse().ok().with_context(|| format!("{property} needs a whole number, not {value}"))
+            value
+                .trim()
+                .parse()
+                .ok()
+                .with_context(|| format!("{property} needs a whole number, not {value}"))
         };
         self.text(property).map(parse).transpose()
     }
@@ -204,6 +226,8 @@ fn program(flag: &str, command: &str) -> Result<Option<String>> {
         Some("IdentityMapper" | "IdentityReducer") => Ok(None),
         None if command == "NONE" && flag == "-reducer" => Ok(None),
         None if !command.eq_ignore_ascii_case("aggregate") => Ok(Some(command.into())),
-        _ => bail!("{flag} {command} is not supported: it is a Java class, and mrlens runs only programs"),
+        _ => bail!(
+            "{flag} {command} is not supported: it is a Java class, and mrlens runs only programs"
+        ),
     }
 }

@@ -21,15 +21,16 @@ pub use program::split_words;
 use super::Setup;
 use super::child::{SideFile, TaskFolders};
 use crate::engine::{
-    Batch, Combiner, Emitter, Job, Key, KeyKind, Log, MapTask, Pair, Rows, Rule, Shape, Story, Task, Tasks,
+    Capabilities, Combiner, Emitter, Granularity, GroupIter, HadoopApi, Job, JobInfo, Key, KeyKind,
+    MapTask, Narrator, Pair, PartitionStrategy, ReduceOutput, ReduceUnit, Task, TaskLog,
 };
-use crate::text::{glimpse, quoted};
+use crate::text::{preview, quoted};
 use fields::KeyFields;
 use process::Process;
 use program::Program;
 
 struct Streaming {
-    shape: Shape,
+    info: JobInfo,
     flags: Flags,
     folders: Arc<TaskFolders>,
     /// Where the shipped Python scripts came from.
@@ -53,7 +54,10 @@ impl Cut {
         let separator = separator(flags, &format!("stream.{side}.output.field.separator")).into();
         Ok(Self {
             separator,
-            key_fields: flags.number(&format!("stream.num.{side}.output.key.fields"))?.unwrap_or(1).max(1),
+            key_fields: flags
+                .number(&format!("stream.num.{side}.output.key.fields"))?
+                .unwrap_or(1)
+                .max(1),
         })
     }
 
@@ -75,37 +79,54 @@ pub fn build(arguments: &[String], setup: &Setup) -> Result<Arc<dyn Job>> {
     let flags = Flags::parse(arguments)?;
     let side_files = side_files(&flags, setup)?;
     let folders = TaskFolders::new(&side_files, setup.with_launch_folder)?;
-    let script_folders = if setup.with_launch_folder { script_folders(&side_files) } else { Vec::new() };
+    let script_folders =
+        if setup.with_launch_folder { script_folders(&side_files) } else { Vec::new() };
     let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
-    let key_fields =
-        |options: &str| KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"));
+    let key_fields = |options: &str| {
+        KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"))
+    };
 
-    let leading = flags.number("num.key.fields.for.partition")?.filter(|&n| n > 0).map(|n| format!("-k1,{n}"));
+    let leading = flags
+        .number("num.key.fields.for.partition")?
+        .filter(|&n| n > 0)
+        .map(|n| format!("-k1,{n}"));
     let options = leading.as_deref().or(flags.text("mapreduce.partition.keypartitioner.options"));
     let partitioner = flags.by_key_fields.then(|| key_fields(options.unwrap_or(""))).transpose()?;
     let comparator = flags
         .text("mapreduce.job.output.key.comparator.class")
         .and(flags.text("mapreduce.partition.keycomparator.options"));
-    let keys = comparator
-        .map(key_fields)
-        .transpose()?
-        .map_or(KeyKind::Text, |fields| KeyKind::Collated(Arc::new(move |key| fields.collate(key))));
+    let keys = comparator.map(key_fields).transpose()?.map_or(KeyKind::Text, |fields| {
+        KeyKind::Collated(Arc::new(move |key| fields.collate(key)))
+    });
     let map_only = flags.reducers == Some(0);
-    let notices = [folders.notice(), flags.missing_partitioner(), flags.missing_comparator()].into_iter();
-    let shape = Shape {
+    let notices =
+        [folders.notice(), flags.missing_partitioner(), flags.missing_comparator()].into_iter();
+    let info = JobInfo {
         name: "streaming".into(),
         keys,
-        partitioner: if partitioner.is_some() { Rule::Own } else { Rule::Hash },
+        partitioner: if partitioner.is_some() {
+            PartitionStrategy::Own
+        } else {
+            PartitionStrategy::Hash
+        },
         combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Task),
         map_only,
-        tasks: Tasks::Streaming,
+        capabilities: Capabilities {
+            reduce: ReduceUnit::Partition,
+            lineage: Granularity::Task,
+            api: HadoopApi::Old,
+            ..Capabilities::default()
+        },
         notices: notices.flatten().chain(flags.misspellings()).collect(),
-        ..Shape::default()
+        ..JobInfo::default()
     };
-    let (mapper, combiner, reducer) = (program(&flags.mapper)?, program(&flags.combiner)?, program(&flags.reducer)?);
-    let (map_output, reduce_output) = (Cut::new(&flags, "map")?, Cut::new(&flags, "reduce")?);
+    let mapper = program(&flags.mapper)?;
+    let combiner = program(&flags.combiner)?;
+    let reducer = program(&flags.reducer)?;
+    let map_output = Cut::new(&flags, "map")?;
+    let reduce_output = Cut::new(&flags, "reduce")?;
     Ok(Arc::new(Streaming {
-        shape,
+        info,
         flags,
         folders,
         script_folders,
@@ -147,9 +168,9 @@ fn script_folders(side_files: &[SideFile]) -> Vec<PathBuf> {
 
 impl Streaming {
     fn emit(&self, (key, value): (&[u8], &[u8]), out: &mut Emitter) {
-        match self.shape.keys {
+        match self.info.keys {
             KeyKind::Text => out.emit_from(0, key, value),
-            _ => out.emit_from(0, &self.shape.keys.encode(&Key::Text(key.into()))[..], value),
+            _ => out.emit_from(0, &self.info.keys.encode(&Key::Text(key.into()))[..], value),
         }
     }
 
@@ -159,10 +180,10 @@ impl Streaming {
     }
 
     /// Nothing marks where a group ends, and the separator is there even when the value is empty.
-    fn feed_groups(&self, groups: Batch, to: &mut dyn Write) -> std::io::Result<()> {
+    fn feed_groups(&self, groups: GroupIter, to: &mut dyn Write) -> std::io::Result<()> {
         let between = self.pair_separator().as_bytes();
         for pair in groups.flat_map(|group| group.pairs()) {
-            [self.shape.keys.text(pair.key), between, pair.value, b"\n"]
+            [self.info.keys.text(pair.key), between, pair.value, b"\n"]
                 .iter()
                 .try_for_each(|part| to.write_all(part))?;
         }
@@ -171,7 +192,7 @@ impl Streaming {
 
     /// What stands between key and value where a reducer reads them, or else in the part file.
     fn pair_separator(&self) -> &str {
-        if self.shape.map_only {
+        if self.info.map_only {
             self.output_separator()
         } else {
             separator(&self.flags, "stream.reduce.input.field.separator")
@@ -184,27 +205,38 @@ impl Streaming {
 
     /// Hadoop cuts a reducer's line and joins it again, so one without a tab gains one.
     fn part_line(&self) -> impl Fn(&[u8]) -> Vec<u8> {
-        let whole =
-            self.flags.text("stream.reduce.output").is_some_and(|format| format.eq_ignore_ascii_case("keyonlytext"));
+        let whole = self
+            .flags
+            .text("stream.reduce.output")
+            .is_some_and(|format| format.eq_ignore_ascii_case("keyonlytext"));
         let between = self.output_separator().as_bytes();
-        move |line| if whole { line.into() } else { <[_; 2]>::from(self.reduce_output.apply(line)).join(between) }
+        move |line| {
+            if whole {
+                line.into()
+            } else {
+                <[_; 2]>::from(self.reduce_output.apply(line)).join(between)
+            }
+        }
     }
 }
 
 impl Job for Streaming {
-    fn shape(&self) -> &Shape {
-        &self.shape
+    fn info(&self) -> &JobInfo {
+        &self.info
     }
 
-    fn story(&self) -> &dyn Story {
+    fn narrator(&self) -> &dyn Narrator {
         self
     }
 
     fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
-        let (task, mut log) = (&map.task, Log { records: map.records().count() as u64, ..Log::default() });
-        let offset = |offset: usize| if offset == map.file.start() { 0 } else { offset }.to_string();
+        let task = &map.task;
+        let mut log = TaskLog { records: map.records().count() as u64, ..TaskLog::default() };
+        let offset =
+            |offset: usize| if offset == map.file.start() { 0 } else { offset }.to_string();
         let Some(program) = &self.mapper else {
-            map.records().for_each(|record| self.emit((offset(record.offset).as_bytes(), record.text), out));
+            map.records()
+                .for_each(|record| self.emit((offset(record.offset).as_bytes(), record.text), out));
             out.log = log;
             return Ok(());
         };
@@ -214,25 +246,37 @@ impl Job for Streaming {
             .then(|| separator(&self.flags, "stream.map.input.field.separator"));
         let feed = |to: &mut dyn Write| {
             map.records().try_for_each(|record| {
-                task.control.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
-                keyed.iter().try_for_each(|between| write!(to, "{}{between}", offset(record.offset)))?;
+                task.run_handle.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
+                keyed
+                    .iter()
+                    .try_for_each(|between| write!(to, "{}{between}", offset(record.offset)))?;
                 to.write_all(record.text).and_then(|()| to.write_all(b"\n"))
             })
         };
-        let (mut first, mut any_separator) = (None, false);
-        let outcome = self.run(Process { program, role: "mapper", task, map: Some(map) }, &mut log, feed, |line| {
-            let (key, value) = self.map_output.apply(line);
-            first.get_or_insert_with(|| glimpse(line));
-            any_separator = any_separator || memmem::find(line, &self.map_output.separator).is_some();
-            out.reducer = task.places_pairs().then(|| self.reducer_of(key, task.settings.reducers)).flatten();
-            self.emit((key, value), out);
-            out.check()
-        });
-        log.hint = first.filter(|_| !any_separator && !self.shape.map_only).map(|line| {
+        let mut first = None;
+        let mut any_separator = false;
+        let outcome = self.run(
+            Process { program, role: "mapper", task, map: Some(map) },
+            &mut log,
+            feed,
+            |line| {
+                let (key, value) = self.map_output.apply(line);
+                first.get_or_insert_with(|| preview(line));
+                any_separator =
+                    any_separator || memmem::find(line, &self.map_output.separator).is_some();
+                out.reducer = task
+                    .uses_own_partitioner()
+                    .then(|| self.reducer_of(key, task.settings.reducers))
+                    .flatten();
+                self.emit((key, value), out);
+                out.check()
+            },
+        );
+        log.hint = first.filter(|_| !any_separator && !self.info.map_only).map(|line| {
             let separator = if self.map_output.separator == b"\t" {
                 "tab".into()
             } else {
-                quoted(&glimpse(&self.map_output.separator))
+                quoted(&preview(&self.map_output.separator))
             };
             format!(
                 "{} wrote no {separator}, so each whole line, such as {}, is a key with an empty value",
@@ -245,7 +289,7 @@ impl Job for Streaming {
     }
 
     /// A combiner uses the reduce settings on both sides.
-    fn combine(&self, task: &Task, groups: Batch, out: &mut Emitter) -> Result<()> {
+    fn combine(&self, task: &Task, groups: GroupIter, out: &mut Emitter) -> Result<()> {
         let Some(program) = &self.combiner else { return Ok(()) };
         let mut log = std::mem::take(&mut out.log);
         let outcome = self.run(
@@ -261,16 +305,18 @@ impl Job for Streaming {
         outcome
     }
 
-    fn reduce(&self, task: &Task, groups: Batch, out: &mut Rows) -> Result<()> {
+    fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
         let Some(program) = &self.reducer else {
             let between = self.output_separator().as_bytes();
             let mut pairs = groups.flat_map(|group| group.pairs());
             return pairs.try_for_each(|pair| {
-                out.emit_from(0, &[self.shape.keys.text(pair.key), pair.value].join(between)[..])
+                out.emit_from(0, &[self.info.keys.text(pair.key), pair.value].join(between)[..])
             });
         };
         // Hadoop starts a reducer that has no input, but throws its output and counters away.
-        let (idle, part_line, mut log) = (groups.len() == 0, self.part_line(), Log::default());
+        let idle = groups.len() == 0;
+        let part_line = self.part_line();
+        let mut log = TaskLog::default();
         let outcome = self.run(
             Process { program, role: "reducer", task, map: None },
             &mut log,
@@ -280,20 +326,22 @@ impl Job for Streaming {
                 if idle { Ok(()) } else { out.emit_from(0, &part_line(line)[..]) }
             },
         );
-        out.log = Log { counters: if idle { Default::default() } else { log.counters }, ..log };
+        out.log = TaskLog { counters: if idle { Default::default() } else { log.counters }, ..log };
         outcome
     }
 
     fn line(&self, pair: Pair) -> Vec<u8> {
-        [self.shape.keys.text(pair.key), pair.value].join(self.pair_separator().as_bytes())
+        [self.info.keys.text(pair.key), pair.value].join(self.pair_separator().as_bytes())
     }
 }
 
-impl Story for Streaming {
+impl Narrator for Streaming {
     fn tell_partition(&self, key: &[u8], reducers: usize) -> Option<String> {
-        let (fields, key) = (self.partitioner.as_ref()?, self.shape.keys.text(key));
-        let selected: Vec<String> = fields.select(key).flatten().map(|field| quoted(&glimpse(field))).collect();
-        let hashed = if selected.is_empty() { quoted(&glimpse(key)) } else { selected.join(", ") };
+        let fields = self.partitioner.as_ref()?;
+        let key = self.info.keys.text(key);
+        let selected: Vec<String> =
+            fields.select(key).flatten().map(|field| quoted(&preview(field))).collect();
+        let hashed = if selected.is_empty() { quoted(&preview(key)) } else { selected.join(", ") };
         Some(format!(
             "key field hash({hashed}) = {}, mod {reducers} = {}",
             fields.hash(key) & i32::MAX,

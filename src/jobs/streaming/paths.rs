@@ -13,9 +13,13 @@ pub fn local_path<'a>(flag: &str, given: &'a str) -> Result<&'a str> {
     if let Some(path) = given.strip_prefix("file://").or(given.strip_prefix("file:")) {
         return Ok(path);
     }
-    let has_scheme = given.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric));
+    let has_scheme = given
+        .split_once("://")
+        .is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric));
     if has_scheme || given.starts_with("hdfs:/") {
-        bail!("{flag} {given} is on another file system, and mrlens uses only local files. Name a local path");
+        bail!(
+            "{flag} {given} is on another file system, and mrlens uses only local files. Name a local path"
+        );
     }
     Ok(given)
 }
@@ -30,12 +34,17 @@ pub fn expand(inputs: &[String]) -> Result<Vec<PathBuf>> {
         }
         let mut matches = Vec::new();
         for choice in spell_out_braces(pattern) {
-            matches.extend(find(&in_glob_syntax(&choice)).with_context(|| format!("cannot expand -input {pattern}"))?);
+            matches.extend(
+                find(&in_glob_syntax(&choice))
+                    .with_context(|| format!("cannot expand -input {pattern}"))?,
+            );
         }
         matches.retain(|path| !is_hidden(path));
         matches.sort();
         if matches.is_empty() {
-            bail!("-input {pattern} matches no file. Hadoop skips names that start with _ or a dot");
+            bail!(
+                "-input {pattern} matches no file. Hadoop skips names that start with _ or a dot"
+            );
         }
         paths.append(&mut matches);
     }
@@ -66,7 +75,9 @@ fn find(pattern: &str) -> Result<Vec<PathBuf>> {
 
 fn matches_in(folder: &Path, pattern: &glob::Pattern) -> Result<Vec<PathBuf>> {
     let mut matches = Vec::new();
-    for entry in unless_absent(fs::read_dir(Path::new(".").join(folder)), folder)?.into_iter().flatten() {
+    for entry in
+        unless_absent(fs::read_dir(Path::new(".").join(folder)), folder)?.into_iter().flatten()
+    {
         let name = entry?.file_name();
         if pattern.matches(&name.to_string_lossy()) {
             matches.push(folder.join(name));
@@ -78,7 +89,9 @@ fn matches_in(folder: &Path, pattern: &glob::Pattern) -> Result<Vec<PathBuf>> {
 /// What is not there does not match. What is there and cannot be read is an error.
 fn unless_absent<T>(outcome: std::io::Result<T>, path: &Path) -> Result<Option<T>> {
     match outcome {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         other => other.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
 }
@@ -99,7 +112,9 @@ fn spell_out_braces(pattern: &str) -> Vec<String> {
     let Some((open, close)) = innermost else { return vec![pattern.into()] };
     let choices = pattern[open + 1..close].split(',');
     let mut all: Vec<_> = choices
-        .flat_map(|choice| spell_out_braces(&[&pattern[..open], choice, &pattern[close + 1..]].concat()))
+        .flat_map(|choice| {
+            spell_out_braces(&[&pattern[..open], choice, &pattern[close + 1..]].concat())
+        })
         .collect();
     all.sort();
     all.dedup();
@@ -108,10 +123,13 @@ fn spell_out_braces(pattern: &str) -> Vec<String> {
 
 /// Hadoop also writes `[^a]`, escapes with a backslash, and has no `**`.
 fn in_glob_syntax(pattern: &str) -> String {
-    let (mut translated, mut chars) = (String::new(), pattern.chars());
+    let mut translated = String::new();
+    let mut chars = pattern.chars();
     while let Some(c) = chars.next() {
         match c {
-            '\\' if cfg!(unix) => translated += &glob::Pattern::escape(&chars.next().unwrap_or(c).to_string()),
+            '\\' if cfg!(unix) => {
+                translated += &glob::Pattern::escape(&chars.next().unwrap_or(c).to_string())
+            }
             '^' if translated.ends_with('[') => translated.push('!'),
             '*' if translated.ends_with('*') => {}
             _ => translated.push(c),

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::Streaming;
 use super::program::Program;
 use super::properties::RENAMED;
-use crate::engine::{Fault, Log, MapTask, Task};
+use crate::engine::{Fault, MapTask, Task, TaskLog};
 use crate::input::lines;
 use crate::jobs::child::{Child, read_line};
 use crate::text::lossy;
@@ -31,12 +31,13 @@ impl Streaming {
     pub(super) fn run(
         &self,
         process: Process,
-        log: &mut Log,
+        log: &mut TaskLog,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let mut files = Vec::new();
-        let outcome = self.folders.run_in(&mut files, |folder| self.run_in(folder, process, log, feed, take));
+        let outcome =
+            self.folders.run_in(&mut files, |folder| self.run_in(folder, process, log, feed, take));
         log.files.append(&mut files);
         outcome
     }
@@ -45,26 +46,27 @@ impl Streaming {
         &self,
         folder: &Path,
         process: Process,
-        log: &mut Log,
+        log: &mut TaskLog,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let Process { program, role, task, map } = process;
-        let counters = Arc::new(Mutex::new(Log::default()));
-        let (reported, prefix) = (
-            Arc::clone(&counters),
-            self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:").to_string(),
-        );
+        let counters = Arc::new(Mutex::new(TaskLog::default()));
+        let reported = Arc::clone(&counters);
+        let prefix =
+            self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:").to_string();
         let intercept = move |line: &[u8]| {
-            line.strip_prefix(prefix.as_bytes()).is_some_and(|report| count(&lossy(report), &reported))
+            line.strip_prefix(prefix.as_bytes())
+                .is_some_and(|report| count(&lossy(report), &reported))
         };
         let command = self.command(&process, folder)?;
         let executable = command.get_program().to_string_lossy().into_owned();
-        let mut child = Child::spawn(command, intercept).map_err(|error| program.explain_start(&executable, error))?;
+        let mut child = Child::spawn(command, intercept)
+            .map_err(|error| program.explain_start(&executable, error))?;
 
         let mut unread = false;
         let feed = |to: &mut dyn Write| feed(to).inspect_err(|_| unread = true).map(|()| false);
-        child.talk(
+        child.exchange(
             || task.check(),
             feed,
             |output| {
@@ -84,12 +86,16 @@ impl Streaming {
         let (status, stderr) = child.finish(|| task.check())?;
         // Users know their files by their own names.
         let stderr = stderr.replace(&folder.join("").display().to_string(), "");
-        log.count(std::mem::take(&mut counters.lock().unwrap_or_else(PoisonError::into_inner).counters));
+        log.count(std::mem::take(
+            &mut counters.lock().unwrap_or_else(PoisonError::into_inner).counters,
+        ));
         if !stderr.is_empty() {
             *log.prints.entry(0).or_default() += &stderr;
         }
         let problem = match status.code() {
-            Some(0) if unread => "exited before it had read its input, which fails the task on Hadoop too".into(),
+            Some(0) if unread => {
+                "exited before it had read its input, which fails the task on Hadoop too".into()
+            }
             Some(0) => return Ok(()),
             _ if self.flags.is_off("stream.non.zero.exit.is.failure") => return Ok(()),
             code => match program.explain_exit(code, &stderr) {
@@ -108,9 +114,13 @@ impl Streaming {
         let is_map = process.role != "reducer";
         let job = format!("local{}_0001", std::process::id());
         let id = format!("{job}_{}_{:06}", if is_map { 'm' } else { 'r' }, task.number);
-        let reducers = if self.shape.map_only { 0 } else { task.settings.reducers };
-        let mut properties: BTreeMap<&str, String> =
-            self.flags.properties.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        let reducers = if self.info.map_only { 0 } else { task.settings.reducers };
+        let mut properties: BTreeMap<&str, String> = self
+            .flags
+            .properties
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.clone()))
+            .collect();
         properties.extend([
             ("mapreduce.task.partition", task.number.to_string()),
             ("mapreduce.task.ismap", is_map.to_string()),
@@ -121,14 +131,16 @@ impl Streaming {
             ("mapreduce.job.reduces", reducers.to_string()),
         ]);
         if let Some(MapTask { file, split, .. }) = map {
-            let path = std::path::absolute(file.path.clone().unwrap_or(file.name.clone().into())).unwrap_or_default();
+            let path = std::path::absolute(file.path.clone().unwrap_or(file.name.clone().into()))
+                .unwrap_or_default();
             properties.extend([
                 ("mapreduce.map.input.file", format!("file:{}", path.display())),
                 ("mapreduce.map.input.start", split.bytes.start.to_string()),
                 ("mapreduce.map.input.length", split.bytes.len().to_string()),
             ]);
         }
-        let old = RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
+        let old =
+            RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
         let mut command = process.program.to_command(folder)?;
         for (name, value) in properties.iter().map(|(name, value)| (*name, value)).chain(old) {
             command.env(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value);
@@ -139,8 +151,10 @@ impl Streaming {
         command.env_remove("PYTHONUNBUFFERED");
         // In Hadoop's local mode a shipped script is a link, and so can import what lies beside the real one.
         let inherited = std::env::var_os("PYTHONPATH");
-        let module_folders =
-            inherited.iter().flat_map(std::env::split_paths).chain(self.script_folders.iter().cloned());
+        let module_folders = inherited
+            .iter()
+            .flat_map(std::env::split_paths)
+            .chain(self.script_folders.iter().cloned());
         if !self.script_folders.is_empty() {
             command.env("PYTHONPATH", std::env::join_paths(module_folders)?);
         }
@@ -150,13 +164,18 @@ impl Streaming {
 }
 
 /// Takes a `counter:GROUP,NAME,AMOUNT` or `status:` report. A malformed one stays in the log.
-fn count(report: &str, log: &Mutex<Log>) -> bool {
-    let Some(counter) = report.strip_prefix("counter:") else { return report.starts_with("status:") };
+fn count(report: &str, log: &Mutex<TaskLog>) -> bool {
+    let Some(counter) = report.strip_prefix("counter:") else {
+        return report.starts_with("status:");
+    };
     let fields: Vec<&str> = counter.trim().trim_end_matches(',').split(',').collect();
-    let ([group, name, _], Some(Ok(amount))) = (&fields[..], fields.get(2).map(|amount| amount.parse())) else {
+    let ([group, name, _], Some(Ok(amount))) =
+        (&fields[..], fields.get(2).map(|amount| amount.parse()))
+    else {
         return false;
     };
-    let (mut log, name) = (log.lock().unwrap_or_else(PoisonError::into_inner), format!("{group}: {name}"));
+    let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = format!("{group}: {name}");
     let has_room = log.counters.len() < MOST_COUNTERS || log.counters.contains_key(&name);
     log.count(has_room.then_some((name, amount)));
     has_room

@@ -27,8 +27,10 @@ impl Program {
     pub fn to_command(&self, folder: &Path) -> Result<Command> {
         // A task's folder is somewhere else, so `..` has to start from ours.
         let is_outside = self.name.starts_with("..");
-        let file = if is_outside { std::path::absolute(&self.name)? } else { folder.join(&self.name) };
-        let mut words = if file.is_file() { launcher(&self.name, &file)? } else { vec![self.name.clone()] };
+        let file =
+            if is_outside { std::path::absolute(&self.name)? } else { folder.join(&self.name) };
+        let mut words =
+            if file.is_file() { launcher(&self.name, &file)? } else { vec![self.name.clone()] };
         words.extend(self.arguments.iter().cloned());
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(folder);
@@ -39,7 +41,9 @@ impl Program {
     pub fn explain_start(&self, executable: &str, error: io::Error) -> Fault {
         let problem = match error.kind() {
             io::ErrorKind::NotFound if executable == self.name => {
-                format!("there is no {executable} in the task's folder, among the -files or on PATH")
+                format!(
+                    "there is no {executable} in the task's folder, among the -files or on PATH"
+                )
             }
             io::ErrorKind::NotFound => format!(
                 "its #! line names the interpreter {executable}, which is not installed. Try #!/usr/bin/env python3"
@@ -51,8 +55,9 @@ impl Program {
 
     /// The usual cause of an exit code, if there is one.
     pub fn explain_exit(&self, code: Option<i32>, stderr: &str) -> Option<String> {
-        let is_for_shell =
-            |word: &&String| ["|", "||", "&&", ";", "<"].contains(&word.as_str()) || word.starts_with('>');
+        let is_for_shell = |word: &&String| {
+            ["|", "||", "&&", ";", "<"].contains(&word.as_str()) || word.starts_with('>')
+        };
         if let Some(word) = self.arguments.iter().find(is_for_shell) {
             return Some(format!(
                 "There is no shell, so {word} was passed to {} as an argument. Use: sh -c \"{}\"",
@@ -74,8 +79,9 @@ fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
     let mut start = Vec::new();
     fs::File::open(path)?.take(512).read_to_end(&mut start)?;
     let first_line = lossy(start.split(|&byte| byte == b'\n').next().unwrap_or_default());
-    let is_for_interpreter =
-        [".py", ".pl", ".rb", ".js", ".r", ".php"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let is_for_interpreter = [".py", ".pl", ".rb", ".js", ".r", ".php"]
+        .iter()
+        .any(|end| name.to_lowercase().ends_with(end));
     let refuse = |problem: &str| Err(Fault::new(format!("{name} {problem}")).into());
     let mut words: Vec<String> = match first_line.strip_prefix("#!") {
         Some(line) if line.ends_with('\r') => {
@@ -86,7 +92,9 @@ fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
         }
         Some(line) => line.trim().splitn(2, [' ', '\t']).map(|word| word.trim().into()).collect(),
         None if first_line.starts_with("\u{feff}#!") => {
-            return refuse("starts with a byte order mark, which hides its #! line. Save it as UTF-8 without one");
+            return refuse(
+                "starts with a byte order mark, which hides its #! line. Save it as UTF-8 without one",
+            );
         }
         None if start.contains(&0) => Vec::new(),
         None if is_for_interpreter => {
@@ -116,6 +124,9 @@ pub fn split_words(command: &str) -> Vec<String> {
 mod tests {
     #[test]
     fn commands_are_cut_as_hadoop_cuts_them() {
-        assert_eq!(super::split_words(r#""c d"e '' x='y z' a|b"#), ["c d", "e", "x=", "y z", "a|b"]);
+        assert_eq!(
+            super::split_words(r#""c d"e '' x='y z' a|b"#),
+            ["c d", "e", "x=", "y z", "a|b"]
+        );
     }
 }

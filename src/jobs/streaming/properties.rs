@@ -130,7 +130,8 @@ pub fn is_supported(name: &str, value: &str) -> bool {
     if let Some((_, allowed)) = RESTRICTED.iter().find(|(restricted, _)| *restricted == name) {
         return allowed.iter().any(|allowed| allowed.eq_ignore_ascii_case(value));
     }
-    let is_hadoops = ["mapred.", "mapreduce.", "stream."].iter().any(|start| name.starts_with(start));
+    let is_hadoops =
+        ["mapred.", "mapreduce.", "stream."].iter().any(|start| name.starts_with(start));
     !(is_hadoops && name.ends_with(".class")) || probably_meant(name).is_some()
 }
 
@@ -138,12 +139,14 @@ pub fn is_supported(name: &str, value: &str) -> bool {
 pub fn probably_meant(name: &str) -> Option<&'static str> {
     let renamed = RENAMED.iter().flat_map(|(old, current)| [*old, *current]);
     let restricted = RESTRICTED.iter().map(|(restricted, _)| *restricted);
-    let known: Vec<&str> = HONOURED.into_iter().chain(renamed).chain(restricted).chain(HARMLESS).collect();
+    let known: Vec<&str> =
+        HONOURED.into_iter().chain(renamed).chain(restricted).chain(HARMLESS).collect();
     if known.contains(&name) {
         return None;
     }
     // The commonest slip is to give an old name the new prefix, or the other way round.
-    let plain = |name: &str| name.to_lowercase().replacen("mapreduce.", "mapred.", 1).replace('_', ".");
+    let plain =
+        |name: &str| name.to_lowercase().replacen("mapreduce.", "mapred.", 1).replace('_', ".");
     let distance = |other: &str| strsim::damerau_levenshtein(&plain(name), &plain(other));
     let nearest = known.into_iter().min_by_key(|other| distance(other))?;
     let most_slips = (name.len() / 8).min(2);
@@ -158,8 +161,16 @@ mod tests {
     fn slips_are_told_from_other_properties() {
         assert_eq!(probably_meant("mapreduce.job.reducers"), Some("mapreduce.job.reduces"));
         assert_eq!(probably_meant("mapreduce.reduce.tasks"), Some("mapred.reduce.tasks"));
-        assert_eq!(probably_meant("stream.num.map.output.key.field"), Some("stream.num.map.output.key.fields"));
-        for real in ["mapreduce.job.name", "mapreduce.map.output.compress", "mapreduce.task.timeout", "my.limit"] {
+        assert_eq!(
+            probably_meant("stream.num.map.output.key.field"),
+            Some("stream.num.map.output.key.fields")
+        );
+        for real in [
+            "mapreduce.job.name",
+            "mapreduce.map.output.compress",
+            "mapreduce.task.timeout",
+            "my.limit",
+        ] {
             assert_eq!(probably_meant(real), None);
             assert!(is_supported(real, "1"));
         }

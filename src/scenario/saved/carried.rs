@@ -21,7 +21,8 @@ impl Carried {
         let local_files = scenario.local_files();
         let jobs = scenario.jobs.iter().map(|job| with_carried_files(job, &local_files)).collect();
         let texts = scenario.side_files.iter().filter(|file| matches!(file, SideFile::Text { .. }));
-        let mut side_files: Vec<SideFile> = texts.cloned().chain(local_files.into_iter().flat_map(carry)).collect();
+        let mut side_files: Vec<SideFile> =
+            texts.cloned().chain(local_files.into_iter().flat_map(carry)).collect();
         let mut names = BTreeSet::new();
         side_files.retain(|file| names.insert(file.name().to_string()));
         Self { jobs, side_files }
@@ -31,9 +32,12 @@ impl Carried {
 impl Scenario {
     /// The files on this computer that the jobs are made of.
     pub fn local_files(&self) -> Vec<LocalFile> {
-        let mut files: Vec<LocalFile> = self.jobs.iter().flat_map(|job| job.local_files(&self.side_files)).collect();
+        let mut files: Vec<LocalFile> =
+            self.jobs.iter().flat_map(|job| job.local_files(&self.side_files)).collect();
         let mut seen = BTreeSet::new();
-        files.retain(|file| seen.insert((file.name.clone(), file.path.clone(), file.typed_as.clone())));
+        files.retain(|file| {
+            seen.insert((file.name.clone(), file.path.clone(), file.typed_as.clone()))
+        });
         files
     }
 
@@ -44,7 +48,11 @@ impl Scenario {
             if let Some(other) = paths.insert(name.clone(), path.clone())
                 && other.canonicalize().ok() != path.canonicalize().ok()
             {
-                bail!("{} and {} would both be saved as {name}. Rename one of them.", other.display(), path.display());
+                bail!(
+                    "{} and {} would both be saved as {name}. Rename one of them.",
+                    other.display(),
+                    path.display()
+                );
             }
         }
         Ok(())
@@ -54,10 +62,12 @@ impl Scenario {
 /// Small text travels inside the saved file. Anything else is saved by its path.
 fn carry(file: LocalFile) -> Vec<SideFile> {
     let files = file.clone().files_within(MOST_FILES + 1);
-    let bytes: u64 = files.iter().filter_map(|file| file.path.metadata().ok()).map(|about| about.len()).sum();
+    let bytes: u64 =
+        files.iter().filter_map(|file| file.path.metadata().ok()).map(|about| about.len()).sum();
     let is_small = (1..=MOST_FILES).contains(&files.len()) && bytes <= limits::EDITOR_BYTES as u64;
-    let read =
-        |file: LocalFile| Some(SideFile::Text { text: std::fs::read_to_string(file.path).ok()?, name: file.name });
+    let read = |file: LocalFile| {
+        Some(SideFile::Text { text: std::fs::read_to_string(file.path).ok()?, name: file.name })
+    };
     if is_small
         && files.iter().all(|file| file.path.is_file())
         && let Some(texts) = files.into_iter().map(read).collect()
@@ -78,7 +88,8 @@ fn with_carried_files(job: &JobSpec, files: &[LocalFile]) -> JobSpec {
             }
             // A folder has become the side files within it.
             [flag, entries] if ["-file", "-files"].contains(&flag.as_str()) => {
-                let kept: Vec<&str> = entries.split(',').filter(|entry| !is_folder(entry)).collect();
+                let kept: Vec<&str> =
+                    entries.split(',').filter(|entry| !is_folder(entry)).collect();
                 if !kept.is_empty() {
                     carried.extend([flag.clone(), kept.join(",")]);
                 }

@@ -44,16 +44,22 @@ fn titled(name: &str, code: String) -> Script {
 fn foreign_job(job: &JobSpec) -> Option<Script> {
     match job {
         JobSpec::Builtin(_) => None,
-        JobSpec::Python(script) if samples::catalog().iter().any(|job| job.script().code == script.code) => None,
-        JobSpec::Python(script) => Some(script.clone()),
-        JobSpec::Streaming(flags) => {
-            Some(titled("Streaming commands", flags.chunks(2).map(|flag| flag.join(" ") + "\n").collect()))
+        JobSpec::Python(script)
+            if samples::catalog().iter().any(|job| job.script().code == script.code) =>
+        {
+            None
         }
+        JobSpec::Python(script) => Some(script.clone()),
+        JobSpec::Streaming(flags) => Some(titled(
+            "Streaming commands",
+            flags.chunks(2).map(|flag| flag.join(" ") + "\n").collect(),
+        )),
     }
 }
 
 fn is_bundled_side_file(name: &str, text: &str) -> bool {
-    let mut bundled_names = samples::catalog().iter().flat_map(|job| &job.datasets).flat_map(|set| &set.side_files);
+    let mut bundled_names =
+        samples::catalog().iter().flat_map(|job| &job.datasets).flat_map(|set| &set.side_files);
     bundled_names.any(|bundled| bundled == name) && samples::data(name) == text
 }
 
@@ -61,14 +67,20 @@ fn is_bundled_side_file(name: &str, text: &str) -> bool {
 fn on_this_computer(named: LocalFile) -> Vec<Script> {
     let mut shown = Vec::new();
     if named.path.is_dir() {
-        let note =
-            format!("# All of the folder {}. Up to {MOST_FILES} of its files are shown.\n", named.path.display());
+        let note = format!(
+            "# All of the folder {}. Up to {MOST_FILES} of its files are shown.\n",
+            named.path.display()
+        );
         shown.push(titled(&named.name, note));
     }
     for file in named.files_within(MOST_FILES) {
-        let is_small = file.path.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::EDITOR_BYTES as u64);
+        let is_small = file
+            .path
+            .metadata()
+            .is_ok_and(|it| it.is_file() && it.len() <= limits::EDITOR_BYTES as u64);
         let text = if is_small { fs::read_to_string(&file.path).ok() } else { None };
-        let text = text.unwrap_or("# It is missing, too large to show, or not UTF-8 text.\n".into());
+        let text =
+            text.unwrap_or("# It is missing, too large to show, or not UTF-8 text.\n".into());
         shown.push(titled(&file.name, format!("# The file {}\n{text}", file.path.display())));
     }
     shown

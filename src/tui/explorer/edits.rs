@@ -50,9 +50,11 @@ impl super::Explorer {
 
     /// The record that the screen is on, as a file and a line from 0.
     fn input_cursor(&self) -> Option<(usize, usize)> {
-        let (trace, step) =
-            self.trace().filter(|_| self.round == 0).map(|trace| (trace, trace.timeline.get(self.step)))?;
-        (step.kind == crate::trace::Kind::Record)
+        let (trace, step) = self
+            .trace()
+            .filter(|_| self.round == 0)
+            .map(|trace| (trace, trace.steps.get(self.step)))?;
+        (step.kind == crate::trace::StepKind::Record)
             .then(|| (trace.run.splits[step.task].file, trace.line(step.task, step.index) - 1))
     }
 }
@@ -64,8 +66,14 @@ impl App {
             return self
                 .inform("This is a finding, on a few lines of your input. Press 0 for all of it, then i to edit.");
         }
-        let files = explorer.scenario.input.files.iter().map(|file| (file.name.as_str(), &file.text[file.start()..]));
-        match Editor::new(Target::Input, files.collect(), explorer.input_cursor().unwrap_or((0, 0))) {
+        let files = explorer
+            .scenario
+            .input
+            .files
+            .iter()
+            .map(|file| (file.name.as_str(), &file.text[file.start()..]));
+        match Editor::new(Target::Input, files.collect(), explorer.input_cursor().unwrap_or((0, 0)))
+        {
             Ok(editor) => self.modes.push(Mode::Editor(editor)),
             Err(error) => self.problem(error),
         }
@@ -104,7 +112,9 @@ impl App {
 
     /// Reruns with an editor's texts.
     pub(in crate::tui) fn apply_edit(&mut self, editor: &Editor) {
-        let Some(scenario) = self.explorer.as_mut().map(|explorer| explorer.edited(editor)) else { return };
+        let Some(scenario) = self.explorer.as_mut().map(|explorer| explorer.edited(editor)) else {
+            return;
+        };
         self.rerun_and_compare(scenario, String::new());
     }
 
@@ -112,13 +122,17 @@ impl App {
     fn rerun_and_compare(&mut self, scenario: Scenario, cause: String) {
         let Some(explorer) = &self.explorer else { return };
         let is_small = scenario.input.bytes() <= crate::limits::EDITOR_BYTES;
-        let earlier = explorer.traces.last().filter(|trace| is_small && trace.run.failure.is_none()).map(Arc::clone);
+        let earlier = explorer
+            .traces
+            .last()
+            .filter(|trace| is_small && trace.failure().is_none())
+            .map(Arc::clone);
         self.adopt_in_place(scenario, move |app| {
             let now = app
                 .explorer
                 .as_ref()
                 .and_then(|explorer| explorer.traces.last())
-                .filter(|trace| trace.run.failure.is_none());
+                .filter(|trace| trace.failure().is_none());
             let Some(now) = now else { return };
             let changes = earlier.map(|earlier| now.changes_since(&earlier)).unwrap_or_default();
             let message = cause + &changes;
@@ -141,14 +155,22 @@ impl App {
         let Some(explorer) = &mut self.explorer else { return false };
         // An editor may empty the file for a moment while it saves.
         let reread = |(&index, known): (&usize, &Script)| {
-            Some((index, Script::read(known.path.clone()?).ok().filter(|new| new != known && !new.code.is_empty())?))
+            Some((
+                index,
+                Script::read(known.path.clone()?)
+                    .ok()
+                    .filter(|new| new != known && !new.code.is_empty())?,
+            ))
         };
-        let Some((index, script)) = explorer.edits.on_disk.iter().find_map(reread) else { return false };
+        let Some((index, script)) = explorer.edits.on_disk.iter().find_map(reread) else {
+            return false;
+        };
         explorer.edits.on_disk.insert(index, script.clone());
-        let (question, conflicts) = (
-            format!("{} has changed on disk. Load it, and lose the edits that you made here?", script.name),
-            explorer.edits.jobs_unsaved.contains(&index),
+        let question = format!(
+            "{} has changed on disk. Load it, and lose the edits that you made here?",
+            script.name
         );
+        let conflicts = explorer.edits.jobs_unsaved.contains(&index);
         let load = move |app: &mut Self| {
             let Some(explorer) = &mut app.explorer else { return };
             explorer.edits.jobs_unsaved.retain(|&job| job != index);
@@ -173,8 +195,10 @@ impl super::Explorer {
         match &editor.target {
             Target::Input => {
                 for (index, text) in editor.changed_texts() {
-                    scenario.input.files[index] = scenario.input.files[index].with_text(text.into());
-                    scenario.dataset = format!("{} (edited)", scenario.dataset.trim_end_matches(" (edited)"));
+                    scenario.input.files[index] =
+                        scenario.input.files[index].with_text(text.into());
+                    scenario.dataset =
+                        format!("{} (edited)", scenario.dataset.trim_end_matches(" (edited)"));
                     self.edits.input_unsaved = true;
                     self.tour.iter_mut().for_each(|tour| tour.own_input = true);
                 }
@@ -185,8 +209,10 @@ impl super::Explorer {
                     self.edits.jobs_unsaved.push(*index);
                 }
                 self.tour.iter_mut().for_each(|tour| tour.own_job |= code.is_some());
-                scenario.jobs[*index] =
-                    JobSpec::Python(Script { code: code.unwrap_or(script.code.clone()), ..script.clone() });
+                scenario.jobs[*index] = JobSpec::Python(Script {
+                    code: code.unwrap_or(script.code.clone()),
+                    ..script.clone()
+                });
             }
         }
         scenario

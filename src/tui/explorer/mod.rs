@@ -118,7 +118,10 @@ impl Explorer {
     }
 
     pub fn anchor(&self) -> Option<Anchor> {
-        Some(Anchor { round: (self.round > 0).then_some(self.round + 1), ..self.trace()?.anchor(self.step) })
+        Some(Anchor {
+            round: (self.round > 0).then_some(self.round + 1),
+            ..self.trace()?.anchor(self.step)
+        })
     }
 
     pub fn context(&self) -> Context {
@@ -146,16 +149,26 @@ impl Explorer {
 
     /// The scenario on the user's whole input.
     pub fn whole(&self) -> Scenario {
-        Scenario { input: self.whole_input.as_ref().unwrap_or(&self.scenario.input).clone(), ..self.scenario.clone() }
+        Scenario {
+            input: self.whole_input.as_ref().unwrap_or(&self.scenario.input).clone(),
+            ..self.scenario.clone()
+        }
     }
 
     /// What is said under the panes: the lesson's caption, or else the step's own sentence.
     pub fn sentence(&self) -> String {
         if self.offers_to_skip() && !self.is_touring() {
             let fault = self.trace().map(|trace| trace.sentence(self.step)).unwrap_or_default();
-            return format!("{}. Here, i edits it and Enter skips them.", fault.trim_end_matches('.'));
+            return format!(
+                "{}. Here, i edits it and Enter skips them.",
+                fault.trim_end_matches('.')
+            );
         }
-        let caption = self.tour.as_ref().filter(|tour| tour.leading).map(|tour| tour.current().caption.clone());
+        let caption = self
+            .tour
+            .as_ref()
+            .filter(|tour| tour.leading)
+            .map(|tour| tour.current().caption.clone());
         caption.or(self.trace().map(|trace| trace.sentence(self.step))).unwrap_or_default()
     }
 
@@ -172,18 +185,25 @@ impl Explorer {
     }
 
     fn toggle(&mut self, screen: Screen) {
-        (self.screen, self.pane, self.selection) = (if self.screen == screen { Screen::Step } else { screen }, 0, None);
+        self.screen = if self.screen == screen { Screen::Step } else { screen };
+        self.pane = 0;
+        self.selection = None;
     }
 }
 
 impl App {
     pub(super) fn explore(&mut self, action: Action) {
         let Some(explorer) = &mut self.explorer else { return };
-        if !matches!(action, Action::Play | Action::Speed(_) | Action::TogglePairs | Action::Overview) {
+        if !matches!(
+            action,
+            Action::Play | Action::Speed(_) | Action::TogglePairs | Action::Overview
+        ) {
             explorer.playing = false;
         }
         match action {
-            Action::Forward | Action::Backward if explorer.is_touring() => self.step_tour(action == Action::Forward),
+            Action::Forward | Action::Backward if explorer.is_touring() => {
+                self.step_tour(action == Action::Forward)
+            }
             Action::Tour => self.toggle_tour(),
             Action::Back => self.back(),
             Action::Change(setting) => self.change(setting),
@@ -210,7 +230,8 @@ impl App {
             Action::Switch(_) | Action::Up | Action::Down | Action::Leap(_) => self.select(action),
             Action::Enter if explorer.offers_to_skip() => self.skip_bad_records(),
             Action::Enter => self.follow_selection(),
-            Action::Find => self.prompt(Prompt::new("Find a key or text", "", |app, query| app.find(Some(query)))),
+            Action::Find => self
+                .prompt(Prompt::new("Find a key or text", "", |app, query| app.find(Some(query)))),
             Action::FindNext => self.find(None),
             Action::TogglePairs => (explorer.pairs, explorer.selection) = (!explorer.pairs, None),
             Action::Overview => explorer.toggle(Screen::Overview),
@@ -221,7 +242,8 @@ impl App {
             }
             Action::Lab => explorer.toggle(Screen::Lab),
             Action::Why => {
-                (explorer.why, explorer.screen) = (!explorer.why || explorer.screen != Screen::Lab, Screen::Lab)
+                (explorer.why, explorer.screen) =
+                    (!explorer.why || explorer.screen != Screen::Lab, Screen::Lab)
             }
             Action::Boundaries => self.move_boundaries(),
             Action::Check => self.check(),

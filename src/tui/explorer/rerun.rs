@@ -28,7 +28,9 @@ impl Explorer {
 
     /// A failure takes the user to where it happened.
     fn show(&mut self, traces: Vec<Trace>, followed: Option<String>) {
-        (self.traces, self.stopped, self.focus) = (traces.into_iter().map(Arc::new).collect(), None, None);
+        self.traces = traces.into_iter().map(Arc::new).collect();
+        self.stopped = None;
+        self.focus = None;
         let last = self.traces.len() - 1;
         let (round, step) = match &self.place {
             _ if self.traces[last].run.failure.is_some() => (last, usize::MAX),
@@ -38,9 +40,12 @@ impl Explorer {
                 (round, self.traces[round].resolve(anchor))
             }
         };
-        let (screen, trace) = (self.screen, Arc::clone(&self.traces[round]));
+        let screen = self.screen;
+        let trace = Arc::clone(&self.traces[round]);
         self.go(round, step);
-        self.focus = followed.and_then(|text| trace.find_key(&text)).map(|key| trace.follow(Subject::Key(key)));
+        self.focus = followed
+            .and_then(|text| trace.find_key(&text))
+            .map(|key| trace.follow(Subject::Key(key)));
         if screen == Screen::Lab && !trace.run.reducers.is_empty() {
             self.screen = screen;
         }
@@ -56,11 +61,17 @@ impl App {
         then: impl FnOnce(&mut Self) + Send + 'static,
     ) {
         let Some(explorer) = &mut self.explorer else { return };
-        (explorer.scenario, explorer.place, explorer.wanted) = (scenario.clone(), position, None);
+        explorer.scenario = scenario.clone();
+        explorer.place = position;
+        explorer.wanted = None;
         self.run(scenario, false, then);
     }
 
-    pub(in crate::tui) fn adopt_in_place(&mut self, scenario: Scenario, then: impl FnOnce(&mut Self) + Send + 'static) {
+    pub(in crate::tui) fn adopt_in_place(
+        &mut self,
+        scenario: Scenario,
+        then: impl FnOnce(&mut Self) + Send + 'static,
+    ) {
         if let Some(position) = self.explorer.as_ref().map(Explorer::position) {
             self.adopt(scenario, position, then);
         }
@@ -69,41 +80,58 @@ impl App {
     /// Tries other settings. If they do not run, the ones before stay.
     pub(in crate::tui) fn try_settings(&mut self, scenario: Scenario) {
         let Some(explorer) = &mut self.explorer else { return };
-        (explorer.place, explorer.wanted) = (explorer.position(), Some(scenario.clone()));
+        explorer.place = explorer.position();
+        explorer.wanted = Some(scenario.clone());
         self.run(scenario, true, |_| {});
     }
 
-    fn run(&mut self, scenario: Scenario, is_trial: bool, then: impl FnOnce(&mut Self) + Send + 'static) {
+    fn run(
+        &mut self,
+        scenario: Scenario,
+        is_trial: bool,
+        then: impl FnOnce(&mut Self) + Send + 'static,
+    ) {
         let Some(explorer) = &mut self.explorer else { return };
         let key = explorer.focus.as_ref().and_then(|focus| focus.path.strands.first());
         let followed = explorer.trace().zip(key).map(|(trace, strand)| trace.key_text(&strand.key));
-        let old = if scenario.input.bytes() > SMALL_BYTES { std::mem::take(&mut explorer.traces) } else { Vec::new() };
+        let old = if scenario.input.bytes() > SMALL_BYTES {
+            std::mem::take(&mut explorer.traces)
+        } else {
+            Vec::new()
+        };
         explorer.stopped = None;
         let watched = explorer.edits.watched.clone();
-        let record = move |control: &_| {
+        let record = move |run_handle: &_| {
             // A trial may fail and leave the run before it on the screen.
             if !is_trial {
                 watched.renew(&scenario);
             }
             drop(old);
-            let traces = scenario.record(control);
+            let traces = scenario.run_recorded(run_handle);
             (scenario, traces)
         };
         let finish =
-            move |app: &mut Self, (scenario, traces): (Scenario, Result<Vec<Trace>>)| match (traces, &mut app.explorer)
-            {
+            move |app: &mut Self, (scenario, traces): (Scenario, Result<Vec<Trace>>)| match (
+                traces,
+                &mut app.explorer,
+            ) {
                 (Ok(traces), Some(explorer)) => {
-                    (explorer.scenario, explorer.wanted) = (scenario, None);
+                    explorer.scenario = scenario;
+                    explorer.wanted = None;
                     explorer.show(traces, followed);
                     then(app);
                 }
                 (Err(error), _) => {
                     app.give_up(is_trial, format!("{error:#}"));
-                    error.downcast_ref::<ChooseColumns>().inspect(|reason| app.choose_columns(reason));
+                    error
+                        .downcast_ref::<ChooseColumns>()
+                        .inspect(|reason| app.choose_columns(reason));
                 }
                 _ => {}
             };
-        self.spawn(record, finish, move |app| app.give_up(is_trial, "The run was cancelled.".into()));
+        self.spawn(record, finish, move |app| {
+            app.give_up(is_trial, "The run was cancelled.".into())
+        });
     }
 
     pub(super) fn give_up(&mut self, is_trial: bool, reason: String) {
@@ -112,8 +140,10 @@ impl App {
         if is_trial && !explorer.traces.is_empty() {
             return self.problem(reason);
         }
-        (explorer.traces, explorer.focus, explorer.screen, explorer.stopped) =
-            (Vec::new(), None, Screen::Step, Some(reason));
+        explorer.traces = Vec::new();
+        explorer.focus = None;
+        explorer.screen = Screen::Step;
+        explorer.stopped = Some(reason);
         self.notice = None;
     }
 }

@@ -22,7 +22,10 @@ fn to_json(scenario: &Scenario, position: Anchor, target: &Path) -> Result<Strin
         && let Ok(old) = Saved::read(target)
     {
         if old.is_lesson() {
-            bail!("{} is a lesson, and this would replace its start. Press s and type another name.", target.display());
+            bail!(
+                "{} is a lesson, and this would replace its start. Press s and type another name.",
+                target.display()
+            );
         }
         saved.rest = old.rest;
     }
@@ -40,7 +43,9 @@ impl Explorer {
     fn job_to_write(&self, from: usize) -> Option<(usize, Script)> {
         self.scenario.jobs.iter().enumerate().skip(from).find_map(|(index, job)| {
             match (job, self.edits.on_disk.get(&index)) {
-                (JobSpec::Python(script), Some(known)) if known.code != script.code => Some((index, script.clone())),
+                (JobSpec::Python(script), Some(known)) if known.code != script.code => {
+                    Some((index, script.clone()))
+                }
                 (JobSpec::Python(script), None) if self.edits.jobs_unsaved.contains(&index) => {
                     Some((index, script.clone()))
                 }
@@ -72,12 +77,18 @@ impl App {
         };
         let save = move |app: &mut Self| app.offer_job_files(0, Box::new(save_the_rest));
         self.ask(
-            Confirm::new("You have unsaved edits. Save them first? Answering no discards them.", save).or_else(then),
+            Confirm::new(
+                "You have unsaved edits. Save them first? Answering no discards them.",
+                save,
+            )
+            .or_else(then),
         );
     }
 
     fn offer_job_files(&mut self, from: usize, then: Next) {
-        let Some((index, script)) = self.explorer.as_ref().and_then(|explorer| explorer.job_to_write(from)) else {
+        let Some((index, script)) =
+            self.explorer.as_ref().and_then(|explorer| explorer.job_to_write(from))
+        else {
             return then(self);
         };
         let suggested = script.path.clone().unwrap_or(plain_name(&script.name).into());
@@ -101,7 +112,11 @@ impl App {
                 }),
             );
         };
-        self.prompt(Prompt::new("Write the job's code to (leave empty to skip)", &suggested.to_string_lossy(), accept));
+        self.prompt(Prompt::new(
+            "Write the job's code to (leave empty to skip)",
+            &suggested.to_string_lossy(),
+            accept,
+        ));
     }
 
     fn save_run(&mut self, then: Next) {
@@ -114,10 +129,14 @@ impl App {
             }
             let saved = path.clone();
             let done = move |app: &mut Self| {
-                app.notice = Some(Notice::Good(format!("Saved. Reopen it with: mrlens explore {}", saved.display())));
+                app.notice = Some(Notice::Good(format!(
+                    "Saved. Reopen it with: mrlens explore {}",
+                    saved.display()
+                )));
                 if let Some(explorer) = &mut app.explorer {
-                    (explorer.edits.input_unsaved, explorer.edits.jobs_unsaved, explorer.edits.file) =
-                        (false, Vec::new(), Some(saved));
+                    explorer.edits.input_unsaved = false;
+                    explorer.edits.jobs_unsaved = Vec::new();
+                    explorer.edits.file = Some(saved);
                     explorer.warning = None;
                 }
                 then(app);
@@ -140,7 +159,8 @@ impl App {
     }
 
     fn write(&mut self, path: PathBuf, text: String, then: Next) {
-        let (replace, question) = (files::exists(&path), format!("{} exists. Replace it?", path.display()));
+        let replace = files::exists(&path);
+        let question = format!("{} exists. Replace it?", path.display());
         let write = move |app: &mut Self| match files::save(&path, text.as_bytes(), replace) {
             Ok(()) => {
                 app.notice = Some(Notice::Good(format!("Wrote {}.", path.display())));
@@ -162,8 +182,12 @@ impl App {
         if !explorer.has_unsaved_edits() {
             return None;
         }
-        let json = Saved::new(&explorer.whole(), explorer.anchor().unwrap_or_default()).ok()?.to_json().ok()?;
-        let file = tempfile::Builder::new().prefix("mrlens-unsaved-").suffix(".json").tempfile().ok()?;
+        let json = Saved::new(&explorer.whole(), explorer.anchor().unwrap_or_default())
+            .ok()?
+            .to_json()
+            .ok()?;
+        let file =
+            tempfile::Builder::new().prefix("mrlens-unsaved-").suffix(".json").tempfile().ok()?;
         std::fs::write(file.path(), json).ok()?;
         file.into_temp_path().keep().ok()
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::{Explorer, Screen};
-use crate::engine::{Rule, ValueOrder};
+use crate::engine::{PartitionStrategy, ValueOrder};
 use crate::input::{Input, SplitSize};
 use crate::limits;
 use crate::scenario::{Options, Scenario};
@@ -13,8 +13,8 @@ use crate::tui::keys::Setting;
 /// What a run knows that the settings need, kept while a large run is being replaced.
 #[derive(Default)]
 pub(super) struct Choices {
-    rules: Vec<Rule>,
-    own_rule: Rule,
+    rules: Vec<PartitionStrategy>,
+    own_rule: PartitionStrategy,
     reducers: usize,
     combines: bool,
     has_combiner: bool,
@@ -27,7 +27,9 @@ impl App {
             return self.change_mappers(by);
         }
         match self.explorer.as_mut().map(|explorer| explorer.with_setting(setting)) {
-            Some(Ok(scenario)) if setting == Setting::Reset => self.adopt_in_place(scenario, |_| {}),
+            Some(Ok(scenario)) if setting == Setting::Reset => {
+                self.adopt_in_place(scenario, |_| {})
+            }
             Some(Ok(scenario)) => self.try_settings(scenario),
             Some(Err(error)) => self.inform(error.to_string()),
             None => {}
@@ -43,8 +45,9 @@ impl App {
         let mut scenario = explorer.wanted.take().unwrap_or_else(|| explorer.scenario.clone());
         let trace = explorer.traces.get(explorer.round).cloned();
         let search = move |_: &_| {
-            let input = trace.as_ref().map_or(&scenario.input, |trace| &trace.run.input);
-            let size_in_use = trace.as_ref().map_or(SplitSize::Default, |trace| trace.run.settings.split_size);
+            let input = trace.as_ref().map_or(&scenario.input, |trace| trace.input());
+            let size_in_use =
+                trace.as_ref().map_or(SplitSize::Default, |trace| trace.settings().split_size);
             let now = input.split_count(scenario.options.split().unwrap_or(size_in_use));
             let outcome = if by < 0 { fewer_mappers(input, now) } else { more_mappers(input, now) };
             if let Ok(mappers) = outcome {
@@ -73,10 +76,12 @@ impl App {
         let Some(explorer) = &self.explorer else { return };
         let mut scenario = explorer.scenario.clone();
         scenario.options.read.skip_bad = true;
-        self.adopt_in_place(scenario, |app| app.inform("Bad records are now skipped and counted. 0 resets that."));
+        self.adopt_in_place(scenario, |app| {
+            app.inform("Bad records are now skipped and counted. 0 resets that.")
+        });
     }
 
-    pub(in crate::tui) fn keep_boundaries(&mut self, rule: Rule) {
+    pub(in crate::tui) fn keep_boundaries(&mut self, rule: PartitionStrategy) {
         let Some(explorer) = &mut self.explorer else { return };
         let mut scenario = Scenario { partitioned: explorer.job(), ..explorer.scenario.clone() };
         scenario.options.set_rule(rule);
@@ -102,31 +107,40 @@ impl Explorer {
     pub fn offers_to_skip(&self) -> bool {
         let fault = self.trace().and_then(|trace| trace.fault_at(self.step));
         let is_advised = fault.is_some_and(|fault| fault.message.contains("--skip-bad"));
-        is_advised && !self.scenario.options.read.skip_bad && self.screen == Screen::Step && self.selection.is_none()
+        is_advised
+            && !self.scenario.options.read.skip_bad
+            && self.screen == Screen::Step
+            && self.selection.is_none()
     }
 
     fn learn_choices(&mut self) {
         let Some(trace) = self.trace() else { return };
-        let (shape, settings) = (trace.shape(), &trace.run.settings);
-        let own = (shape.partitioner == Rule::Own).then_some(Rule::Own);
+        let info = trace.info();
+        let settings = trace.settings();
+        let own = (info.partitioner == PartitionStrategy::Own).then_some(PartitionStrategy::Own);
         self.choices = Choices {
             rules: own
                 .into_iter()
-                .chain(trace.alternatives.iter().map(|other| other.partitioner.rule.clone()))
+                .chain(trace.alternatives.iter().map(|other| other.partitioner.strategy.clone()))
                 .collect(),
-            own_rule: shape.partitioner.clone(),
+            own_rule: info.partitioner.clone(),
             reducers: settings.reducers,
             combines: settings.combiner_passes > 0,
-            has_combiner: shape.combiner.is_some(),
-            map_only: shape.map_only,
+            has_combiner: info.combiner.is_some(),
+            map_only: info.map_only,
         };
     }
 
     fn with_setting(&mut self, setting: Setting) -> Result<Scenario> {
         self.learn_choices();
-        let (mut scenario, job, choices) =
-            (self.wanted.as_ref().unwrap_or(&self.scenario).clone(), self.job(), &self.choices);
-        let rule = scenario.options.rule().filter(|_| scenario.partitioned == job).unwrap_or(choices.own_rule.clone());
+        let mut scenario = self.wanted.as_ref().unwrap_or(&self.scenario).clone();
+        let job = self.job();
+        let choices = &self.choices;
+        let rule = scenario
+            .options
+            .rule()
+            .filter(|_| scenario.partitioned == job)
+            .unwrap_or(choices.own_rule.clone());
         let options = &mut scenario.options;
         match setting {
             Setting::Reset => {
@@ -139,32 +153,42 @@ impl Explorer {
                 scenario.input = self.whole_input.take().unwrap_or(scenario.input);
             }
             Setting::Mappers(_) => unreachable!("change_mappers takes these"),
-            _ if choices.map_only => bail!("This job has no reducer, so it has no combiner, partitioner or shuffle."),
+            _ if choices.map_only => {
+                bail!("This job has no reducer, so it has no combiner, partitioner or shuffle.")
+            }
             Setting::Reducers(by) => {
-                let now = if let Rule::Given(boundaries) = &rule {
+                let now = if let PartitionStrategy::Given(boundaries) = &rule {
                     boundaries.len() + 1
                 } else {
                     options.reducers.unwrap_or(choices.reducers)
                 };
-                let Some(wanted @ 1..) = now.checked_add_signed(by) else { bail!("One reducer is the fewest.") };
+                let Some(wanted @ 1..) = now.checked_add_signed(by) else {
+                    bail!("One reducer is the fewest.")
+                };
                 options.reducers = Some(wanted);
-                if let Rule::Given(_) = rule {
-                    options.set_rule(Rule::Sample);
+                if let PartitionStrategy::Given(_) = rule {
+                    options.set_rule(PartitionStrategy::Sample);
                 }
             }
             Setting::Combiner if !choices.has_combiner => bail!("This job has no combiner."),
             Setting::Combiner => {
-                let is_on = options
-                    .combiner_passes
-                    .map_or(options.combiner || (choices.combines && self.wanted.is_none()), |passes| passes > 0);
-                (options.combiner, options.combiner_passes) =
-                    (!is_on, Some(0).filter(|_| is_on && self.scenario.is_streaming()));
+                let is_on = options.combiner_passes.map_or(
+                    options.combiner || (choices.combines && self.wanted.is_none()),
+                    |passes| passes > 0,
+                );
+                options.combiner = !is_on;
+                options.combiner_passes = Some(0).filter(|_| is_on && self.scenario.is_streaming());
             }
             Setting::Partitioner => {
-                let kept = (!self.kept_boundaries.is_empty()).then(|| Rule::Given(self.kept_boundaries.clone()));
-                let rules: Vec<Rule> = choices.rules.iter().cloned().chain(kept).collect();
-                let next = rules.iter().position(|other| *other == rule).map_or(0, |at| (at + 1) % rules.len());
-                options.set_rule(rules.get(next).cloned().unwrap_or(Rule::Hash));
+                let kept = (!self.kept_boundaries.is_empty())
+                    .then(|| PartitionStrategy::Given(self.kept_boundaries.clone()));
+                let rules: Vec<PartitionStrategy> =
+                    choices.rules.iter().cloned().chain(kept).collect();
+                let next = rules
+                    .iter()
+                    .position(|other| *other == rule)
+                    .map_or(0, |at| (at + 1) % rules.len());
+                options.set_rule(rules.get(next).cloned().unwrap_or(PartitionStrategy::Hash));
                 scenario.partitioned = job;
             }
             Setting::ValueOrder => {

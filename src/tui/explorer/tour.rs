@@ -46,7 +46,9 @@ impl App {
     }
 
     pub(super) fn step_tour(&mut self, forward: bool) {
-        let Some(tour) = self.explorer.as_ref().and_then(|explorer| explorer.tour.as_ref()) else { return };
+        let Some(tour) = self.explorer.as_ref().and_then(|explorer| explorer.tour.as_ref()) else {
+            return;
+        };
         match tour.stop.checked_add_signed(if forward { 1 } else { -1 }) {
             Some(stop) if stop < tour.lesson.stops.len() => self.visit_stop(stop, forward),
             Some(_) => {
@@ -71,26 +73,33 @@ impl App {
         if tour.own_job {
             scenario.jobs = own.jobs;
         }
-        (tour.stop, tour.leading) = (number, true);
-        let (stop, anchor) = (tour.current().clone(), tour.lesson.anchor_at(number).cloned());
+        tour.stop = number;
+        tour.leading = true;
+        let stop = tour.current().clone();
+        let anchor = tour.lesson.anchor_at(number).cloned();
         let position = anchor.map_or(explorer.place.clone(), Position::Anchor);
-        (explorer.focus, explorer.screen, explorer.whole_input) = (None, Screen::Step, None);
+        explorer.focus = None;
+        explorer.screen = Screen::Step;
+        explorer.whole_input = None;
         self.adopt(scenario, position, move |app| app.show_stop(&stop, ask));
     }
 
     fn show_stop(&mut self, stop: &Stop, ask: bool) {
         let Some(explorer) = &mut self.explorer else { return };
-        let (Some(trace), round, step) = (explorer.traces.get(explorer.round).cloned(), explorer.round, explorer.step)
+        let (Some(trace), round, step) =
+            (explorer.traces.get(explorer.round).cloned(), explorer.round, explorer.step)
         else {
             return;
         };
         explorer.why = stop.view == Some(View::Why);
         match stop.view {
             Some(View::Overview) => explorer.screen = Screen::Overview,
-            Some(View::Lab | View::Why) if !trace.run.reducers.is_empty() => explorer.screen = Screen::Lab,
+            Some(View::Lab | View::Why) if !trace.run.reducers.is_empty() => {
+                explorer.screen = Screen::Lab
+            }
             Some(View::Path) => {
-                let at = trace.timeline.get(step);
-                let record = (at.kind == crate::trace::Kind::Record)
+                let at = trace.steps.get(step);
+                let record = (at.kind == crate::trace::StepKind::Record)
                     .then_some(Subject::Record { mapper: at.task, index: at.index });
                 record
                     .or(trace.group(at).map(|group| Subject::Key(group.key().into())))

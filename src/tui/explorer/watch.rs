@@ -30,8 +30,11 @@ impl Stamp {
 
 impl Watched {
     pub fn renew(&self, scenario: &Scenario) {
-        let files = scenario.local_files().into_iter().flat_map(|file| file.files_within(MOST_FILES));
-        let stamped = files.take(MOST_FILES).filter_map(|file| Stamp::of(&file.path).map(|stamp| (file, stamp)));
+        let files =
+            scenario.local_files().into_iter().flat_map(|file| file.files_within(MOST_FILES));
+        let stamped = files
+            .take(MOST_FILES)
+            .filter_map(|file| Stamp::of(&file.path).map(|stamp| (file, stamp)));
         let stamped = stamped.collect();
         *self.files() = stamped;
     }
@@ -43,7 +46,9 @@ impl Watched {
     /// The name of a file that has changed. One that is missing has not: an editor may be replacing it.
     pub fn changed_file(&self) -> Option<String> {
         let files = self.files();
-        let changed = files.iter().find(|(file, earlier)| Stamp::of(&file.path).is_some_and(|now| now != *earlier));
+        let changed = files
+            .iter()
+            .find(|(file, earlier)| Stamp::of(&file.path).is_some_and(|now| now != *earlier));
         changed.map(|(file, _)| file.name.clone())
     }
 

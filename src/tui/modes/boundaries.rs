@@ -20,13 +20,16 @@ impl App {
             .explorer
             .as_ref()
             .and_then(|explorer| explorer.trace())
-            .and_then(|trace| Some((trace.shape(), trace.movable()?)))
+            .and_then(|trace| Some((trace.info(), trace.movable()?)))
         {
-            Some((shape, balance)) => {
-                let has_text_keys = matches!(shape.keys.decode(&balance.partitioner.boundaries()[0]), Key::Text(_));
+            Some((info, balance)) => {
+                let has_text_keys =
+                    matches!(info.keys.decode(&balance.partitioner.boundaries()[0]), Key::Text(_));
                 self.modes.push(Mode::Boundaries(Boundaries { balance, picked: 0, has_text_keys }));
             }
-            None => self.inform("A boundary needs two reducers and some keys. Press r for another reducer."),
+            None => self.inform(
+                "A boundary needs two reducers and some keys. Press r for another reducer.",
+            ),
         }
     }
 
@@ -46,25 +49,34 @@ impl Boundaries {
     pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
         let Some(explorer) = &mut app.explorer else { return };
         let Some(trace) = explorer.trace() else { return };
-        let (count, mut typed) = (self.balance.partitioner.boundaries().len(), None);
+        let count = self.balance.partitioner.boundaries().len();
+        let mut typed = None;
         let mut keys = 0;
         match (action, event) {
             (Some(Action::Back), _) => return,
-            (Some(Action::Enter), _) => return app.keep_boundaries(self.balance.partitioner.rule),
-            (Some(Action::Switch(by)), _) => self.picked = (self.picked + count).saturating_add_signed(by) % count,
+            (Some(Action::Enter), _) => {
+                return app.keep_boundaries(self.balance.partitioner.strategy);
+            }
+            (Some(Action::Switch(by)), _) => {
+                self.picked = (self.picked + count).saturating_add_signed(by) % count
+            }
             (Some(Action::Forward), _) => keys = 1,
             (Some(Action::Backward), _) => keys = -1,
-            (Some(Action::Leap(by)), _) => keys = by * (trace.census.len() / 20).max(2) as isize,
+            (Some(Action::Leap(by)), _) => keys = by * (trace.histogram.len() / 20).max(2) as isize,
             (Some(Action::TypeValue), _) => typed = Some(String::new()),
             (None, Event::Key(key)) => {
                 typed = keys::typed(key)
-                    .filter(|c| c.is_ascii_digit() || *c == '-' || (self.has_text_keys && c.is_alphabetic()))
+                    .filter(|c| {
+                        c.is_ascii_digit() || *c == '-' || (self.has_text_keys && c.is_alphabetic())
+                    })
                     .map(String::from)
             }
             _ => {}
         }
         if keys != 0 && !trace.move_boundary(&mut self.balance, self.picked, keys) {
-            app.inform("No key lies between this boundary and its neighbour. Tab picks another boundary.");
+            app.inform(
+                "No key lies between this boundary and its neighbour. Tab picks another boundary.",
+            );
         } else if action == Some(Action::Why) {
             explorer.why = !explorer.why;
         }

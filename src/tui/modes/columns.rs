@@ -41,22 +41,27 @@ impl List {
 
 impl App {
     pub(in crate::tui) fn choose_columns(&mut self, reason: &ChooseColumns) {
-        let Some(scenario) = self.explorer.as_ref().map(|explorer| &explorer.scenario) else { return };
+        let Some(scenario) = self.explorer.as_ref().map(|explorer| &explorer.scenario) else {
+            return;
+        };
         let wanted: &[(&str, usize)] = match scenario.jobs[0].name() {
             "join" => &[("Left key", 0), ("Right key", 1)],
             "self-join" => &[("Child", 0), ("Parent", 0)],
             "sort" => &[("Numbers", 0)],
             _ => return,
         };
-        let list = |&(role, operand): &(&str, usize)| {
+        let list = |&(role, input_index): &(&str, usize)| {
             let rows_of = |file: &File| {
-                Some((format!("{role} · {}", file.short_name()), table::first_rows(file, &scenario.options.read)))
+                Some((
+                    format!("{role} · {}", file.short_name()),
+                    table::first_rows(file, &scenario.options.read),
+                ))
             };
             let (title, rows) = scenario
                 .input
                 .files
                 .iter()
-                .filter(|file| file.operand == operand)
+                .filter(|file| file.input_index == input_index)
                 .filter_map(rows_of)
                 .find(|(_, rows)| !rows.is_empty())?;
             let has_header = !scenario.options.read.no_header
@@ -64,19 +69,26 @@ impl App {
             Some(List { title, rows, has_header, chosen: 0 })
         };
         if let Some(lists) = wanted.iter().map(list).collect() {
-            self.modes.push(Mode::Columns(Columns { reason: reason.to_string(), lists, current: 0 }));
+            self.modes.push(Mode::Columns(Columns {
+                reason: reason.to_string(),
+                lists,
+                current: 0,
+            }));
         }
     }
 }
 
 impl Columns {
     pub(super) fn handle(mut self, app: &mut App, action: Option<Action>) {
-        let (count, list) = (self.lists.len(), &mut self.lists[self.current]);
+        let count = self.lists.len();
+        let list = &mut self.lists[self.current];
         match action {
             Some(Action::Back) => return,
             Some(Action::Enter) if self.current + 1 == count => return self.apply(app),
             Some(Action::Enter) => self.current += 1,
-            Some(Action::Switch(by)) => self.current = (self.current + count).saturating_add_signed(by) % count,
+            Some(Action::Switch(by)) => {
+                self.current = (self.current + count).saturating_add_signed(by) % count
+            }
             Some(Action::Yes | Action::No) => list.has_header = action == Some(Action::Yes),
             _ => list.chosen = moved(list.chosen, list.width(), action),
         }
@@ -84,9 +96,17 @@ impl Columns {
     }
 
     fn apply(self, app: &mut App) {
-        let Some(mut scenario) = app.explorer.as_ref().map(|explorer| explorer.scenario.clone()) else { return };
-        let (options, names) = (&mut scenario.options, self.lists.iter().map(List::name).collect::<Vec<_>>().join("="));
-        *if self.lists.len() == 1 { &mut options.columns.column } else { &mut options.columns.on } = Some(names);
+        let Some(mut scenario) = app.explorer.as_ref().map(|explorer| explorer.scenario.clone())
+        else {
+            return;
+        };
+        let options = &mut scenario.options;
+        let names = self.lists.iter().map(List::name).collect::<Vec<_>>().join("=");
+        *if self.lists.len() == 1 {
+            &mut options.columns.column
+        } else {
+            &mut options.columns.on
+        } = Some(names);
         options.read.header = self.lists.iter().all(|list| list.has_header);
         options.read.no_header = self.lists.iter().all(|list| !list.has_header);
         app.adopt_in_place(scenario, |_| {});

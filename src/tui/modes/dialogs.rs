@@ -49,15 +49,21 @@ impl App {
 impl Help {
     pub(super) fn handle(self, app: &mut App, action: Option<Action>) {
         if matches!(action, Some(Action::Up | Action::Down | Action::Leap(_))) {
-            app.modes
-                .push(Mode::Help(Self { scroll: moved(self.scroll, keys::rows(self.about).count(), action), ..self }));
+            app.modes.push(Mode::Help(Self {
+                scroll: moved(self.scroll, keys::rows(self.about).count(), action),
+                ..self
+            }));
         }
     }
 }
 
 impl Prompt {
     /// The suggestion starts selected, so that typing replaces it.
-    pub fn new(label: impl Into<String>, suggestion: &str, accept: impl FnOnce(&mut App, String) + 'static) -> Self {
+    pub fn new(
+        label: impl Into<String>,
+        suggestion: &str,
+        accept: impl FnOnce(&mut App, String) + 'static,
+    ) -> Self {
         let mut text = TextArea::from([suggestion]);
         text.select_all();
         Self { label: label.into(), text, accept: Box::new(accept) }
@@ -67,7 +73,9 @@ impl Prompt {
         match (action, event) {
             (Some(Action::Enter), _) => return (self.accept)(app, self.text.lines().concat()),
             (Some(Action::Back), _) => return,
-            (_, Event::Paste(pasted)) => _ = self.text.insert_str(pasted.split(['\r', '\n']).next().unwrap_or("")),
+            (_, Event::Paste(pasted)) => {
+                _ = self.text.insert_str(pasted.split(['\r', '\n']).next().unwrap_or(""))
+            }
             (_, Event::Key(key)) => editor::press(&mut self.text, key, 1),
             _ => {}
         }
@@ -78,10 +86,12 @@ impl Prompt {
 /// A path as people type it or drop it on a terminal: with `~`, in quotes, or with escaped spaces.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();
-    let unquoted =
-        shlex::split(text).filter(|words| words.len() == 1 && cfg!(unix) && !std::path::Path::new(text).exists());
+    let unquoted = shlex::split(text)
+        .filter(|words| words.len() == 1 && cfg!(unix) && !std::path::Path::new(text).exists());
     let text = unquoted.map_or(text.trim_matches('"').into(), |words| words.concat());
-    text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.clone().into(), |(rest, home)| home.join(rest))
+    text.strip_prefix("~/")
+        .zip(std::env::home_dir())
+        .map_or(text.clone().into(), |(rest, home)| home.join(rest))
 }
 
 /// A line in pieces that fit the box of a question.
@@ -105,7 +115,13 @@ fn break_up(line: &str) -> Vec<String> {
 
 impl Confirm {
     pub fn new(question: impl Into<String>, yes: impl FnOnce(&mut App) + 'static) -> Self {
-        Self { question: question.into(), body: Vec::new(), scroll: 0, yes: Box::new(yes), no: |_| {} }
+        Self {
+            question: question.into(),
+            body: Vec::new(),
+            scroll: 0,
+            yes: Box::new(yes),
+            no: |_| {},
+        }
     }
 
     pub fn or_else(self, no: fn(&mut App)) -> Self {
@@ -114,7 +130,10 @@ impl Confirm {
 
     /// Long lines are broken up, so that nothing can hide past the edge of the screen.
     pub fn showing(self, body: &str) -> Self {
-        Self { body: body.replace("\r\n", "\n").split(['\n', '\r']).flat_map(break_up).collect(), ..self }
+        Self {
+            body: body.replace("\r\n", "\n").split(['\n', '\r']).flat_map(break_up).collect(),
+            ..self
+        }
     }
 
     pub(super) fn handle(self, app: &mut App, action: Option<Action>) {

@@ -54,26 +54,38 @@ fn check_size(bytes: usize, lines: usize, longest: usize) -> Result<()> {
             format!("it has {}, and the limit is {}", size(bytes as u64), size(EDITOR_BYTES as u64))
         }
         () if lines > EDITOR_LINES => {
-            format!("it has {} lines, and the limit is {}", thousands(lines), thousands(EDITOR_LINES))
+            format!(
+                "it has {} lines, and the limit is {}",
+                thousands(lines),
+                thousands(EDITOR_LINES)
+            )
         }
         () if longest > EDITOR_LINE_BYTES => {
-            format!("a line has {} bytes, and the limit is {}", thousands(longest), thousands(EDITOR_LINE_BYTES))
+            format!(
+                "a line has {} bytes, and the limit is {}",
+                thousands(longest),
+                thousands(EDITOR_LINE_BYTES)
+            )
         }
         () => return Ok(()),
     };
-    bail!("This is too large to edit here: {problem}. Edit the file itself, or open part of it with --lines 1-100.")
+    bail!(
+        "This is too large to edit here: {problem}. Edit the file itself, or open part of it with --lines 1-100."
+    )
 }
 
 impl Editor {
     /// Opens named texts, with the cursor on a line of one of them.
-    pub fn new(target: Target, texts: Vec<(&str, &[u8])>, (current, line): (usize, usize)) -> Result<Self> {
+    pub fn new(
+        target: Target,
+        texts: Vec<(&str, &[u8])>,
+        (current, line): (usize, usize),
+    ) -> Result<Self> {
         check_size(texts.iter().map(|(_, text)| text.len()).sum(), 0, 0)?;
         let buffer = |(name, bytes): (&str, &[u8])| {
-            let text = with_line_feeds(
-                str::from_utf8(bytes)
-                    .ok()
-                    .with_context(|| format!("{name} is not UTF-8 text, so it cannot be edited here."))?,
-            );
+            let text = with_line_feeds(str::from_utf8(bytes).ok().with_context(|| {
+                format!("{name} is not UTF-8 text, so it cannot be edited here.")
+            })?);
             let original: Vec<String> = text.split('\n').map(String::from).collect();
             check_size(0, original.len(), original.iter().map(String::len).max().unwrap_or(0))?;
             let mut text = TextArea::new(original.clone());
@@ -99,8 +111,9 @@ impl Editor {
     }
 
     pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
-        let (is_code, page, count) =
-            (self.is_code(), usize::from(app.area.height.saturating_sub(6)), self.buffers.len());
+        let is_code = self.is_code();
+        let page = usize::from(app.area.height.saturating_sub(6));
+        let count = self.buffers.len();
         let is_changed = self.buffers.iter().any(Buffer::is_changed);
         let text = &mut self.buffers[self.current].text;
         match (action, event) {
@@ -114,8 +127,11 @@ impl Editor {
                     }
                 };
                 return app.ask(
-                    Confirm::new("Apply your changes and rerun? Answering no discards them.", apply)
-                        .or_else(|app| drop(app.modes.pop())),
+                    Confirm::new(
+                        "Apply your changes and rerun? Answering no discards them.",
+                        apply,
+                    )
+                    .or_else(|app| drop(app.modes.pop())),
                 );
             }
             (Some(Action::Undo), _) => _ = text.undo(),
@@ -141,8 +157,10 @@ impl Editor {
 }
 
 fn paste(app: &mut App, text: &mut TextArea, pasted: &str) {
-    let (bytes, lines) = (text.lines().iter().map(String::len).sum::<usize>(), text.lines().len());
-    let longest = pasted.lines().map(str::len).max().unwrap_or(0) + text.lines()[text.cursor().0].len();
+    let bytes = text.lines().iter().map(String::len).sum::<usize>();
+    let lines = text.lines().len();
+    let longest =
+        pasted.lines().map(str::len).max().unwrap_or(0) + text.lines()[text.cursor().0].len();
     match check_size(bytes + pasted.len(), lines + pasted.lines().count(), longest) {
         Ok(()) => _ = text.insert_str(pasted),
         Err(error) => app.problem(error),
@@ -155,9 +173,10 @@ fn indent(text: &mut TextArea, key: KeyCode) -> bool {
     let before: String = text.lines()[text.cursor().0].chars().take(text.cursor().1).collect();
     let margin = &before[..before.len() - before.trim_start().len()];
     match key {
-        KeyCode::Enter => {
-            text.insert_str(format!("\n{margin}{}", if before.trim_end().ends_with(':') { INDENT } else { "" }))
-        }
+        KeyCode::Enter => text.insert_str(format!(
+            "\n{margin}{}",
+            if before.trim_end().ends_with(':') { INDENT } else { "" }
+        )),
         KeyCode::Tab => text.insert_str(&INDENT[before.len() % INDENT.len()..]),
         KeyCode::Backspace | KeyCode::BackTab
             if before.ends_with(INDENT) && before == margin && text.selection_range().is_none() =>
@@ -170,7 +189,7 @@ fn indent(text: &mut TextArea, key: KeyCode) -> bool {
 
 /// Typing, deleting and moving. Shift selects, and Ctrl moves by words or to the ends.
 pub(super) fn press(text: &mut TextArea, key: KeyEvent, page: usize) {
-    let control = key.modifiers.contains(KeyModifiers::CONTROL);
+    let run_handle = key.modifiers.contains(KeyModifiers::CONTROL);
     let moves = match (key.code, keys::typed(key)) {
         (_, Some(c)) => return text.insert_char(c),
         (KeyCode::Backspace, _) => {
@@ -181,14 +200,22 @@ pub(super) fn press(text: &mut TextArea, key: KeyEvent, page: usize) {
             text.delete_next_char();
             return;
         }
-        (KeyCode::Left, _) => vec![if control { CursorMove::WordBack } else { CursorMove::Back }],
-        (KeyCode::Right, _) => vec![if control { CursorMove::WordForward } else { CursorMove::Forward }],
+        (KeyCode::Left, _) => {
+            vec![if run_handle { CursorMove::WordBack } else { CursorMove::Back }]
+        }
+        (KeyCode::Right, _) => {
+            vec![if run_handle { CursorMove::WordForward } else { CursorMove::Forward }]
+        }
         (KeyCode::Up, _) => vec![CursorMove::Up],
         (KeyCode::Down, _) => vec![CursorMove::Down],
         (KeyCode::PageUp, _) => vec![CursorMove::Up; page],
         (KeyCode::PageDown, _) => vec![CursorMove::Down; page],
-        (KeyCode::Home, _) => control.then_some(CursorMove::Top).into_iter().chain([CursorMove::Head]).collect(),
-        (KeyCode::End, _) => control.then_some(CursorMove::Bottom).into_iter().chain([CursorMove::End]).collect(),
+        (KeyCode::Home, _) => {
+            run_handle.then_some(CursorMove::Top).into_iter().chain([CursorMove::Head]).collect()
+        }
+        (KeyCode::End, _) => {
+            run_handle.then_some(CursorMove::Bottom).into_iter().chain([CursorMove::End]).collect()
+        }
         _ => return,
     };
     match key.modifiers.contains(KeyModifiers::SHIFT) {

@@ -15,13 +15,14 @@ pub struct Findings {
 impl App {
     pub(in crate::tui) fn check(&mut self) {
         let Some(explorer) = &self.explorer else { return };
-        let (scenario, goals) =
-            (explorer.whole(), explorer.tour.as_ref().map(|tour| tour.lesson.check.clone()).unwrap_or_default());
+        let scenario = explorer.whole();
+        let goals =
+            explorer.tour.as_ref().map(|tour| tour.lesson.check.clone()).unwrap_or_default();
         let show = |app: &mut Self, verdict: Result<Verdict>| match verdict {
             Ok(verdict) => app.modes.push(Mode::Findings(Findings { verdict, selected: 0 })),
             Err(error) => app.problem(error),
         };
-        self.spawn(move |control| check::check(&scenario, &goals, control), show, |_| {});
+        self.spawn(move |run_handle| check::check(&scenario, &goals, run_handle), show, |_| {});
     }
 }
 
@@ -30,7 +31,9 @@ impl Findings {
         let Some(explorer) = &mut app.explorer else { return };
         match (action, self.verdict.findings.get(self.selected)) {
             (Some(Action::Back), _) | (Some(Action::Enter), None) => {}
-            (Some(action @ (Action::Forward | Action::Backward | Action::EditJob)), _) => app.act(action),
+            (Some(action @ (Action::Forward | Action::Backward | Action::EditJob)), _) => {
+                app.act(action)
+            }
             (Some(Action::Enter), Some(finding)) => {
                 explorer.leave_tour();
                 explorer.set_aside_for(finding.scenario.input.bytes());

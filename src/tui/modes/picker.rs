@@ -35,7 +35,8 @@ pub enum Source {
 impl Picker {
     pub fn new() -> Self {
         let jobs = samples::catalog().iter().filter(|job| !job.broken).map(Entry::Job);
-        let lessons = lesson::bundled().into_iter().flatten().map(|lesson| Entry::Lesson(Box::new(lesson)));
+        let lessons =
+            lesson::bundled().into_iter().flatten().map(|lesson| Entry::Lesson(Box::new(lesson)));
         Self { entries: jobs.chain([Entry::File]).chain(lessons).collect(), entry: 0, source: None }
     }
 
@@ -52,35 +53,44 @@ fn inputs_of(job: &JobSpec) -> &'static [&'static str] {
 
 impl App {
     pub(in crate::tui) fn pick(&mut self, action: Action) {
-        let (sources, picker, machine) = (self.picker.sources(), &mut self.picker, self.machine.clone());
+        let sources = self.picker.sources();
+        let picker = &mut self.picker;
+        let machine = self.machine.clone();
         match (action, &picker.entries[picker.entry], picker.source) {
             (Action::Enter | Action::Switch(1), Entry::Job(_), None) => picker.source = Some(0),
             (Action::Back | Action::Switch(-1), ..) => picker.source = None,
             (Action::Enter, &Entry::Job(job), Some(source)) => match sources[source] {
-                Source::Sample(dataset) => {
-                    self.open_picked(Box::new(move |_| Ok(Opened::new(Scenario { machine, ..job.scenario(dataset) }))))
-                }
+                Source::Sample(dataset) => self.open_picked(Box::new(move |_| {
+                    Ok(Opened::new(Scenario { machine, ..job.scenario(dataset) }))
+                })),
                 Source::Path => self.ask_for_paths(job.spec(), Vec::new()),
                 Source::Empty => {
-                    let input =
-                        Input::from_texts(inputs_of(&job.spec()).iter().map(|name| (format!("{name}.txt"), "")));
+                    let input = Input::from_texts(
+                        inputs_of(&job.spec()).iter().map(|name| (format!("{name}.txt"), "")),
+                    );
                     let side_files = job.scenario(&job.datasets[0]).side_files;
                     self.begin(Opened::new(Scenario {
                         machine,
                         side_files,
-                        ..Scenario::new(job.spec(), input).spread_out()
+                        ..Scenario::new(job.spec(), input).with_demo_defaults()
                     }));
                     self.edit_input();
                 }
             },
-            (Action::Enter, Entry::File, _) => {
-                self.prompt(Prompt::new("Path of a .py job, or of a saved .json run or lesson", "", Self::open_file))
-            }
+            (Action::Enter, Entry::File, _) => self.prompt(Prompt::new(
+                "Path of a .py job, or of a saved .json run or lesson",
+                "",
+                Self::open_file,
+            )),
             (Action::Enter, Entry::Lesson(lesson), _) => {
                 let saved = lesson.saved.clone();
-                self.open_picked(Box::new(move |control| Opened::bundled(&saved, &machine, control)));
+                self.open_picked(Box::new(move |run_handle| {
+                    Opened::bundled(&saved, &machine, run_handle)
+                }));
             }
-            (_, _, Some(source)) => picker.source = Some(moved(source, sources.len(), Some(action))),
+            (_, _, Some(source)) => {
+                picker.source = Some(moved(source, sources.len(), Some(action)))
+            }
             (_, _, None) => picker.entry = moved(picker.entry, picker.entries.len(), Some(action)),
         }
     }
@@ -90,10 +100,11 @@ impl App {
     }
 
     fn open_file(&mut self, text: String) {
-        let (path, machine) = (typed_path(&text), self.machine.clone());
+        let path = typed_path(&text);
+        let machine = self.machine.clone();
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            return self.open_picked(Box::new(move |control| {
-                Opened::saved(&Saved::read(&path)?, Some(path), &machine, control)
+            return self.open_picked(Box::new(move |run_handle| {
+                Opened::saved(&Saved::read(&path)?, Some(path), &machine, run_handle)
             }));
         }
         match Script::read(path) {
@@ -105,11 +116,12 @@ impl App {
     /// Asks for each input that `paths` still lacks.
     fn ask_for_paths(&mut self, job: JobSpec, mut paths: Vec<PathBuf>) {
         let Some(role) = inputs_of(&job).get(paths.len()) else {
-            let mut scenario = Scenario { machine: self.machine.clone(), ..Scenario::new(job, Input::default()) };
-            return self.open_picked(Box::new(move |control| {
-                let input = scenario.load(&paths, control)?;
+            let mut scenario =
+                Scenario { machine: self.machine.clone(), ..Scenario::new(job, Input::default()) };
+            return self.open_picked(Box::new(move |run_handle| {
+                let input = scenario.load(&paths, run_handle)?;
                 scenario.set_input(input);
-                Ok(Opened::new(scenario.spread_out()))
+                Ok(Opened::new(scenario.with_demo_defaults()))
             }));
         };
         let accept = move |app: &mut Self, text: String| match typed_path(&text) {

@@ -26,7 +26,10 @@ impl Quiz {
     pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
         let Some(explorer) = &mut app.explorer else { return };
         let choices = &self.question.choices;
-        let digit = event.as_key_event().and_then(keys::typed).and_then(|digit| self.question.choice_with(digit));
+        let digit = event
+            .as_key_event()
+            .and_then(keys::typed)
+            .and_then(|digit| self.question.choice_with(digit));
         let answer = match digit.map(Action::Choose).or(action) {
             Some(Action::Choose(choice)) if choice < choices.len() => Some(choice),
             Some(Action::Enter) => self.selected,
@@ -43,7 +46,8 @@ impl Quiz {
             }
             _ => {
                 let first = matches!(action, Some(Action::Up | Action::Down)).then_some(0);
-                self.selected = self.selected.map(|selected| moved(selected, choices.len(), action)).or(first);
+                self.selected =
+                    self.selected.map(|selected| moved(selected, choices.len(), action)).or(first);
                 return app.modes.push(Mode::Quiz(self));
             }
         };
@@ -53,10 +57,12 @@ impl Quiz {
         let Some(answer) = answer else { return };
         let is_right = answer == self.question.answer;
         explorer.score = (explorer.score.0 + usize::from(is_right), explorer.score.1 + 1);
-        let (right, sentence) = (&choices[self.question.answer], explorer.sentence());
-        app.notice = Some(match is_right {
-            true => Notice::Good(format!("Right. {sentence}")),
-            false => Notice::Problem(format!("Not {}, but {right}. {sentence}", choices[answer])),
+        let right = &choices[self.question.answer];
+        let sentence = explorer.sentence();
+        app.notice = Some(if is_right {
+            Notice::Good(format!("Right. {sentence}"))
+        } else {
+            Notice::Problem(format!("Not {}, but {right}. {sentence}", choices[answer]))
         });
     }
 }

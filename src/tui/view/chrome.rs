@@ -25,17 +25,23 @@ pub struct Frame {
 
 /// The topmost mode that takes the place of the panes, rather than lying over them.
 pub fn full_screen_mode(app: &App) -> Option<&Mode> {
-    app.modes.iter().rev().find(|mode| !matches!(mode, Mode::Help(_) | Mode::Prompt(_) | Mode::Confirm(_)))
+    app.modes
+        .iter()
+        .rev()
+        .find(|mode| !matches!(mode, Mode::Help(_) | Mode::Prompt(_) | Mode::Confirm(_)))
 }
 
 impl Frame {
     pub fn new(app: &App, area: Rect) -> Self {
         let wrapped = |(text, style): (String, Style)| {
-            wrap(&text, usize::from(area.width).saturating_sub(2)).into_iter().map(move |line| (line, style))
+            wrap(&text, usize::from(area.width).saturating_sub(2))
+                .into_iter()
+                .map(move |line| (line, style))
         };
         let warning = app.explorer.as_ref().and_then(|explorer| explorer.warning.clone());
         let warning = warning.map(|text| (text, theme::ERROR));
-        let mut lines: Vec<_> = warning.into_iter().chain(words(app, area)).flat_map(wrapped).collect();
+        let mut lines: Vec<_> =
+            warning.into_iter().chain(words(app, area)).flat_map(wrapped).collect();
         lines.truncate((usize::from(area.height) / 5).max(2));
         let least = if app.explorer.as_ref().is_some_and(Explorer::is_touring) { 3 } else { 2 };
         let heights = [
@@ -51,10 +57,16 @@ impl Frame {
 
     pub fn draw(&self, app: &App, buffer: &mut Buffer) {
         let mut put = |area: Rect, start: Spans, end: Spans| {
-            let (columns, tail) = (usize::from(area.width).saturating_sub(2), span_width(&end));
+            let columns = usize::from(area.width).saturating_sub(2);
+            let tail = span_width(&end);
             if !area.is_empty() && columns > tail {
                 buffer.set_line(area.x + 1, area.y, &fit(start, columns - tail), area.width - 1);
-                buffer.set_line(area.right() - 1 - tail as u16, area.y, &fit(end, tail), tail as u16);
+                buffer.set_line(
+                    area.right() - 1 - tail as u16,
+                    area.y,
+                    &fit(end, tail),
+                    tail as u16,
+                );
             }
         };
         let name = styled("mrlens  ", theme::ACCENT);
@@ -69,12 +81,21 @@ impl Frame {
                 let (round, step) = quiz.unwrap_or((explorer.round, explorer.step));
                 let trace = explorer.traces.get(round);
                 let count = trace
-                    .map(|trace| format!("  step {} of {}", thousands(step + 1), thousands(trace.timeline.last() + 1)))
+                    .map(|trace| {
+                        format!(
+                            "  step {} of {}",
+                            thousands(step + 1),
+                            thousands(trace.steps.last() + 1)
+                        )
+                    })
                     .unwrap_or_default();
                 let room = usize::from(self.title.width).saturating_sub(10 + count.len());
                 put(self.title, vec![name, plain(title(explorer, room))], vec![plain(count)]);
-                let phases = phases(trace.map(|trace| trace.timeline.get(step).kind.phase()));
-                let status = status(explorer, usize::from(self.phases.width).saturating_sub(span_width(&phases) + 3));
+                let phases = phases(trace.map(|trace| trace.steps.get(step).kind.phase()));
+                let status = status(
+                    explorer,
+                    usize::from(self.phases.width).saturating_sub(span_width(&phases) + 3),
+                );
                 put(self.phases, phases, vec![styled(status, theme::STRONG)]);
             }
         }
@@ -82,16 +103,17 @@ impl Frame {
             .rows()
             .zip(&self.lines)
             .for_each(|(row, (line, style))| put(row, vec![styled(line, *style)], Vec::new()));
-        let has_one_file = matches!(app.modes.last(), Some(Mode::Editor(editor)) if editor.buffers.len() == 1);
+        let has_one_file =
+            matches!(app.modes.last(), Some(Mode::Editor(editor)) if editor.buffers.len() == 1);
         let hints = keys::footer(
             app.context(),
             &favourites(app),
             has_one_file.then_some(Action::Switch(1)),
             usize::from(self.footer.width).saturating_sub(1),
         );
-        let hints = hints
-            .into_iter()
-            .flat_map(|(keys, text)| [plain("  "), styled(keys, theme::ACCENT), plain(format!(" {text}"))]);
+        let hints = hints.into_iter().flat_map(|(keys, text)| {
+            [plain("  "), styled(keys, theme::ACCENT), plain(format!(" {text}"))]
+        });
         put(self.footer, hints.skip(1).collect(), Vec::new());
     }
 }
@@ -127,12 +149,19 @@ fn phases(current: Option<Phase>) -> Spans {
 }
 
 fn status(explorer: &Explorer, room: usize) -> String {
-    let followed = explorer.focus.as_ref().zip(explorer.trace()).map(|(focus, trace)| match &focus.path.strands[..] {
+    let followed = explorer.focus.as_ref().zip(explorer.trace()).map(|(focus, trace)| match &focus
+        .path
+        .strands[..]
+    {
         [strand] => format!("• {}", trace.show_key(&strand.key)),
         _ => "• following".into(),
     });
     let tour = explorer.tour.as_ref().map(|tour| {
-        if tour.leading { format!("stop {}/{}", tour.stop + 1, tour.lesson.stops.len()) } else { "t: lesson".into() }
+        if tour.leading {
+            format!("stop {}/{}", tour.stop + 1, tour.lesson.stops.len())
+        } else {
+            "t: lesson".into()
+        }
     });
     let rounds = explorer.scenario.rounds().len();
     let facts = [
@@ -169,22 +198,36 @@ fn words(app: &App, area: Rect) -> Vec<(String, Style)> {
     };
     match (full_screen_mode(app), explorer.trace()) {
         (Some(Mode::Editor(editor)), _) => say(super::editor::sentence(editor)),
-        (Some(Mode::Columns(_)), _) => say("Choose a column in each list with ↑↓, and press Enter.".into()),
-        (Some(Mode::Quiz(_)), _) => say("Predict it: press the letter of your answer, or → to reveal the step.".into()),
+        (Some(Mode::Columns(_)), _) => {
+            say("Choose a column in each list with ↑↓, and press Enter.".into())
+        }
+        (Some(Mode::Quiz(_)), _) => {
+            say("Predict it: press the letter of your answer, or → to reveal the step.".into())
+        }
         (Some(Mode::Boundaries(mode)), _) => say(lab(&mode.balance)),
         (_, trace) if explorer.is_touring() => {
-            let has_room = area.height >= 30 && explorer.screen == Screen::Step && app.modes.is_empty();
-            let sentence = trace.filter(|_| has_room).map(|trace| (trace.sentence(explorer.step), theme::PLAIN));
+            let has_room =
+                area.height >= 30 && explorer.screen == Screen::Step && app.modes.is_empty();
+            let sentence = trace
+                .filter(|_| has_room)
+                .map(|trace| (trace.sentence(explorer.step), theme::PLAIN));
             let diagnosis = trace
                 .filter(|_| explorer.screen == Screen::Lab && explorer.why)
                 .map(|trace| (trace.diagnose(&trace.balance).1, theme::PLAIN));
-            sentence.or(diagnosis).into_iter().chain([(explorer.sentence(), theme::STRONG)]).collect()
+            sentence
+                .or(diagnosis)
+                .into_iter()
+                .chain([(explorer.sentence(), theme::STRONG)])
+                .collect()
         }
         (Some(Mode::Findings(findings)), _) => say(findings.verdict.summary()),
         (_, None) => Vec::new(),
         (_, Some(trace)) => match explorer.screen {
             Screen::Lab => say(lab(&trace.balance)),
-            Screen::Path => say("It stays marked with •, and → ← visit only its steps, until Esc lets it go.".into()),
+            Screen::Path => {
+                say("It stays marked with •, and → ← visit only its steps, until Esc lets it go."
+                    .into())
+            }
             _ => vec![(
                 explorer.sentence(),
                 if trace.fault_at(explorer.step).is_some() { theme::ERROR } else { theme::PLAIN },
@@ -196,18 +239,23 @@ fn words(app: &App, area: Rect) -> Vec<(String, Style)> {
 /// The keys that this screen is about, which the footer keeps when it is short of room.
 fn favourites(app: &App) -> Vec<Action> {
     let Some(explorer) = &app.explorer else { return Vec::new() };
-    let Some(trace) = explorer.trace().filter(|trace| trace.fault_at(explorer.step).is_none()) else {
+    let Some(trace) = explorer.trace().filter(|trace| trace.fault_at(explorer.step).is_none())
+    else {
         return vec![Action::EditInput, Action::EditJob];
     };
-    match trace.timeline.get(explorer.step).kind.phase() {
-        _ if explorer.is_touring() && matches!(explorer.scenario.jobs[0], crate::jobs::JobSpec::Python(_)) => {
+    match trace.steps.get(explorer.step).kind.phase() {
+        _ if explorer.is_touring()
+            && matches!(explorer.scenario.jobs[0], crate::jobs::JobSpec::Python(_)) =>
+        {
             vec![Action::Tour, Action::EditJob, Action::Check]
         }
         _ if explorer.is_touring() => vec![Action::Tour],
         _ if explorer.screen == Screen::Lab => {
             vec![Action::Boundaries, Action::Why, Action::Change(Setting::Partitioner)]
         }
-        Phase::Partition => vec![Action::Boundaries, Action::Lab, Action::Change(Setting::Partitioner)],
+        Phase::Partition => {
+            vec![Action::Boundaries, Action::Lab, Action::Change(Setting::Partitioner)]
+        }
         _ => Vec::new(),
     }
 }

@@ -14,16 +14,23 @@ use crate::tui::{App, keys, theme};
 
 pub fn popup(app: &App, screen: Rect) -> Option<Pane<'_>> {
     let has_picture = app.explorer.as_ref().is_some_and(|explorer| explorer.trace().is_some());
-    if let Some(busy) =
-        app.busy.as_ref().filter(|busy| !has_picture || busy.since.elapsed() > Duration::from_millis(150))
+    if let Some(busy) = app
+        .busy
+        .as_ref()
+        .filter(|busy| !has_picture || busy.since.elapsed() > Duration::from_millis(150))
     {
-        let ((stage, share), area) = (busy.control.progress(), centred(screen, 50, 3));
+        let (stage, share) = busy.run_handle.progress();
+        let area = centred(screen, 50, 3);
         let line = vec![
-            styled(bar((share * 1000.0) as u64, 1000, Pane::inner_width(area).saturating_sub(5)), theme::ACCENT),
+            styled(
+                bar((share * 1000.0) as u64, 1000, Pane::inner_width(area).saturating_sub(5)),
+                theme::ACCENT,
+            ),
             plain(format!(" {:>3.0}%", share * 100.0)),
         ];
         return Some(
-            Pane::lines(area, if stage.is_empty() { "Working" } else { stage }, vec![line]).note("Esc cancels"),
+            Pane::lines(area, if stage.is_empty() { "Working" } else { stage }, vec![line])
+                .note("Esc cancels"),
         );
     }
     match app.modes.last()? {
@@ -36,23 +43,27 @@ pub fn popup(app: &App, screen: Rect) -> Option<Pane<'_>> {
 
 /// A box in the middle, clear of the footer.
 fn centred(screen: Rect, columns: usize, rows: usize) -> Rect {
-    Rect { height: screen.height.saturating_sub(1), ..screen }.centered(length(columns), length(rows))
+    Rect { height: screen.height.saturating_sub(1), ..screen }
+        .centered(length(columns), length(rows))
 }
 
 /// Two keys to a line where they fit.
 fn help_page(help: &Help, screen: Rect) -> Pane<'_> {
     let half = usize::from(screen.width).min(104).saturating_sub(4) / 2;
     let entry = |row: &keys::Row| {
-        let keys = row.keys().join(if row.keys().iter().any(|keys| keys.contains(' ')) { ", " } else { " " });
+        let keys = row.keys().join(if row.keys().iter().any(|keys| keys.contains(' ')) {
+            ", "
+        } else {
+            " "
+        });
         vec![styled(pad(&keys, width(&keys).max(11) + 1), theme::ACCENT), plain(row.help)]
     };
     let (short, long): (Vec<Spans>, Vec<Spans>) =
         keys::rows(help.about).map(entry).partition(|entry| span_width(entry) < half);
     let (lefts, rights) = short.split_at(short.len().div_ceil(2));
-    let pairs = lefts
-        .iter()
-        .enumerate()
-        .map(|(n, left)| [padded(left.clone(), half), rights.get(n).cloned().unwrap_or_default()].concat());
+    let pairs = lefts.iter().enumerate().map(|(n, left)| {
+        [padded(left.clone(), half), rights.get(n).cloned().unwrap_or_default()].concat()
+    });
     let lines: Vec<Spans> = long.into_iter().chain(pairs).collect();
     Pane::lines(centred(screen, 2 * half + 4, lines.len() + 2), "Keys", lines)
         .scrolled(help.scroll)
@@ -61,12 +72,16 @@ fn help_page(help: &Help, screen: Rect) -> Pane<'_> {
 
 fn prompt_box(prompt: &Prompt, screen: Rect) -> Pane<'_> {
     let area = centred(screen, 72, 1000);
-    let (typed, cursor): (Vec<char>, usize) = (prompt.text.lines().concat().chars().collect(), prompt.text.cursor().1);
+    let (typed, cursor): (Vec<char>, usize) =
+        (prompt.text.lines().concat().chars().collect(), prompt.text.cursor().1);
     let mut start = cursor.saturating_sub(Pane::inner_width(area));
-    while start < cursor && width(&String::from_iter(&typed[start..cursor])) + 5 > Pane::inner_width(area) {
+    while start < cursor
+        && width(&String::from_iter(&typed[start..cursor])) + 5 > Pane::inner_width(area)
+    {
         start += 1;
     }
-    let style = if prompt.text.selection_range().is_some() { theme::FOLLOWED } else { theme::STRONG };
+    let style =
+        if prompt.text.selection_range().is_some() { theme::FOLLOWED } else { theme::STRONG };
     let (at, after) = typed[cursor..].split_first().unwrap_or((&' ', &[]));
     let line = vec![
         plain("> "),
@@ -94,12 +109,16 @@ fn confirm_box(confirm: &Confirm, screen: Rect) -> Pane<'_> {
 /// In place of a run that could not be had.
 pub fn stopped(explorer: &Explorer, area: Rect) -> Vec<Pane<'_>> {
     let text = |reason| {
-        format!("{reason}\n\nPress i to edit the input, e to edit the job, Enter to run again, or Esc to go back.")
+        format!(
+            "{reason}\n\nPress i to edit the input, e to edit the job, Enter to run again, or Esc to go back."
+        )
     };
     explorer
         .stopped
         .iter()
-        .map(|reason| Pane::text(area, "There is no run to show", &text(reason)).tinted(theme::ERROR))
+        .map(|reason| {
+            Pane::text(area, "There is no run to show", &text(reason)).tinted(theme::ERROR)
+        })
         .collect()
 }
 
@@ -120,7 +139,11 @@ pub fn columns(mode: &Columns, area: Rect) -> Vec<Pane<'_>> {
         let pane = Pane::list(areas[n], &list.title, list.width(), row)
             .current(Some(list.chosen))
             .chosen((n == mode.current).then_some(list.chosen));
-        pane.note(if list.has_header { "the first row is a header" } else { "the first row is data" })
+        pane.note(if list.has_header {
+            "the first row is a header"
+        } else {
+            "the first row is data"
+        })
     });
     [Pane::lines(above, "Which columns?", reason)].into_iter().chain(lists).collect()
 }
@@ -128,24 +151,36 @@ pub fn columns(mode: &Columns, area: Rect) -> Vec<Pane<'_>> {
 pub fn quiz(quiz: &Quiz, area: Rect) -> Vec<Pane<'_>> {
     let question = &quiz.question;
     let given = Pane::wrapped(area, &question.given.join("\n"));
-    let [above, rest] =
-        top(area, (given.len() + 2).min(usize::from(area.height).saturating_sub(question.choices.len() + 2)));
+    let [above, rest] = top(
+        area,
+        (given.len() + 2).min(usize::from(area.height).saturating_sub(question.choices.len() + 2)),
+    );
     let row = move |n: usize, _| {
-        Row::new(vec![styled(format!("{}  ", char::from(b'a' + n as u8)), theme::ACCENT), plain(&question.choices[n])])
+        Row::new(vec![
+            styled(format!("{}  ", char::from(b'a' + n as u8)), theme::ACCENT),
+            plain(&question.choices[n]),
+        ])
     };
     vec![
         Pane::lines(above, "What you know", given),
-        Pane::list(rest, &question.ask, question.choices.len(), row).chosen(quiz.selected).tinted(theme::ACCENT),
+        Pane::list(rest, &question.ask, question.choices.len(), row)
+            .chosen(quiz.selected)
+            .tinted(theme::ACCENT),
     ]
 }
 
 pub fn findings(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
     let findings = &mode.verdict.findings;
     let Some(finding) = findings.get(mode.selected) else {
-        let lines = mode.verdict.passed().map(|cause| vec![styled("✓ ", theme::GOOD), plain(cause.name())]);
+        let lines =
+            mode.verdict.passed().map(|cause| vec![styled("✓ ", theme::GOOD), plain(cause.name())]);
         return vec![
-            Pane::lines(area, "No findings: the rows are the same however the job is run", lines.collect())
-                .tinted(theme::GOOD),
+            Pane::lines(
+                area,
+                "No findings: the rows are the same however the job is run",
+                lines.collect(),
+            )
+            .tinted(theme::GOOD),
         ];
     };
     let [list, rest] = top(area, findings.len() + 2);
@@ -155,8 +190,13 @@ pub fn findings(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
             plain(clip(&findings[n].summary, columns)),
         ])
     };
-    let evidence = finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
-    let lines = Pane::wrapped(rest, &finding.reason).into_iter().chain([Vec::new()]).chain(evidence).collect();
+    let evidence =
+        finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
+    let lines = Pane::wrapped(rest, &finding.reason)
+        .into_iter()
+        .chain([Vec::new()])
+        .chain(evidence)
+        .collect();
     vec![
         Pane::list(list, "Findings", findings.len(), row).chosen(Some(mode.selected)),
         Pane::lines(rest, "Evidence", lines),

@@ -11,10 +11,13 @@ use crate::tui::theme;
 
 pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
     let buffer = &editor.buffers[editor.current];
-    let (lines, cursor, selection) = (buffer.text.lines(), buffer.cursor(), buffer.text.selection_range());
+    let lines = buffer.text.lines();
+    let cursor = buffer.cursor();
+    let selection = buffer.text.selection_range();
     let digits = lines.len().to_string().len();
     // The view slides sideways to keep the cursor in it.
-    let before_cursor: Vec<usize> = lines[cursor.0].chars().take(cursor.1).map(|c| width(&glyph(c))).collect();
+    let before_cursor: Vec<usize> =
+        lines[cursor.0].chars().take(cursor.1).map(|c| width(&glyph(c))).collect();
     let mut room = Pane::inner_width(area).saturating_sub(digits + 5);
     let fitting = before_cursor
         .iter()
@@ -23,14 +26,24 @@ pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
         .count();
     let hidden = cursor.1 - fitting;
     let row = move |n: usize, columns: usize| {
-        let in_docstring = || lines[..n].iter().map(|line| line.matches("\"\"\"").count()).sum::<usize>() % 2 == 1;
-        let spans = if editor.is_code() { highlight(&lines[n], in_docstring()) } else { vec![plain(&lines[n])] };
-        let characters =
-            spans.iter().flat_map(|span| span.content.chars().map(|c| (c, span.style))).chain([(' ', theme::PLAIN)]);
-        let mut line: Spans =
-            vec![styled(format!("{:>digits$}  ", n + 1), if n == cursor.0 { theme::ACCENT } else { theme::PLAIN })];
+        let in_docstring =
+            || lines[..n].iter().map(|line| line.matches("\"\"\"").count()).sum::<usize>() % 2 == 1;
+        let spans = if editor.is_code() {
+            highlight(&lines[n], in_docstring())
+        } else {
+            vec![plain(&lines[n])]
+        };
+        let characters = spans
+            .iter()
+            .flat_map(|span| span.content.chars().map(|c| (c, span.style)))
+            .chain([(' ', theme::PLAIN)]);
+        let mut line: Spans = vec![styled(
+            format!("{:>digits$}  ", n + 1),
+            if n == cursor.0 { theme::ACCENT } else { theme::PLAIN },
+        )];
         for (at, (c, style)) in characters.enumerate().skip(hidden).take(columns) {
-            let is_selected = (n, at) == cursor || selection.is_some_and(|(from, to)| (from..to).contains(&(n, at)));
+            let is_selected = (n, at) == cursor
+                || selection.is_some_and(|(from, to)| (from..to).contains(&(n, at)));
             let style = if is_selected {
                 theme::SELECTED
             } else if c == '\t' {

@@ -8,9 +8,9 @@ use ratatui::text::Span;
 use super::Scene;
 use super::pane::{Pane, Row};
 use super::spans::{Spans, padded, plain, span_width, styled, widest};
-use crate::engine::{Pair, Place};
+use crate::engine::{Pair, PairId};
 use crate::text::{clip, pad, thousands, width};
-use crate::trace::{Shelf, Subject};
+use crate::trace::{GroupView, Subject};
 use crate::tui::theme;
 
 /// Up to this many equal values are written out, so that a class sees `1 1 1`.
@@ -22,10 +22,13 @@ impl<'a> Scene<'a> {
     }
 
     /// A width for the keys of a shelf that stays the same from step to step.
-    pub(super) fn key_width(&self, shelf: Shelf, columns: usize) -> usize {
+    pub(super) fn key_width(&self, shelf: GroupView, columns: usize) -> usize {
         let groups = (0..shelf.groups.len()).step_by(shelf.groups.len() / 60 + 1);
-        let longest_value =
-            widest(groups.clone().map(|n| self.trace.show_value(shelf.get(n).pair(0).value)), 8, columns);
+        let longest_value = widest(
+            groups.clone().map(|n| self.trace.show_value(shelf.get(n).pair(0).value)),
+            8,
+            columns,
+        );
         let most = (columns * 2 / 5).max(columns.saturating_sub(longest_value + 4));
         let keys = widest(
             groups.map(|n| self.trace.show_key(shelf.get(n).key())),
@@ -40,28 +43,44 @@ impl<'a> Scene<'a> {
     }
 
     /// Some of one group's values, in at most `lines` lines.
-    pub(super) fn values(&self, shelf: Shelf, pairs: Range<usize>, columns: usize, lines: usize) -> Vec<Spans> {
+    pub(super) fn values(
+        &self,
+        shelf: GroupView,
+        pairs: Range<usize>,
+        columns: usize,
+        lines: usize,
+    ) -> Vec<Spans> {
         let chips = shelf.runs(pairs.clone()).flat_map(|(place, times)| {
             let value = self.value(shelf.store.value(place));
             if times > SPELLED_OUT {
-                vec![(styled(format!("{} ×{}", value.content, thousands(times)), value.style), times)]
+                vec![(
+                    styled(format!("{} ×{}", value.content, thousands(times)), value.style),
+                    times,
+                )]
             } else {
                 vec![(value, 1); times]
             }
         });
         let (flowed, is_whole) = flow(chips, pairs.len(), columns, lines);
-        if is_whole || self.trace.shape().nouns.sides.is_none() {
+        if is_whole || self.trace.info().join.is_none() {
             return flowed;
         }
         // Only a mapper's groups are ever shown in part, and those are in the order emitted.
-        let (group, last) = (shelf.get(shelf.groups.holding(pairs.start)), shelf.groups.places()[pairs.end - 1]);
+        let group = shelf.get(shelf.groups.holding(pairs.start));
+        let last = shelf.groups.ids()[pairs.end - 1];
         let (left, right) = group.sides();
-        let so_far = |places: &[Place]| {
-            if pairs.len() == group.len() { places.len() } else { places.partition_point(|&place| place <= last) }
+        let so_far = |places: &[PairId]| {
+            if pairs.len() == group.len() {
+                places.len()
+            } else {
+                places.partition_point(|&place| place <= last)
+            }
         };
-        let side = |places: &[Place], columns, lines| {
+        let side = |places: &[PairId], columns, lines| {
             flow(
-                places[..so_far(places)].iter().map(|&place| (self.value(shelf.store.value(place)), 1)),
+                places[..so_far(places)]
+                    .iter()
+                    .map(|&place| (self.value(shelf.store.value(place)), 1)),
                 so_far(places),
                 columns,
                 lines,
@@ -69,11 +88,13 @@ impl<'a> Scene<'a> {
             .0
         };
         match lines {
-            _ if so_far(left.places()) == 0 || so_far(right.places()) == 0 => flowed,
-            2.. => [side(left.places(), columns, lines / 2), side(right.places(), columns, lines / 2)].concat(),
+            _ if so_far(left.ids()) == 0 || so_far(right.ids()) == 0 => flowed,
+            2.. => [side(left.ids(), columns, lines / 2), side(right.ids(), columns, lines / 2)]
+                .concat(),
             _ => {
-                let start = side(left.places(), columns / 2, 1).concat();
-                let end = side(right.places(), columns.saturating_sub(span_width(&start) + 1), 1).concat();
+                let start = side(left.ids(), columns / 2, 1).concat();
+                let end =
+                    side(right.ids(), columns.saturating_sub(span_width(&start) + 1), 1).concat();
                 vec![[start, vec![plain(" ")], end].concat()]
             }
         }
@@ -82,20 +103,30 @@ impl<'a> Scene<'a> {
     /// A key with the first `count` of its values, behind `lead`.
     pub(super) fn group_row(
         &self,
-        shelf: Shelf,
+        shelf: GroupView,
         group: usize,
         count: usize,
         (lead, columns, lines): (Spans, usize, usize),
     ) -> Row {
-        let (key, start, indent) = (shelf.get(group).key(), shelf.groups.range(group).start, span_width(&lead));
+        let key = shelf.get(group).key();
+        let start = shelf.groups.range(group).start;
+        let indent = span_width(&lead);
         let key_width = self.key_width(shelf, columns.saturating_sub(indent));
-        let values = self.values(shelf, start..start + count, columns.saturating_sub(indent + key_width), lines);
-        Row::tall(hanging([lead, vec![self.key_cell(key, key_width)]].concat(), values)).followed(self.follows(key))
+        let values = self.values(
+            shelf,
+            start..start + count,
+            columns.saturating_sub(indent + key_width),
+            lines,
+        );
+        Row::tall(hanging([lead, vec![self.key_cell(key, key_width)]].concat(), values))
+            .followed(self.follows(key))
     }
 
     pub(super) fn pair_row(&self, pair: Pair, lead: Spans, key_width: usize) -> Row {
-        let followed = self.focus.is_some_and(|focus| focus.marks_pair(self.trace, pair.key, pair.place));
-        Row::new([lead, vec![self.key_cell(pair.key, key_width), self.value(pair.value)]].concat()).followed(followed)
+        let followed =
+            self.focus.is_some_and(|focus| focus.marks_pair(self.trace, pair.key, pair.id));
+        Row::new([lead, vec![self.key_cell(pair.key, key_width), self.value(pair.value)]].concat())
+            .followed(followed)
     }
 
     /// The first `len` groups of a shelf in key order or, with `v`, their pairs.
@@ -103,10 +134,10 @@ impl<'a> Scene<'a> {
         self,
         area: Rect,
         title: String,
-        shelf: Shelf<'a>,
+        shelf: GroupView<'a>,
         len: usize,
         current: Option<usize>,
-        subject: fn(Place) -> Subject,
+        subject: fn(PairId) -> Subject,
     ) -> Pane<'a> {
         if !self.explorer.pairs {
             let row = move |n, columns| {
@@ -121,13 +152,18 @@ impl<'a> Scene<'a> {
                 .current(current)
                 .subjects(move |n| Some(Subject::Key(shelf.get(n).key().into())));
         }
-        let (places, active) = (shelf.groups.places(), current.map_or(0..0, |group| shelf.groups.range(group)));
-        let (pairs, first) = (len.checked_sub(1).map_or(0, |last| shelf.groups.range(last).end), active.start);
+        let places = shelf.groups.ids();
+        let active = current.map_or(0..0, |group| shelf.groups.range(group));
+        let pairs = len.checked_sub(1).map_or(0, |last| shelf.groups.range(last).end);
+        let first = active.start;
         let key_width = self.key_width(shelf, Pane::inner_width(area));
         let row = move |n: usize, _| {
-            self.pair_row(shelf.store.pair(places[n]), Vec::new(), key_width).active(active.contains(&n))
+            self.pair_row(shelf.store.pair(places[n]), Vec::new(), key_width)
+                .active(active.contains(&n))
         };
-        Pane::list(area, title, pairs, row).around(first).subjects(move |n| Some(subject(places[n])))
+        Pane::list(area, title, pairs, row)
+            .around(first)
+            .subjects(move |n| Some(subject(places[n])))
     }
 }
 
@@ -146,12 +182,19 @@ pub fn flow(
     columns: usize,
     most_lines: usize,
 ) -> (Vec<Spans>, bool) {
-    let more = |left: usize| if left == 0 { String::new() } else { format!(" +{}", thousands(left)) };
-    let (mut lines, mut used, mut left) = (vec![Vec::new()], 0, total);
+    let more =
+        |left: usize| if left == 0 { String::new() } else { format!(" +{}", thousands(left)) };
+    let mut lines = vec![Vec::new()];
+    let mut used = 0;
+    let mut left = total;
     for (chip, stands_for) in chips {
         let gap = if width(&chip.content) > 2 { "  " } else { " " };
         let room = |lines: &Vec<Spans>| {
-            columns.saturating_sub(if lines.len() >= most_lines { more(left - stands_for).len() } else { 0 })
+            columns.saturating_sub(if lines.len() >= most_lines {
+                more(left - stands_for).len()
+            } else {
+                0
+            })
         };
         if used > 0 && used + gap.len() + width(&chip.content) > room(&lines) {
             if lines.len() >= most_lines {
@@ -160,8 +203,13 @@ pub fn flow(
             lines.push(Vec::new());
             used = 0;
         }
-        let text = if used == 0 { clip(&chip.content, room(&lines)) } else { format!("{gap}{}", chip.content) };
-        (used, left) = (used + width(&text), left - stands_for);
+        let text = if used == 0 {
+            clip(&chip.content, room(&lines))
+        } else {
+            format!("{gap}{}", chip.content)
+        };
+        used += width(&text);
+        left -= stands_for;
         lines.last_mut().into_iter().for_each(|line| line.push(styled(&text, chip.style)));
     }
     lines.last_mut().into_iter().for_each(|line| line.push(plain(more(left))));

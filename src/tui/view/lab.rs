@@ -6,14 +6,20 @@ use super::axis::{self, Mark};
 use super::pane::{Pane, Row};
 use super::spans::{Spans, bar, column_block, padded, plain, squeeze, styled, widest};
 use super::{Scene, bottom, partition, shares, top};
-use crate::engine::Rule;
+use crate::engine::PartitionStrategy;
 use crate::text::{count, pad, thousands};
 use crate::trace::{Balance, Subject, Trace};
 use crate::tui::theme;
 
 /// `picked` is the boundary that is being moved, if one is.
-pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, area: Rect) -> Vec<Pane<'a>> {
-    let (trace, tall) = (scene.trace, usize::from(area.height) / 9);
+pub fn panes<'a>(
+    scene: Scene<'a>,
+    balance: &'a Balance,
+    picked: Option<usize>,
+    area: Rect,
+) -> Vec<Pane<'a>> {
+    let trace = scene.trace;
+    let tall = usize::from(area.height) / 9;
     let lines = axis::lines(
         trace,
         &balance.partitioner,
@@ -21,19 +27,25 @@ pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, 
         Pane::inner_width(area),
         tall,
     );
-    let (reducers, comparison) = (balance.loads.len(), (2 * tall).saturating_sub(3).max(1) + 4);
+    let reducers = balance.loads.len();
+    let comparison = (2 * tall).saturating_sub(3).max(1) + 4;
     // The table of loads comes first, so reducers share a line of keys when room is short.
     let room = usize::from(area.height).saturating_sub(comparison + reducers + 5).max(3);
     let per_line = reducers.div_ceil(room).min(3);
-    let [above, area] =
-        top(area, if lines.is_empty() { reducers.div_ceil(per_line).min(room) } else { lines.len() } + 2);
+    let [above, area] = top(
+        area,
+        if lines.is_empty() { reducers.div_ceil(per_line).min(room) } else { lines.len() } + 2,
+    );
     let [loads, below] = bottom(area, comparison);
     let keys = if lines.is_empty() {
         let row = move |line: usize, columns: usize| {
             let keys = |reducer: usize| {
                 let name = styled(format!("r{reducer} "), theme::reducer(reducer).bold());
                 let room = (columns / per_line).saturating_sub(name.width() + 2);
-                padded([vec![name], partition::keys_of(scene, reducer, room)].concat(), columns / per_line)
+                padded(
+                    [vec![name], partition::keys_of(scene, reducer, room)].concat(),
+                    columns / per_line,
+                )
             };
             Row::new((line * per_line..reducers).take(per_line).flat_map(keys).collect())
         };
@@ -44,22 +56,34 @@ pub fn panes<'a>(scene: Scene<'a>, balance: &'a Balance, picked: Option<usize>, 
         });
         Pane::lines(above, title, lines)
     };
-    let rules = [Rule::Hash, Rule::Range, Rule::Sample].into_iter().zip(shares(below, [1, 1, 1]));
+    let rules = [PartitionStrategy::Hash, PartitionStrategy::Range, PartitionStrategy::Sample]
+        .into_iter()
+        .zip(shares(below, [1, 1, 1]));
     [loads_pane(trace, balance, picked, loads), keys]
         .into_iter()
-        .chain(rules.map(|(rule, area)| alternative(trace, rule, &balance.partitioner.rule, area)))
+        .chain(
+            rules.map(|(rule, area)| alternative(trace, rule, &balance.partitioner.strategy, area)),
+        )
         .collect()
 }
 
-fn loads_pane<'a>(trace: &'a Trace, balance: &'a Balance, picked: Option<usize>, area: Rect) -> Pane<'a> {
-    let (reducers, (busiest, most), columns) = (balance.loads.len(), balance.busiest(), Pane::inner_width(area));
+fn loads_pane<'a>(
+    trace: &'a Trace,
+    balance: &'a Balance,
+    picked: Option<usize>,
+    area: Rect,
+) -> Pane<'a> {
+    let reducers = balance.loads.len();
+    let (busiest, most) = balance.busiest();
+    let columns = Pane::inner_width(area);
     let anchor = picked.unwrap_or(busiest);
     let near = (anchor.saturating_sub(8)..reducers.min(anchor + 8)).chain([busiest, reducers - 1]);
-    let headings =
-        Balance::HEADINGS.map(|heading| heading.replace("reducer", "").replace(" keys", "").replace(" key", ""));
+    let headings = Balance::HEADINGS
+        .map(|heading| heading.replace("reducer", "").replace(" keys", "").replace(" key", ""));
     let sample: Vec<[String; 8]> =
         near.map(|reducer| trace.load_cells(balance, reducer)).chain([headings.clone()]).collect();
-    let mut widths: [usize; 8] = std::array::from_fn(|column| widest(sample.iter().map(|cells| &cells[column]), 0, 60));
+    let mut widths: [usize; 8] =
+        std::array::from_fn(|column| widest(sample.iter().map(|cells| &cells[column]), 0, 60));
     let bar_width = (columns / 8).min(24);
     let figures: usize = widths[..5].iter().sum::<usize>() + bar_width + 14;
     squeeze(&mut widths[5..], columns.saturating_sub(figures));
@@ -72,7 +96,10 @@ fn loads_pane<'a>(trace: &'a Trace, balance: &'a Balance, picked: Option<usize>,
             plain(figures.chain(keys).collect::<String>()),
         ]
     };
-    let head = line(headings, String::new(), theme::PLAIN).into_iter().map(|span| span.style(theme::STRONG)).collect();
+    let head = line(headings, String::new(), theme::PLAIN)
+        .into_iter()
+        .map(|span| span.style(theme::STRONG))
+        .collect();
     let row = move |reducer: usize, _| {
         let cells = line(
             trace.load_cells(balance, reducer),
@@ -83,36 +110,59 @@ fn loads_pane<'a>(trace: &'a Trace, balance: &'a Balance, picked: Option<usize>,
     };
     let title = format!(
         "Loads under {} {}",
-        balance.partitioner.rule.name(),
-        if balance.partitioner.rule.has_boundaries() { "boundaries" } else { "partitioning" }
+        balance.partitioner.strategy.name(),
+        if balance.partitioner.strategy.has_boundaries() { "boundaries" } else { "partitioning" }
     );
-    let pane = Pane::list(area, title.replace("sample ", "sampled "), reducers, row).head(vec![head]).around(anchor);
+    let pane = Pane::list(area, title.replace("sample ", "sampled "), reducers, row)
+        .head(vec![head])
+        .around(anchor);
     pane.note(balance.verdict(&trace.run)).subjects(move |reducer| {
         Some(Subject::Key(trace.run.sent.key(balance.loads[reducer].heaviest.first()?.0).into()))
     })
 }
 
 /// The same keys under one partitioner, on the same scale as the others.
-fn alternative<'a>(trace: &Trace, rule: Rule, used: &Rule, area: Rect) -> Pane<'a> {
-    let Some(balance) = trace.alternatives.iter().find(|other| other.partitioner.rule == rule) else {
+fn alternative<'a>(
+    trace: &Trace,
+    rule: PartitionStrategy,
+    used: &PartitionStrategy,
+    area: Rect,
+) -> Pane<'a> {
+    let Some(balance) = trace.alternatives.iter().find(|other| other.partitioner.strategy == rule)
+    else {
         return Pane::text(area, rule.name(), "Needs numbers as keys.");
     };
-    let (columns, height) = (Pane::inner_width(area).max(1), Pane::inner_height(area).saturating_sub(2).max(1));
+    let columns = Pane::inner_width(area).max(1);
+    let height = Pane::inner_height(area).saturating_sub(2).max(1);
     let most = trace.alternatives.iter().map(|other| other.busiest().1).max().unwrap_or(0).max(1);
     let per_column = balance.loads.len().div_ceil(columns);
     let thickness = (columns / balance.loads.len()).clamp(1, 8);
-    let heights: Vec<u64> =
-        balance.loads.chunks(per_column).map(|loads| loads.iter().map(|load| load.pairs).max().unwrap_or(0)).collect();
+    let heights: Vec<u64> = balance
+        .loads
+        .chunks(per_column)
+        .map(|loads| loads.iter().map(|load| load.pairs).max().unwrap_or(0))
+        .collect();
     let block = |(column, pairs): (usize, &u64), level: usize| {
-        let glyph = if *pairs == 0 && level == 0 { "·" } else { column_block(*pairs, most, level, height) };
-        styled(pad(&glyph.repeat((thickness - 1).max(1)), thickness), theme::reducer(column * per_column))
+        let glyph = if *pairs == 0 && level == 0 {
+            "·"
+        } else {
+            column_block(*pairs, most, level, height)
+        };
+        styled(
+            pad(&glyph.repeat((thickness - 1).max(1)), thickness),
+            theme::reducer(column * per_column),
+        )
     };
     let mut lines: Vec<Spans> = (0..height)
         .rev()
         .map(|level| heights.iter().enumerate().map(|column| block(column, level)).collect())
         .collect();
     let order = if balance.is_sorted(&trace.run) { "sorted" } else { "not sorted" };
-    lines.push(vec![plain(format!("skew {:.1}, most {}", balance.skew(), thousands(balance.busiest().1)))]);
+    lines.push(vec![plain(format!(
+        "skew {:.1}, most {}",
+        balance.skew(),
+        thousands(balance.busiest().1)
+    ))]);
     lines.push(vec![plain(format!("{} idle, {order}", thousands(balance.idle().len())))]);
     let is_used = rule == *used;
     Pane::lines(area, format!("{}{}", rule.name(), if is_used { " (in use)" } else { "" }), lines)
@@ -122,14 +172,15 @@ pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) ->
     if why {
         return trace.diagnose(balance).1;
     }
-    let ((busiest, pairs), why) =
-        (balance.busiest(), if is_moving { "" } else { " Press w to hear which kind of skew it is." });
-    match balance.is_even() {
-        true => format!("The load is even: no reducer has more than {}.", count(pairs, "pair")),
-        false => format!(
+    let (busiest, pairs) = balance.busiest();
+    let why = if is_moving { "" } else { " Press w to hear which kind of skew it is." };
+    if balance.is_even() {
+        format!("The load is even: no reducer has more than {}.", count(pairs, "pair"))
+    } else {
+        format!(
             "Reducer {busiest} has the most, {}: {:.1} times the mean.{why}",
             count(pairs, "pair"),
             balance.skew()
-        ),
+        )
     }
 }

@@ -29,7 +29,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::App;
 use super::explorer::{Explorer, Screen};
 use super::modes::Mode;
-use crate::trace::{Focus, Kind, Phase, Step, Trace};
+use crate::trace::{Focus, Phase, Step, StepKind, Trace};
 use pane::Pane;
 
 /// What every view of a step looks at.
@@ -55,7 +55,8 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     let focusable = panes.iter().filter(|pane| pane.takes_focus()).count().max(1);
     let mut nth = 0;
     for pane in &panes {
-        let focused = explorer.filter(|explorer| pane.takes_focus() && explorer.pane % focusable == nth);
+        let focused =
+            explorer.filter(|explorer| pane.takes_focus() && explorer.pane % focusable == nth);
         pane.draw(buffer, focused.and_then(|explorer| explorer.selection));
         nth += usize::from(pane.takes_focus());
     }
@@ -72,7 +73,7 @@ fn panes_in(app: &App, area: Rect) -> Vec<Pane<'_>> {
     let scene = explorer.trace().map(|trace| Scene {
         explorer,
         trace,
-        step: trace.timeline.get(explorer.step),
+        step: trace.steps.get(explorer.step),
         focus: explorer.focus.as_ref(),
     });
     match (chrome::full_screen_mode(app), scene) {
@@ -80,7 +81,9 @@ fn panes_in(app: &App, area: Rect) -> Vec<Pane<'_>> {
         (Some(Mode::Columns(columns)), _) => dialogs::columns(columns, area),
         (Some(Mode::Quiz(quiz)), _) => dialogs::quiz(quiz, area),
         (Some(Mode::Findings(findings)), _) => dialogs::findings(findings, area),
-        (Some(Mode::Boundaries(mode)), Some(scene)) => lab::panes(scene, &mode.balance, Some(mode.picked), area),
+        (Some(Mode::Boundaries(mode)), Some(scene)) => {
+            lab::panes(scene, &mode.balance, Some(mode.picked), area)
+        }
         (_, None) => dialogs::stopped(explorer, area),
         (_, Some(scene)) => match (explorer.screen, scene.focus) {
             (Screen::Overview, _) => overview::panes(scene, area),
@@ -100,8 +103,9 @@ const STEP_ROWS: usize = 21;
 
 fn has_room_for_the_job(scene: Scene, area: Rect) -> bool {
     let run = &scene.trace.run;
-    let is_small =
-        run.counters.map_input <= 40 && run.counters.map_output <= 80 && (1..=5).contains(&run.reducers.len());
+    let is_small = run.counters.map_input <= 40
+        && run.counters.map_output <= 80
+        && (1..=5).contains(&run.reducers.len());
     let is_underway = scene.step.kind.phase() > Phase::Input && run.failure.is_none();
     is_wide(area) && usize::from(area.height) >= STEP_ROWS + 17 && is_small && is_underway
 }
@@ -109,14 +113,16 @@ fn has_room_for_the_job(scene: Scene, area: Rect) -> bool {
 fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let (area, files) = files::below(scene, area);
     let mut panes = match scene.step.kind {
-        Kind::Start | Kind::Split => input::panes(scene, area),
-        Kind::Record | Kind::MapEnd => map::record_panes(scene, area),
-        Kind::Fold => map::fold_panes(scene, area),
-        Kind::MapTask | Kind::CombineTask | Kind::ReduceTask => task::panes(scene, area),
-        Kind::Send => partition::panes(scene, area),
-        Kind::Gather => shuffle::panes(scene, area),
-        Kind::Reduce | Kind::ReduceEnd => reduce::panes(scene, area),
-        Kind::Part | Kind::Counters => output::panes(scene, area),
+        StepKind::Start | StepKind::Split => input::panes(scene, area),
+        StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
+        StepKind::Combine => map::fold_panes(scene, area),
+        StepKind::MapTask | StepKind::CombineTask | StepKind::ReduceTask => {
+            task::panes(scene, area)
+        }
+        StepKind::Partition => partition::panes(scene, area),
+        StepKind::Shuffle => shuffle::panes(scene, area),
+        StepKind::Reduce | StepKind::ReduceEnd => reduce::panes(scene, area),
+        StepKind::Part | StepKind::Counters => output::panes(scene, area),
     };
     panes.extend(files);
     panes

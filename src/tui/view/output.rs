@@ -7,40 +7,52 @@ use ratatui::layout::Rect;
 use super::pane::{Pane, Row};
 use super::spans::{Spans, plain, styled, widest};
 use super::{Scene, left};
-use crate::text::{count, glimpse, pad, thousands, width};
-use crate::trace::{Kind, Subject};
+use crate::text::{count, pad, preview, thousands, width};
+use crate::trace::{StepKind, Subject};
 use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
-    let (trace, number) = (scene.trace, scene.step.task);
-    let is_last = scene.step.kind == Kind::Counters;
+    let trace = scene.trace;
+    let number = scene.step.task;
+    let is_last = scene.step.kind == StepKind::Counters;
     let [files, content] = left(area, (usize::from(area.width) * 2 / 5).min(40));
-    let row = move |part: usize, _| match part == trace.parts() {
-        true => Row::new(vec![plain("_SUCCESS")]),
-        false => Row::new(vec![
-            styled(trace.shape().part_name(part), tint(scene, part)),
-            plain(format!("  {}", count(trace.rows(part), "row"))),
-        ]),
+    let row = move |part: usize, _| {
+        if part == trace.parts() {
+            Row::new(vec![plain("_SUCCESS")])
+        } else {
+            Row::new(vec![
+                styled(trace.info().part_name(part), tint(scene, part)),
+                plain(format!("  {}", count(trace.rows(part), "row"))),
+            ])
+        }
     };
     let files = Pane::list(files, "Output folder", trace.parts() + usize::from(is_last), row)
         .current(Some(if is_last { trace.parts() } else { number }));
     if !is_last {
         let followed = scene.focus.and_then(|focus| focus.first_row(number));
         let pane = part(scene, content, number, 0..trace.rows(number), false);
-        return vec![if let Some(row) = followed { pane.around(row as usize) } else { pane }, files];
+        return vec![
+            if let Some(row) = followed { pane.around(row as usize) } else { pane },
+            files,
+        ];
     }
-    let counters = trace.run.counters.named();
+    let counters = trace.counters().named();
     let names = widest(counters.iter().map(|(name, _)| name), 0, 40);
-    let amount = |count: i128| format!("{}{}", if count < 0 { "-" } else { "" }, thousands(count.unsigned_abs()));
+    let amount = |count: i128| {
+        format!("{}{}", if count < 0 { "-" } else { "" }, thousands(count.unsigned_abs()))
+    };
     let digits = widest(counters.iter().map(|&(_, count)| amount(count)), 0, 30);
     let lines = counters.iter().map(|&(name, count)| {
-        vec![plain(pad(name, names + 2)), styled(format!("{:>digits$}", amount(count)), theme::STRONG)]
+        vec![
+            plain(pad(name, names + 2)),
+            styled(format!("{:>digits$}", amount(count)), theme::STRONG),
+        ]
     });
     vec![Pane::lines(content, "Counters", lines.collect()), files]
 }
 
 fn tint(scene: Scene, part: usize) -> ratatui::style::Style {
-    if scene.trace.shape().map_only { theme::PLAIN } else { theme::reducer(part) }
+    if scene.trace.info().map_only { theme::PLAIN } else { theme::reducer(part) }
 }
 
 /// A part file up to the end of `rows`. With `fresh`, those are marked as just written.
@@ -48,9 +60,11 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     let trace = scene.trace;
     // Cells line up by the rows that are about to be seen.
     let near = rows.start.saturating_sub(15)..trace.rows(part).min(rows.start + 30);
-    let header = trace.header(part).map(glimpse);
+    let header = trace.header(part).map(preview);
     let mut widths: Vec<usize> = Vec::new();
-    for text in near.map(|row| trace.row_text(part, row)).chain(header.clone().filter(|_| area.width > 26)) {
+    for text in
+        near.map(|row| trace.row_text(part, row)).chain(header.clone().filter(|_| area.width > 26))
+    {
         for (column, cell) in text.split('\t').enumerate().take(50) {
             widths.resize(widths.len().max(column + 1), 0);
             widths[column] = widths[column].max(width(cell).min(32));
@@ -58,20 +72,32 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     }
     let cells = move |text: &str| -> Spans {
         let cell = |(column, cell): (usize, &str)| {
-            format!("{cell}{}", " ".repeat(widths.get(column).map_or(0, |most| most.saturating_sub(width(cell)))))
+            format!(
+                "{cell}{}",
+                " ".repeat(widths.get(column).map_or(0, |most| most.saturating_sub(width(cell))))
+            )
         };
-        vec![plain(text.split('\t').enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())]
+        vec![plain(
+            text.split('\t').enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end(),
+        )]
     };
     let head = header
         .iter()
-        .map(|header| cells(header).into_iter().map(|span| span.style(theme::STRONG.italic())).collect())
+        .map(|header| {
+            cells(header).into_iter().map(|span| span.style(theme::STRONG.italic())).collect()
+        })
         .collect();
-    let (first, len) = (rows.start as usize, rows.end as usize);
+    let first = rows.start as usize;
+    let len = rows.end as usize;
     let row = move |n: usize, _| {
         let followed = scene.focus.is_some_and(|focus| focus.marks_row(trace, part, n as u64));
-        Row::new(cells(&trace.row_text(part, n as u64))).fresh(fresh && n >= first).followed(followed)
+        Row::new(cells(&trace.row_text(part, n as u64)))
+            .fresh(fresh && n >= first)
+            .followed(followed)
     };
-    let pane = Pane::list(area, trace.shape().part_name(part), len, row).head(head).tinted(tint(scene, part));
+    let pane = Pane::list(area, trace.info().part_name(part), len, row)
+        .head(head)
+        .tinted(tint(scene, part));
     let pane = if fresh { pane.showing(first..len) } else { pane };
     pane.note(if len == 0 && !fresh { "empty" } else { "" })
         .subjects(move |n| Some(Subject::Row { part, row: n as u64 }))

@@ -19,14 +19,16 @@ pub fn so_far(scene: Scene, area: Rect) -> Vec<Pane> {
 }
 
 fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
-    let (trace, height) = (scene.trace, usize::from(area.height).saturating_sub(1));
+    let trace = scene.trace;
+    let height = usize::from(area.height).saturating_sub(1);
     let tasks = (height / if reached.is_some() { 3 } else { 4 }).clamp(1, 8);
-    let (mappers, reducers) = (trace.run.mappers.len().clamp(1, tasks), trace.run.reducers.len().min(tasks));
+    let mappers = trace.run.mappers.len().clamp(1, tasks);
+    let reducers = trace.run.reducers.len().min(tasks);
     let table = if reducers > 0 && reached.is_none() { mappers + 3 } else { 0 };
     let bands = [height / mappers, height.saturating_sub(table) / reducers.max(1)];
     // Each side of the shuffle shows as many lines as its own boxes have room for.
-    let [overview, reducing] =
-        bands.map(|band| trace.overview(tasks, band.saturating_sub(1), Some(scene.step), scene.focus));
+    let [overview, reducing] = bands
+        .map(|band| trace.overview(tasks, band.saturating_sub(1), Some(scene.step), scene.focus));
     let shuffle = overview.shuffle_column().unwrap_or(usize::MAX);
     let columns: Vec<&(&str, Vec<Node>)> = (0..overview.columns.len())
         .map(|n| if n < shuffle { &overview.columns[n] } else { &reducing.columns[n] })
@@ -34,7 +36,10 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
 
     let natural = |(name, nodes): &&(&str, Vec<Node>)| {
         let items = nodes.iter().flat_map(|node| {
-            node.items.iter().map(|item| format!("{}   ", item.text)).chain([format!("{} ", node.title)])
+            node.items
+                .iter()
+                .map(|item| format!("{}   ", item.text))
+                .chain([format!("{} ", node.title)])
         });
         widest(items, name.len() + 2, 64) + 2
     };
@@ -42,21 +47,32 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     squeeze(&mut widths, area.width.into());
     let areas = Layout::horizontal(widths.iter().map(|&width| length(width))).split(area);
     let column = |(n, (name, nodes)): (usize, &&(&str, Vec<Node>))| {
-        let (room, band) = (widths[n].saturating_sub(1), bands[usize::from(n >= shuffle)]);
+        let room = widths[n].saturating_sub(1);
+        let band = bands[usize::from(n >= shuffle)];
         let arrow = if n + 1 < columns.len() { "▶" } else { "" };
         let mut lines = vec![
-            [padded(vec![styled(format!(" {name}"), theme::ACCENT)], room.saturating_sub(1)), vec![plain(arrow)]]
-                .concat(),
+            [
+                padded(vec![styled(format!(" {name}"), theme::ACCENT)], room.saturating_sub(1)),
+                vec![plain(arrow)],
+            ]
+            .concat(),
         ];
         for (task, node) in nodes.iter().enumerate() {
             lines.resize(1 + task * band, Vec::new());
             // Column n is what phase n makes. A partition fills up through all of its phase.
             let number = if n < shuffle { overview.mappers[task] } else { reducing.reducers[task] };
             let is_done = reached.is_none_or(|phase| {
-                n < phase as usize || (n == phase as usize && phase != Phase::Partition && number < scene.step.task)
+                n < phase as usize
+                    || (n == phase as usize
+                        && phase != Phase::Partition
+                        && number < scene.step.task)
             });
-            let waiting =
-                Node { title: node.title.clone(), reducer: node.reducer, current: node.current, ..Node::default() };
+            let waiting = Node {
+                title: node.title.clone(),
+                reducer: node.reducer,
+                current: node.current,
+                ..Node::default()
+            };
             let tagged = n == 1 && reached.is_none_or(|phase| phase > Phase::Partition);
             lines.extend(draw_node(if is_done { node } else { &waiting }, room, tagged, |text| {
                 if n == 0 { text.into() } else { with_short_tags(scene, text) }
@@ -74,16 +90,27 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
 
 /// `child:Tom` as `c:Tom`, so that a narrow column still has room for the name.
 fn with_short_tags(scene: Scene, text: &str) -> String {
-    let tags = scene.trace.shape().nouns.sides.iter().flatten().filter_map(|noun| noun.split(['/', ' ']).next());
+    let tags = scene
+        .trace
+        .info()
+        .join
+        .iter()
+        .flat_map(|join| &join.nouns)
+        .filter_map(|noun| noun.split(['/', ' ']).next());
     match tags.map(|tag| (tag, tag.chars().take(1).collect::<String>())).collect::<Vec<_>>()[..] {
-        [(left, ref l), (right, ref r)] if l != r => {
-            text.replace(&format!(" {left}:"), &format!(" {l}:")).replace(&format!(" {right}:"), &format!(" {r}:"))
-        }
+        [(left, ref l), (right, ref r)] if l != r => text
+            .replace(&format!(" {left}:"), &format!(" {l}:"))
+            .replace(&format!(" {right}:"), &format!(" {r}:")),
         _ => text.into(),
     }
 }
 
-fn draw_node(node: &Node, columns: usize, tagged: bool, shorten: impl Fn(&str) -> String) -> Vec<Spans> {
+fn draw_node(
+    node: &Node,
+    columns: usize,
+    tagged: bool,
+    shorten: impl Fn(&str) -> String,
+) -> Vec<Spans> {
     let style = node.reducer.map_or(theme::PLAIN, theme::reducer);
     let title = clip(&node.title, columns.saturating_sub(1));
     let rule = "─".repeat(columns.saturating_sub(width(&title) + 1));
@@ -107,16 +134,19 @@ fn draw_node(node: &Node, columns: usize, tagged: bool, shorten: impl Fn(&str) -
         } else {
             theme::PLAIN
         };
-        let tag = item
-            .reducer
-            .filter(|_| tagged)
-            .map_or(plain(""), |reducer| styled(format!("›{reducer}"), theme::reducer(reducer).bold()));
+        let tag = item.reducer.filter(|_| tagged).map_or(plain(""), |reducer| {
+            styled(format!("›{reducer}"), theme::reducer(reducer).bold())
+        });
         let is_tight = width(&item.text) + 1 + width(&tag.content) > columns;
         let text = styled(if is_tight { shorten(&item.text) } else { item.text.clone() }, emphasis);
-        [vec![edge], padded(vec![text], columns.saturating_sub(1 + width(&tag.content))), vec![tag]].concat()
+        [vec![edge], padded(vec![text], columns.saturating_sub(1 + width(&tag.content))), vec![tag]]
+            .concat()
     };
     lines.extend(node.items.iter().map(item));
-    lines.extend((node.more > 0).then(|| vec![styled("╰", style), plain(format!("+{} more", thousands(node.more)))]));
+    lines.extend(
+        (node.more > 0)
+            .then(|| vec![styled("╰", style), plain(format!("+{} more", thousands(node.more)))]),
+    );
     lines
 }
 
@@ -127,20 +157,28 @@ fn traffic<'a>(overview: &Overview, area: Rect) -> Pane<'a> {
         .flatten()
         .map(thousands)
         .chain(overview.reducers.iter().map(|reducer| format!("r{reducer}")));
-    let (cell, label) =
-        (widest(figures, 2, 20) + 2, 2 + overview.mappers.last().map_or(1, |mapper| mapper.to_string().len()));
-    let heading = overview
-        .reducers
-        .iter()
-        .map(|&reducer| styled(format!("{:>cell$}", format!("r{reducer}")), theme::reducer(reducer).bold()));
-    let mut lines: Vec<Spans> = vec![padded(Vec::new(), label).into_iter().chain(heading).collect()];
+    let cell = widest(figures, 2, 20) + 2;
+    let label = 2 + overview.mappers.last().map_or(1, |mapper| mapper.to_string().len());
+    let heading = overview.reducers.iter().map(|&reducer| {
+        styled(format!("{:>cell$}", format!("r{reducer}")), theme::reducer(reducer).bold())
+    });
+    let mut lines: Vec<Spans> =
+        vec![padded(Vec::new(), label).into_iter().chain(heading).collect()];
     for (mapper, pairs) in overview.mappers.iter().zip(&overview.traffic) {
-        let figures =
-            pairs.iter().map(|&pairs| format!("{:>cell$}", if pairs == 0 { "·".into() } else { thousands(pairs) }));
-        lines.push(vec![plain(format!("{:label$}{}", format!("m{mapper}"), figures.collect::<String>()))]);
+        let figures = pairs.iter().map(|&pairs| {
+            format!("{:>cell$}", if pairs == 0 { "·".into() } else { thousands(pairs) })
+        });
+        lines.push(vec![plain(format!(
+            "{:label$}{}",
+            format!("m{mapper}"),
+            figures.collect::<String>()
+        ))]);
     }
     let used = label + cell * overview.reducers.len() + 2;
-    let notes = super::spans::wrap(&overview.notes.join(" "), Pane::inner_width(area).saturating_sub(used).max(12));
+    let notes = super::spans::wrap(
+        &overview.notes.join(" "),
+        Pane::inner_width(area).saturating_sub(used).max(12),
+    );
     lines.iter_mut().zip(notes).for_each(|(line, note)| line.push(plain(format!("  {note}"))));
     Pane::lines(area, "Pairs that cross the network", lines)
 }

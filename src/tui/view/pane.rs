@@ -52,7 +52,11 @@ impl Row {
     }
 
     pub fn under(self, heading: Option<Spans>) -> Self {
-        Self { heading: heading.iter().len(), lines: heading.into_iter().chain(self.lines).collect(), ..self }
+        Self {
+            heading: heading.iter().len(),
+            lines: heading.into_iter().chain(self.lines).collect(),
+            ..self
+        }
     }
 
     /// Marks it as made in this step.
@@ -72,8 +76,15 @@ impl Row {
 
 impl<'a> Pane<'a> {
     /// A list whose rows are made from their number and the width that they have.
-    pub fn list(area: Rect, title: impl Into<String>, len: usize, row: impl Fn(usize, usize) -> Row + 'a) -> Self {
-        let (title, head, note) = (vec![styled(title, theme::STRONG)], Vec::new(), String::new());
+    pub fn list(
+        area: Rect,
+        title: impl Into<String>,
+        len: usize,
+        row: impl Fn(usize, usize) -> Row + 'a,
+    ) -> Self {
+        let title = vec![styled(title, theme::STRONG)];
+        let head = Vec::new();
+        let note = String::new();
         Self {
             area,
             title,
@@ -92,7 +103,10 @@ impl<'a> Pane<'a> {
     }
 
     pub fn lines(area: Rect, title: impl Into<String>, lines: Vec<Spans>) -> Self {
-        Self { gutter: false, ..Self::list(area, title, lines.len(), move |n, _| Row::new(lines[n].clone())) }
+        Self {
+            gutter: false,
+            ..Self::list(area, title, lines.len(), move |n, _| Row::new(lines[n].clone()))
+        }
     }
 
     /// Paragraphs, wrapped to the pane.
@@ -101,7 +115,10 @@ impl<'a> Pane<'a> {
     }
 
     pub fn wrapped(area: Rect, text: &str) -> Vec<Spans> {
-        text.lines().flat_map(|line| wrap(line, Self::inner_width(area))).map(|line| vec![plain(line)]).collect()
+        text.lines()
+            .flat_map(|line| wrap(line, Self::inner_width(area)))
+            .map(|line| vec![plain(line)])
+            .collect()
     }
 
     /// The columns that a row gets in a pane of this size.
@@ -169,7 +186,8 @@ impl<'a> Pane<'a> {
         self.len > 0
             && self.border
             && !self.area.is_empty()
-            && (self.subjects.is_some() || self.len + self.head.len() > Self::inner_height(self.area))
+            && (self.subjects.is_some()
+                || self.len + self.head.len() > Self::inner_height(self.area))
     }
 
     pub fn cursor(&self) -> Option<usize> {
@@ -183,18 +201,24 @@ impl<'a> Pane<'a> {
     pub fn draw(&self, buffer: &mut Buffer, selection: Option<usize>) {
         let area = self.area.intersection(buffer.area);
         let selection = self.chosen.or(selection).map(|row| row.min(self.len.saturating_sub(1)));
-        let block = if self.border { Block::bordered().border_type(BorderType::Rounded) } else { Block::new() };
+        let block = if self.border {
+            Block::bordered().border_type(BorderType::Rounded)
+        } else {
+            Block::new()
+        };
         let inner = block.inner(area);
         let margin = if self.gutter { 2 } else { u16::from(self.border) };
         let columns = if self.border { Self::inner_width(area) } else { inner.width.into() };
         let height = usize::from(inner.height).saturating_sub(self.head.len());
-        let middle = selection.or(self.current).or(self.anchor).unwrap_or(0).min(self.len.saturating_sub(1));
+        let middle =
+            selection.or(self.current).or(self.anchor).unwrap_or(0).min(self.len.saturating_sub(1));
         let rows = self.visible(middle, columns, height);
 
         Clear.render(area, buffer);
         if self.border {
             let label = |spans: Spans| {
-                fit([vec![plain(" ")], spans, vec![plain(" ")]].concat(), inner.width.into()).style(Style::reset())
+                fit([vec![plain(" ")], spans, vec![plain(" ")]].concat(), inner.width.into())
+                    .style(Style::reset())
             };
             let mut block = block
                 .border_style(if selection.is_some() { theme::ACCENT } else { theme::FAINT })
@@ -206,8 +230,10 @@ impl<'a> Pane<'a> {
         }
         let head = self.head.iter().map(|line| (None, false, false, line));
         let body = rows.iter().flat_map(|(n, row)| {
-            let marker =
-                (self.current == Some(*n)).then_some('▶').or(row.marker).or((selection == Some(*n)).then_some('›'));
+            let marker = (self.current == Some(*n))
+                .then_some('▶')
+                .or(row.marker)
+                .or((selection == Some(*n)).then_some('›'));
             row.lines.iter().enumerate().map(move |(line, spans)| {
                 let is_first = line == row.heading;
                 (
@@ -229,7 +255,12 @@ impl<'a> Pane<'a> {
             } else {
                 theme::PLAIN
             };
-            buffer.set_line(line.x + margin, line.y, &text.patch_style(emphasis), line.width - margin);
+            buffer.set_line(
+                line.x + margin,
+                line.y,
+                &text.patch_style(emphasis),
+                line.width - margin,
+            );
             if self.gutter {
                 buffer.set_string(
                     line.x,
@@ -246,12 +277,20 @@ impl<'a> Pane<'a> {
 
     /// The rows that fill `height`, with `cursor` in the middle as far as the ends allow.
     fn visible(&self, cursor: usize, columns: usize, height: usize) -> VecDeque<(usize, Row)> {
-        let (mut rows, mut used) = (VecDeque::new(), 0);
-        let (mut above, mut below) = ((0..cursor.min(self.len)).rev().peekable(), cursor..self.len);
+        let mut rows = VecDeque::new();
+        let mut used = 0;
+        let mut above = (0..cursor.min(self.len)).rev().peekable();
+        let mut below = cursor..self.len;
         let build = |n: usize| (n, (self.row)(n, columns));
-        for (upward, limit) in [(false, 1), (true, height.div_ceil(2)), (false, height), (true, height)] {
+        for (upward, limit) in
+            [(false, 1), (true, height.div_ceil(2)), (false, height), (true, height)]
+        {
             while used < limit.min(height) {
-                let Some(row) = (if upward { above.peek().copied() } else { below.next() }).map(build) else { break };
+                let Some(row) =
+                    (if upward { above.peek().copied() } else { below.next() }).map(build)
+                else {
+                    break;
+                };
                 if upward && used + row.1.lines.len() > height {
                     break;
                 }
@@ -268,8 +307,12 @@ impl<'a> Pane<'a> {
     }
 
     fn bottom_note(&self, rows: &VecDeque<(usize, Row)>) -> Option<String> {
-        let (first, last) = rows.front().zip(rows.back()).map_or((0, self.len), |(first, last)| (first.0, last.0 + 1));
-        let hidden = [('↑', first), ('↓', self.len - last)].into_iter().filter(|&(_, rows)| rows > 0);
+        let (first, last) = rows
+            .front()
+            .zip(rows.back())
+            .map_or((0, self.len), |(first, last)| (first.0, last.0 + 1));
+        let hidden =
+            [('↑', first), ('↓', self.len - last)].into_iter().filter(|&(_, rows)| rows > 0);
         let parts: Vec<String> = (!self.note.is_empty())
             .then(|| self.note.clone())
             .into_iter()

@@ -24,7 +24,8 @@ pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
             Entry::File => "Open a file…",
             Entry::Lesson(lesson) => &lesson.name,
         };
-        let starts_section = n == 0 || section(&picker.entries[n - 1]) != section(&picker.entries[n]);
+        let starts_section =
+            n == 0 || section(&picker.entries[n - 1]) != section(&picker.entries[n]);
         Row::new(vec![plain(name)])
             .under(starts_section.then(|| vec![styled(section(&picker.entries[n]), theme::ACCENT)]))
     };
@@ -64,11 +65,15 @@ fn datasets(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
             "Preview",
             "Press Enter and type the path of a file or folder. It is only read, never changed.",
         )],
-        Source::Empty => vec![Pane::text(preview, "Preview", "Press Enter to type or paste your own input.")],
+        Source::Empty => {
+            vec![Pane::text(preview, "Preview", "Press Enter to type or paste your own input.")]
+        }
     };
     let len = sources.len();
     let row = move |n: usize, _| match sources[n] {
-        Source::Sample(dataset) => Row::new(vec![styled(pad(&dataset.name, 13), theme::STRONG), plain(&dataset.about)]),
+        Source::Sample(dataset) => {
+            Row::new(vec![styled(pad(&dataset.name, 13), theme::STRONG), plain(&dataset.about)])
+        }
         Source::Path => Row::new(vec![plain("Type a path…")]),
         Source::Empty => Row::new(vec![plain("Start from an empty input")]),
     };
@@ -80,21 +85,34 @@ fn files<'a>(dataset: &Dataset, area: Rect) -> Vec<Pane<'a>> {
     let names: Vec<&String> = dataset.files.iter().chain(&dataset.side_files).collect();
     let width = |name: &&String| {
         Constraint::Fill(
-            samples::data(name).lines().map(crate::text::width).max().unwrap_or(0).max(name.len()) as u16 + 4,
+            samples::data(name).lines().map(crate::text::width).max().unwrap_or(0).max(name.len())
+                as u16
+                + 4,
         )
     };
     let areas = Layout::horizontal(names.iter().map(width)).split(area);
     let file = |(name, &area): (&&String, &Rect)| {
-        Pane::lines(area, *name, samples::data(name).lines().map(|line| tabbed(line.as_bytes())).collect())
+        Pane::lines(
+            area,
+            *name,
+            samples::data(name).lines().map(|line| tabbed(line.as_bytes())).collect(),
+        )
     };
     names.iter().zip(areas.iter()).map(file).collect()
 }
 
 pub fn sentence(picker: &Picker) -> String {
-    match (&picker.entries[picker.entry], picker.source.and_then(|source| picker.sources().get(source).copied())) {
-        (Entry::Job(job), Some(Source::Sample(dataset))) => format!("{} {}", job.teaches, dataset.about),
+    match (
+        &picker.entries[picker.entry],
+        picker.source.and_then(|source| picker.sources().get(source).copied()),
+    ) {
+        (Entry::Job(job), Some(Source::Sample(dataset))) => {
+            format!("{} {}", job.teaches, dataset.about)
+        }
         (Entry::Job(job), _) => job.teaches.clone(),
         (Entry::File, _) => "Step through a job of your own, or reopen what you saved.".into(),
-        (Entry::Lesson(_), _) => "A guided tour of about five minutes. Press Enter to start it.".into(),
+        (Entry::Lesson(_), _) => {
+            "A guided tour of about five minutes. Press Enter to start it.".into()
+        }
     }
 }

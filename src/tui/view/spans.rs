@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::text::{clip, glimpse, printable, width};
+use crate::text::{clip, preview, printable, width};
 use crate::tui::theme;
 
 pub type Spans = Vec<Span<'static>>;
@@ -22,12 +22,17 @@ pub fn span_width(spans: &[Span]) -> usize {
 
 /// Makes spans printable, and cuts them at `columns`.
 pub fn fit(spans: Spans, columns: usize) -> Line<'static> {
-    let (mut left, mut overflows) = (columns, span_width(&spans) > columns);
+    let mut left = columns;
+    let mut overflows = span_width(&spans) > columns;
     let mut fitted = Vec::new();
     for span in spans {
         // The span that reaches the edge ends in the mark of the cut.
         let is_last = overflows && width(&span.content) >= left;
-        let text = if is_last { clip(&format!("{} ", span.content), left) } else { printable(&span.content) };
+        let text = if is_last {
+            clip(&format!("{} ", span.content), left)
+        } else {
+            printable(&span.content)
+        };
         left = left.saturating_sub(width(&text));
         fitted.push(Span::styled(text, span.style));
         overflows &= !is_last;
@@ -47,7 +52,7 @@ pub fn padded(spans: Spans, columns: usize) -> Spans {
 
 /// A record or a row, with a mark where each tab is.
 pub fn tabbed(bytes: &[u8]) -> Spans {
-    let text = glimpse(bytes);
+    let text = preview(bytes);
     text.split('\t').flat_map(|cell| [styled(" ⇥ ", theme::FAINT), plain(cell)]).skip(1).collect()
 }
 
@@ -62,7 +67,9 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
         // A word that is longer than a line, as a path may be, is broken anywhere.
         for c in word.chars() {
             let last = lines.len() - 1;
-            if c != ' ' && !lines[last].is_empty() && width(&lines[last]) + width(c.encode_utf8(&mut [0; 4])) > columns
+            if c != ' '
+                && !lines[last].is_empty()
+                && width(&lines[last]) + width(c.encode_utf8(&mut [0; 4])) > columns
             {
                 lines.push(c.into());
             } else {
@@ -86,7 +93,11 @@ pub fn column_block(value: u64, most: u64, level: usize, height: usize) -> &'sta
 }
 
 /// The widest of some texts, within limits.
-pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, least: usize, most: usize) -> usize {
+pub fn widest(
+    texts: impl IntoIterator<Item = impl AsRef<str>>,
+    least: usize,
+    most: usize,
+) -> usize {
     texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0).max(least).min(most)
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::engine::{Partitioner, Place, Run};
+use super::run::Run;
+use crate::engine::{PairId, Partitioner};
 
 const BLOCK: usize = 512;
 const HEAVIEST: usize = 3;
@@ -12,7 +13,7 @@ const HEAVIEST: usize = 3;
 #[derive(Debug, Clone, Copy)]
 struct Counted {
     /// A pair with this key.
-    place: Place,
+    id: PairId,
     pairs: u64,
     bytes: u64,
 }
@@ -23,13 +24,13 @@ pub struct Load {
     pub pairs: u64,
     pub keys: u64,
     pub bytes: u64,
-    pub first: Option<Place>,
-    pub last: Option<Place>,
+    pub first: Option<PairId>,
+    pub last: Option<PairId>,
     /// With their pairs, the heaviest first.
-    pub heaviest: Vec<(Place, u64)>,
+    pub heaviest: Vec<(PairId, u64)>,
 }
 
-pub struct Census {
+pub struct KeyHistogram {
     keys: Vec<Counted>,
     blocks: Vec<Load>,
 }
@@ -41,16 +42,17 @@ impl Load {
         self.pairs += key.pairs;
         self.keys += 1;
         self.bytes += key.bytes;
-        self.first.get_or_insert(key.place);
-        self.last = Some(key.place);
-        self.consider(key.place, key.pairs);
+        self.first.get_or_insert(key.id);
+        self.last = Some(key.id);
+        self.consider(key.id, key.pairs);
     }
 
     #[inline]
-    fn consider(&mut self, place: Place, pairs: u64) {
+    fn consider(&mut self, id: PairId, pairs: u64) {
         if self.heaviest.get(HEAVIEST - 1).is_none_or(|&(_, lightest)| pairs > lightest) {
             self.heaviest.truncate(HEAVIEST - 1);
-            self.heaviest.insert(self.heaviest.partition_point(|&(_, other)| other >= pairs), (place, pairs));
+            self.heaviest
+                .insert(self.heaviest.partition_point(|&(_, other)| other >= pairs), (id, pairs));
         }
     }
 
@@ -60,7 +62,7 @@ impl Load {
         self.bytes += later.bytes;
         self.first = self.first.or(later.first);
         self.last = later.last.or(self.last);
-        later.heaviest.iter().for_each(|&(place, pairs)| self.consider(place, pairs));
+        later.heaviest.iter().for_each(|&(id, pairs)| self.consider(id, pairs));
     }
 
     fn of(keys: &[Counted]) -> Self {
@@ -70,34 +72,40 @@ impl Load {
     }
 }
 
-impl Census {
+impl KeyHistogram {
     /// Also returns what each reducer really got.
     pub(super) fn new(run: &Run) -> (Self, Vec<Load>) {
-        let (store, job) = (&run.sent, &*run.job);
-        let count = |all: &[Place], range: Range<usize>| {
+        let store = &run.sent;
+        let job = &*run.job;
+        let count = |all: &[PairId], range: Range<usize>| {
             let size = |n: usize| {
                 store.prefetch(all, n);
                 job.value_size(store.value(all[n]))
             };
-            let (place, pairs) = (all[range.start], range.len());
-            let bytes = range.map(size).sum::<usize>() + pairs * job.shape().keys.size(store.key(place));
-            Counted { place, pairs: pairs as u64, bytes: bytes as u64 }
+            let id = all[range.start];
+            let pairs = range.len();
+            let bytes =
+                range.map(size).sum::<usize>() + pairs * job.info().keys.size(store.key(id));
+            Counted { id, pairs: pairs as u64, bytes: bytes as u64 }
         };
-        let (mut keys, mut loads) = (Vec::with_capacity(run.counters.reduce_groups as usize), Vec::new());
+        let mut keys = Vec::with_capacity(run.counters.reduce_groups as usize);
+        let mut loads = Vec::new();
         for groups in run.reducers.iter().map(|reducer| &reducer.groups) {
             let start = keys.len();
-            if job.shape().regroups || !groups.is_in_key_order() {
-                let mut places = groups.places().to_vec();
-                places.sort_by_key(|&place| store.key(place));
-                let same_key = places.chunk_by(|&a, &b| store.key(a) == store.key(b));
-                keys.extend(same_key.map(|places| count(places, 0..places.len())));
+            if job.info().has_grouping_comparator || !groups.is_in_key_order() {
+                let mut ids = groups.ids().to_vec();
+                ids.sort_by_key(|&id| store.key(id));
+                let same_key = ids.chunk_by(|&a, &b| store.key(a) == store.key(b));
+                keys.extend(same_key.map(|ids| count(ids, 0..ids.len())));
             } else {
-                keys.par_extend((0..groups.len()).into_par_iter().map(|n| count(groups.places(), groups.range(n))));
+                keys.par_extend(
+                    (0..groups.len()).into_par_iter().map(|n| count(groups.ids(), groups.range(n))),
+                );
             }
             loads.push(Load::of(&keys[start..]));
         }
         if !is_in_order(&loads, run) {
-            keys.par_sort_by(|a, b| store.key(a.place).cmp(store.key(b.place)));
+            keys.par_sort_by(|a, b| store.key(a.id).cmp(store.key(b.id)));
         }
         (Self { blocks: keys.par_chunks(BLOCK).map(Load::of).collect(), keys }, loads)
     }
@@ -112,21 +120,22 @@ impl Census {
 
     /// The nth key, and its pairs.
     pub fn get<'a>(&self, run: &'a Run, n: usize) -> (&'a [u8], u64) {
-        (run.sent.key(self.keys[n].place), self.keys[n].pairs)
+        (run.sent.key(self.keys[n].id), self.keys[n].pairs)
     }
 
     /// How many keys are below `key`.
     pub fn rank(&self, run: &Run, key: &[u8]) -> usize {
-        self.keys.partition_point(|counted| run.sent.key(counted.place) < key)
+        self.keys.partition_point(|counted| run.sent.key(counted.id) < key)
     }
 
     /// The smallest and the largest key.
     pub fn ends<'a>(&self, run: &'a Run) -> Option<(&'a [u8], &'a [u8])> {
-        Some((run.sent.key(self.keys.first()?.place), run.sent.key(self.keys.last()?.place)))
+        Some((run.sent.key(self.keys.first()?.id), run.sent.key(self.keys.last()?.id)))
     }
 
     pub fn weigh(&self, keys: Range<usize>) -> Load {
-        let (first_block, past_blocks) = (keys.start.div_ceil(BLOCK), keys.end / BLOCK);
+        let first_block = keys.start.div_ceil(BLOCK);
+        let past_blocks = keys.end / BLOCK;
         if first_block >= past_blocks {
             return Load::of(&self.keys[keys]);
         }
@@ -138,33 +147,46 @@ impl Census {
 
     /// The keys of one reducer under a partitioner with boundaries.
     pub fn range(&self, run: &Run, partitioner: &Partitioner, reducer: usize) -> Range<usize> {
-        let rank =
-            |boundary: usize| partitioner.boundaries().get(boundary).map_or(self.len(), |key| self.rank(run, key));
+        let rank = |boundary: usize| {
+            partitioner.boundaries().get(boundary).map_or(self.len(), |key| self.rank(run, key))
+        };
         reducer.checked_sub(1).map_or(0, rank)..rank(reducer)
     }
 
     /// The loads that a partitioner would give.
     pub(super) fn loads(&self, run: &Run, partitioner: &Partitioner) -> Vec<Load> {
-        if partitioner.rule.has_boundaries() {
+        if partitioner.strategy.has_boundaries() {
             return (0..partitioner.reducers)
                 .map(|reducer| self.weigh(self.range(run, partitioner, reducer)))
                 .collect();
         }
-        let reducers: Vec<u16> =
-            self.keys.par_iter().map(|key| partitioner.of_key(run.sent.key(key.place)) as u16).collect();
+        let reducers: Vec<u16> = self
+            .keys
+            .par_iter()
+            .map(|key| partitioner.of_key(run.sent.key(key.id)) as u16)
+            .collect();
         let mut loads = vec![Load::default(); partitioner.reducers];
-        self.keys.iter().zip(reducers).for_each(|(key, reducer)| loads[usize::from(reducer)].add(key));
+        self.keys
+            .iter()
+            .zip(reducers)
+            .for_each(|(key, reducer)| loads[usize::from(reducer)].add(key));
         loads
     }
 
     /// A key that two reducers both got, as a pair on each.
-    pub fn torn_key(&self, run: &Run) -> Option<[Place; 2]> {
-        let torn = self.keys.windows(2).find(|two| run.sent.key(two[0].place) == run.sent.key(two[1].place))?;
-        Some([torn[0].place, torn[1].place])
+    pub fn key_on_two_reducers(&self, run: &Run) -> Option<[PairId; 2]> {
+        let torn =
+            self.keys.windows(2).find(|two| run.sent.key(two[0].id) == run.sent.key(two[1].id))?;
+        Some([torn[0].id, torn[1].id])
     }
 }
 
 /// Whether each reducer's keys all come before the next one's.
 pub(super) fn is_in_order(loads: &[Load], run: &Run) -> bool {
-    loads.iter().flat_map(|load| [load.first, load.last]).flatten().map(|place| run.sent.key(place)).is_sorted()
+    loads
+        .iter()
+        .flat_map(|load| [load.first, load.last])
+        .flatten()
+        .map(|id| run.sent.key(id))
+        .is_sorted()
 }

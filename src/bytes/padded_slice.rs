@@ -1,7 +1,7 @@
 //! Short text, handled in one go.
 //!
 //! Words and cells vary in length, so a loop or a `memcpy` over each would mispredict a branch
-//! on most. A [`Piece`] knows what follows it, so it can read a fixed amount and drop the rest.
+//! on most. A [`PaddedSlice`] knows what follows it, so it can read a fixed amount and drop the rest.
 
 use std::ops::{Deref, Range};
 
@@ -12,13 +12,13 @@ pub const BLOCK: usize = 32;
 
 /// Part of a longer text. It stands for its own bytes alone.
 #[derive(Debug, Clone, Copy)]
-pub struct Piece<'a> {
+pub struct PaddedSlice<'a> {
     /// From the piece's first byte to the end of the text.
     ahead: &'a [u8],
     length: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> PaddedSlice<'a> {
     #[inline(always)]
     pub fn new(text: &'a [u8], range: Range<usize>) -> Self {
         Self { ahead: &text[range.start..], length: range.end - range.start }
@@ -66,13 +66,15 @@ impl<'a> Piece<'a> {
     #[inline(always)]
     pub fn mask<const N: usize>(self) -> Option<[u8; N]> {
         static ONES_THEN_ZEROS: [[u8; BLOCK]; 2] = [[u8::MAX; BLOCK], [0; BLOCK]];
-        (self.length <= N).then(|| ONES_THEN_ZEROS.as_flattened()[BLOCK - self.length..].first_chunk().copied())?
+        (self.length <= N)
+            .then(|| ONES_THEN_ZEROS.as_flattened()[BLOCK - self.length..].first_chunk().copied())?
     }
 
     /// The first eight bytes, filled with zeros, as a number that sorts as they do.
     #[inline(always)]
     pub fn prefix(self) -> u64 {
-        u64::from_be_bytes(self.head()) & self.part(0..self.length.min(8)).mask().map_or(0, u64::from_be_bytes)
+        u64::from_be_bytes(self.head())
+            & self.part(0..self.length.min(8)).mask().map_or(0, u64::from_be_bytes)
     }
 
     /// The piece as one block, if it is no longer. The bytes past its end are arbitrary.
@@ -93,7 +95,10 @@ impl<'a> Piece<'a> {
     #[inline(always)]
     pub fn matches<const N: usize>(self, wanted: [u8; N]) -> u32 {
         let block = u8x32::from_array(self.head());
-        wanted.iter().fold(u8x32::splat(0), |found, &byte| found | block.simd_eq(u8x32::splat(byte))).to_bitmask()
+        wanted
+            .iter()
+            .fold(u8x32::splat(0), |found, &byte| found | block.simd_eq(u8x32::splat(byte)))
+            .to_bitmask()
     }
 
     /// Where the first of `wanted` is, or else the piece's end.
@@ -106,9 +111,13 @@ impl<'a> Piece<'a> {
     }
 
     fn until_far<const N: usize>(self, wanted: [u8; N]) -> usize {
-        let mut blocks = (BLOCK..self.length).step_by(BLOCK).map(|start| (start, self.skip(start).matches(wanted)));
+        let mut blocks = (BLOCK..self.length)
+            .step_by(BLOCK)
+            .map(|start| (start, self.skip(start).matches(wanted)));
         let found = blocks.find(|&(_, found)| found != 0);
-        found.map_or(self.length, |(start, found)| self.length.min(start + found.trailing_zeros() as usize))
+        found.map_or(self.length, |(start, found)| {
+            self.length.min(start + found.trailing_zeros() as usize)
+        })
     }
 }
 
@@ -119,14 +128,14 @@ fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     all
 }
 
-impl<'a> From<&'a [u8]> for Piece<'a> {
+impl<'a> From<&'a [u8]> for PaddedSlice<'a> {
     #[inline(always)]
     fn from(bytes: &'a [u8]) -> Self {
         Self { ahead: bytes, length: bytes.len() }
     }
 }
 
-impl Deref for Piece<'_> {
+impl Deref for PaddedSlice<'_> {
     type Target = [u8];
 
     #[inline(always)]
@@ -147,7 +156,8 @@ mod tests {
             let text: Vec<u8> = (0..random.usize(..120)).map(|_| random.u8(..letters)).collect();
             let start = random.usize(..=text.len());
             let range = start..random.usize(start..=text.len());
-            let (piece, bytes) = (Piece::new(&text, range.clone()), &text[range]);
+            let piece = PaddedSlice::new(&text, range.clone());
+            let bytes = &text[range];
             assert_eq!(piece.until([0, 1]), bytes.iter().take_while(|&&byte| byte > 1).count());
             assert_eq!(piece.prefix().to_be_bytes(), [bytes, &[0; 8]].concat()[..8]);
             let mut pushed = vec![7];

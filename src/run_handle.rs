@@ -14,24 +14,32 @@ pub struct Cancelled;
 pub struct TimedOut(Duration);
 
 #[derive(Debug, Default)]
-pub struct Control {
+pub struct RunHandle {
     cancelled: AtomicBool,
     out_of_time: AtomicBool,
     stage: Mutex<(&'static str, u64)>,
     done: AtomicU64,
 }
 
-impl Control {
+impl RunHandle {
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.cancelled.load(Relaxed) || self.out_of_time.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Relaxed) || self.out_of_time.load(Relaxed) {
+            Err(Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs `work`, and cancels it if it takes longer than `limit`. Later work is not cancelled.
-    pub fn within<T>(&self, limit: Option<Duration>, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    pub fn within<T>(
+        &self,
+        limit: Option<Duration>,
+        work: impl FnOnce() -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         let Some(limit) = limit else { return work() };
         let outcome = std::thread::scope(|scope| {
             let (_working, finished) = mpsc::channel::<()>();

@@ -34,6 +34,11 @@ pub fn java_hash(start: i32, bytes: &[u8]) -> i32 {
     bytes.iter().fold(start, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte as i8).into()))
 }
 
+/// Hadoop's HashPartitioner. It clears the sign bit, which is not the same as taking the absolute value.
+pub fn partition_of(hash: i32, reducers: usize) -> usize {
+    ((hash & i32::MAX) as u32 % reducers as u32) as usize
+}
+
 impl KeyKind {
     pub fn encode(&self, key: &Key) -> Vec<u8> {
         match (self, key) {

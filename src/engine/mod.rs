@@ -46,7 +46,7 @@ pub use job::{
     Capabilities, Combiner, Function, Granularity, HadoopApi, Hooks, Job, JobInfo, JoinInfo,
     Narrator, Nouns, ReduceUnit, Source,
 };
-pub use key::{Key, KeyKind, java_hash};
+pub use key::{Key, KeyKind, java_hash, partition_of};
 pub use number::Number;
 pub use pairs::{Pair, PairId, Store};
 pub use partition::{PartitionStrategy, Partitioner};

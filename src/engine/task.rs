@@ -90,6 +90,8 @@ pub struct Fault {
     pub message: String,
     pub detail: String,
     pub in_partitioner: bool,
+    /// Whether this is a bad record among good ones, which `--skip-bad` would leave out.
+    pub can_be_skipped: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

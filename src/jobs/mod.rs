@@ -1,6 +1,6 @@
 //! The jobs that the engine can run: built-ins, Python files and Hadoop Streaming programs.
 
-mod builtin;
+pub mod builtin;
 mod child;
 mod local_files;
 mod python;
@@ -52,10 +52,7 @@ pub struct Setup<'a> {
 
 impl JobSpec {
     pub fn builtin(name: &str) -> Option<Self> {
-        builtin::BUILTINS
-            .iter()
-            .any(|(known, ..)| *known == name)
-            .then(|| Self::Builtin(name.into()))
+        builtin::BUILTINS.iter().any(|known| known.name == name).then(|| Self::Builtin(name.into()))
     }
 
     pub fn name(&self) -> &str {
@@ -66,13 +63,13 @@ impl JobSpec {
     }
 
     pub fn is_table_option(option: &str) -> bool {
-        builtin::BUILTINS.iter().any(|(_, options, _)| options.contains(&option))
+        builtin::BUILTINS.iter().any(|known| known.options.contains(&option))
     }
 
     /// Whether the job takes one of the options about tables.
     pub fn takes(&self, option: &str) -> bool {
-        let takes = |(name, options, _): &(&str, &[&str], _)| {
-            *name == self.name() && options.contains(&option)
+        let takes = |known: &builtin::Definition| {
+            known.name == self.name() && known.options.contains(&option)
         };
         matches!(self, Self::Builtin(_)) && builtin::BUILTINS.iter().any(takes)
     }
@@ -81,8 +78,8 @@ impl JobSpec {
     pub fn build(&self, input: &mut Input, setup: &Setup) -> Result<Arc<dyn Job>> {
         match self {
             Self::Builtin(name) => {
-                let found = builtin::BUILTINS.iter().find(|(known, ..)| known == name);
-                let (.., build) =
+                let found = builtin::BUILTINS.iter().find(|known| known.name == name);
+                let builtin::Definition { build, .. } =
                     found.with_context(|| format!("there is no built-in job {name}"))?;
                 build(input, setup.columns, setup.read)
             }

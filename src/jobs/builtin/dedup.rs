@@ -4,10 +4,19 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::{Builtin, Columns, Mapped, NOTHING, native};
+use super::{Builtin, Columns, Definition, Mapped, NOTHING, native};
 use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
 use crate::input::{Input, ReadOptions, RowFormat, table::Row};
 use crate::text::{quoted, thousands};
+
+pub const DEFINITION: Definition = Definition {
+    name: "dedup",
+    inputs: &["input"],
+    column_roles: &[],
+    options: &[],
+    python: include_str!("../../../samples/jobs/dedup.py"),
+    build,
+};
 
 struct Dedup;
 
@@ -28,7 +37,7 @@ fn combine(first: u64, _copy: u64) -> u64 {
     first
 }
 
-pub fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
+fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "line", value: "copy/copies" };
     let combiner = Some(Combiner::Fold(combine));
     let info = JobInfo {
@@ -38,7 +47,7 @@ pub fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn 
         nouns,
         ..JobInfo::default()
     };
-    Ok(native(Dedup, "dedup", include_str!("dedup.rs"), info))
+    Ok(native(Dedup, DEFINITION.name, include_str!("dedup.rs"), info))
 }
 
 /// The header that the files share, to be written once.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Builtin, Columns, Mapped, native, tagged};
+use super::{Builtin, ColumnRole, Columns, Definition, Mapped, native, tagged};
 use crate::bytes::PaddedSlice;
 use crate::engine::{
     Cell, Cells, Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side,
@@ -15,6 +15,18 @@ use crate::engine::{
 use crate::input::table::{self, Row};
 use crate::input::{Input, ReadOptions, RowFormat};
 use crate::text::{clip, count, preview, quoted, thousands};
+
+pub const DEFINITION: Definition = Definition {
+    name: "join",
+    inputs: &["left", "right"],
+    column_roles: &[
+        ColumnRole { name: "Left key", input_index: 0 },
+        ColumnRole { name: "Right key", input_index: 1 },
+    ],
+    options: &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"],
+    python: include_str!("../../../samples/jobs/join.py"),
+    build,
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -94,7 +106,7 @@ impl Value for Tag<'_> {
     }
 }
 
-pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
+fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     if input.input_count != 2 {
         bail!(
             "join needs two inputs, the left table and the right, but got {}. A table of many files goes in a folder",
@@ -144,7 +156,7 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         join: Some(sides),
         ..JobInfo::default()
     };
-    Ok(native(join, "join", include_str!("join.rs"), info))
+    Ok(native(join, DEFINITION.name, include_str!("join.rs"), info))
 }
 
 impl Narrator for Join {

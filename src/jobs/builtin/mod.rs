@@ -22,20 +22,39 @@ use crate::input::{File, Input, ReadOptions};
 use crate::text::{clip, preview};
 pub use join::JoinKind;
 
-type Build = fn(&mut Input, &Columns, &ReadOptions) -> Result<Arc<dyn Job>>;
-
-/// Each built-in's name, the table options that it takes, and how it is built for an input.
-pub const BUILTINS: [(&str, &[&str], Build); 5] = [
-    ("wordcount", &[], wordcount::build),
-    ("dedup", &[], dedup::build),
-    ("sort", &["--separator", "--header", "--no-quotes", "--column", "--decimal"], sort::build),
-    ("self-join", &["--separator", "--header", "--no-quotes", "--on"], self_join::build),
-    (
-        "join",
-        &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"],
-        join::build,
-    ),
+pub const BUILTINS: &[Definition] = &[
+    wordcount::DEFINITION,
+    dedup::DEFINITION,
+    sort::DEFINITION,
+    self_join::DEFINITION,
+    join::DEFINITION,
 ];
+
+pub fn find(name: &str) -> Option<&'static Definition> {
+    BUILTINS.iter().find(|definition| definition.name == name)
+}
+
+/// All that the rest of mrlens knows about a built-in job before it has an input.
+pub struct Definition {
+    pub name: &'static str,
+    /// What each of its inputs is called.
+    pub inputs: &'static [&'static str],
+    /// The columns that the explorer asks for, when the input does not settle them.
+    pub column_roles: &'static [ColumnRole],
+    /// The options about tables that it takes.
+    pub options: &'static [&'static str],
+    /// The same job in Python, which the explorer's editor starts from.
+    pub python: &'static str,
+    /// Makes the job, and settles how its tables are read.
+    pub build: fn(&mut Input, &Columns, &ReadOptions) -> Result<Arc<dyn Job>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ColumnRole {
+    pub name: &'static str,
+    /// Which input has the column.
+    pub input_index: usize,
+}
 
 /// Which columns a job uses.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -126,11 +145,10 @@ impl<B: Builtin> Job for Native<B> {
             if !map.task.settings.skip_bad {
                 let location = map.file.location(record.offset);
                 let text = clip(&preview(record.text), 80);
-                let message = format!(
-                    "{location}: \"{text}\" {problem}. {}",
-                    self.advice(map.file, record.offset)
-                );
-                return Err(Fault { index, message, ..Fault::default() }.into());
+                let can_be_skipped = !self.most_rows_are_bad(map.file);
+                let advice = self.advice(map.file, record.offset, can_be_skipped);
+                let message = format!("{location}: \"{text}\" {problem}. {advice}");
+                return Err(Fault { index, message, can_be_skipped, ..Fault::default() }.into());
             }
             out.skip(index, problem);
         }
@@ -144,7 +162,7 @@ impl<B: Builtin> Job for Native<B> {
 
 impl<B: Builtin> Native<B> {
     /// What to do about the bad record at `offset`.
-    fn advice(&self, file: &File, offset: usize) -> String {
+    fn advice(&self, file: &File, offset: usize, can_be_skipped: bool) -> String {
         let header = if offset > file.start() {
             ""
         } else if file.written.is_some() {
@@ -152,7 +170,7 @@ impl<B: Builtin> Native<B> {
         } else {
             "Pass --header if it is one. "
         };
-        let cure = if self.most_rows_are_bad(file) {
+        let cure = if !can_be_skipped {
             "Most rows of this file are bad, so it may need other options"
         } else {
             "Fix it, or pass --skip-bad to skip such records"

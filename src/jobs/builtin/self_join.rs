@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::{Builtin, Columns, Mapped, native, tagged};
+use super::{Builtin, ColumnRole, Columns, Definition, Mapped, native, tagged};
 use crate::bytes::PaddedSlice;
 use crate::engine::{
     Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side, Value,
@@ -14,6 +14,18 @@ use crate::input::table::{self, Column, Row, TableSpec};
 use crate::input::{Input, ReadOptions, RowFormat};
 use crate::text::{clip, count, preview, thousands};
 use Relative::{Child, Parent};
+
+pub const DEFINITION: Definition = Definition {
+    name: "self-join",
+    inputs: &["input"],
+    column_roles: &[
+        ColumnRole { name: "Child", input_index: 0 },
+        ColumnRole { name: "Parent", input_index: 0 },
+    ],
+    options: &["--separator", "--header", "--no-quotes", "--on"],
+    python: include_str!("../../../samples/jobs/self_join.py"),
+    build,
+};
 
 struct SelfJoin;
 
@@ -52,7 +64,7 @@ impl Value for Relative<'_> {
     }
 }
 
-pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
+fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     let option = "--on CHILD=PARENT";
     let asked = match columns.on.as_deref().map(|on| on.split_once('=')) {
         Some(Some((child, parent))) if child != parent => {
@@ -75,7 +87,7 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         Some(JoinInfo { nouns: ["child/children".into(), "parent".into()], is_self_join: true });
     let header = Some(b"grandchild\tgrandparent".into());
     let info = JobInfo { format: RowFormat::QuotedTabs, header, nouns, join, ..JobInfo::default() };
-    Ok(native(SelfJoin, "self-join", include_str!("self_join.rs"), info))
+    Ok(native(SelfJoin, DEFINITION.name, include_str!("self_join.rs"), info))
 }
 
 fn name(bytes: &[u8]) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Builtin, Columns, Mapped, NOTHING, native};
+use super::{Builtin, ColumnRole, Columns, Definition, Mapped, NOTHING, native};
 use crate::engine::{
     Cells, Emitter, Group, Job, JobInfo, KeyKind, KeyValue, Narrator, Nouns, Number, Pair,
     PartitionStrategy, ReduceOutput,
@@ -13,6 +13,15 @@ use crate::engine::{
 use crate::input::table::{self, Column, Row, TableSpec};
 use crate::input::{Input, Numeral, ReadOptions};
 use crate::text::{preview, quoted, thousands};
+
+pub const DEFINITION: Definition = Definition {
+    name: "sort",
+    inputs: &["input"],
+    column_roles: &[ColumnRole { name: "Numbers", input_index: 0 }],
+    options: &["--separator", "--header", "--no-quotes", "--column", "--decimal"],
+    python: include_str!("../../../samples/jobs/sort.py"),
+    build,
+};
 
 struct Sort;
 
@@ -76,7 +85,7 @@ impl Cells for AsTyped<'_> {
     }
 }
 
-pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
+fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     let asked = columns.column.as_deref().map(Column::parse).into_iter().collect::<Result<_>>()?;
     let want = TableSpec {
         asked,
@@ -94,7 +103,7 @@ pub fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Res
         nouns,
         ..JobInfo::default()
     };
-    Ok(native(Sort, "sort", include_str!("sort.rs"), info))
+    Ok(native(Sort, DEFINITION.name, include_str!("sort.rs"), info))
 }
 
 impl Narrator for Sort {

@@ -4,10 +4,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Builtin, Columns, Mapped, native};
+use super::{Builtin, Columns, Definition, Mapped, native};
 use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
 use crate::input::{Input, ReadOptions, table::Row};
 use crate::text::{count, preview, quoted};
+
+pub const DEFINITION: Definition = Definition {
+    name: "wordcount",
+    inputs: &["input"],
+    column_roles: &[],
+    options: &[],
+    python: include_str!("../../../samples/jobs/wordcount.py"),
+    build,
+};
 
 struct WordCount;
 
@@ -29,10 +38,10 @@ fn combine(so_far: u64, count: u64) -> u64 {
     so_far + count
 }
 
-pub fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
+fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "word", value: "count" };
     let info = JobInfo { combiner: Some(Combiner::Fold(combine)), nouns, ..JobInfo::default() };
-    Ok(native(WordCount, "wordcount", include_str!("wordcount.rs"), info))
+    Ok(native(WordCount, DEFINITION.name, include_str!("wordcount.rs"), info))
 }
 
 impl Narrator for WordCount {

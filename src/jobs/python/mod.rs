@@ -227,6 +227,7 @@ impl Python {
             ),
             detail: lossy(&reply.fields[1]),
             in_partitioner: reply.number == 1,
+            ..Fault::default()
         }
     }
 

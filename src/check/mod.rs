@@ -71,13 +71,13 @@ pub fn check(scenario: &Scenario, goals: &Goals, run_handle: &RunHandle) -> Resu
 
 impl Verdict {
     fn check_commands(&mut self, scenario: &Scenario) {
-        if scenario.is_streaming() {
-            self.tried.push(Cause::Command);
-        }
-        for job in 0..scenario.jobs.len() {
-            let Some(flags) = scenario.flags(job) else { continue };
-            let round = scenario.rounds().partition_point(|&earlier| earlier < job);
-            for problem in flags.refusal().into_iter().chain(flags.misspellings()) {
+        for (index, job) in scenario.jobs.iter().enumerate() {
+            let Some(problems) = job.command_problems() else { continue };
+            if !self.tried.contains(&Cause::Command) {
+                self.tried.push(Cause::Command);
+            }
+            let round = scenario.rounds().partition_point(|&earlier| earlier < index);
+            for problem in problems {
                 self.findings.push(Finding {
                     round,
                     ..Finding::plain(Cause::Command, problem, scenario.clone())

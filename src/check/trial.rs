@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         let pairs: Vec<(RunConfig, RunConfig)> = match cause {
             Cause::Rerun => from_plain(&[1, 2].map(|attempt| RunConfig { attempt, ..PLAIN })),
             Cause::Splits => from_plain(&cuts),
-            Cause::Files if self.scenario.is_streaming() => {
+            Cause::Files if self.scenario.jobs.iter().any(|job| job.lists_its_files()) => {
                 // The combiner is a file too.
                 let combining =
                     RunConfig { passes: any(|info| info.combiner.is_some()).into(), ..PLAIN };
@@ -174,11 +174,7 @@ impl<'a> Checker<'a> {
             ),
             Cut::AsChosen => (chosen.mappers, chosen.split_size),
         };
-        let mut options =
-            Options { mappers, split_size, combiner: way.passes == 1, ..chosen.clone() };
-        // A Streaming combiner is on unless it is turned off.
-        options.combiner_passes = Some(way.passes)
-            .filter(|&passes| passes == 2 || (passes == 0 && self.scenario.is_streaming()));
+        let mut options = Options { mappers, split_size, ..chosen.clone() };
         options.value_order = Some(way.order)
             .filter(|&order| order != ValueOrder::Input)
             .or(chosen.value_order.filter(|&order| order == ValueOrder::Sorted));
@@ -187,10 +183,12 @@ impl<'a> Checker<'a> {
         if way.reducers.is_some() {
             options.reducers = way.reducers;
             if !options.boundaries.is_empty() {
-                options.set_rule(PartitionStrategy::Sample);
+                options.set_partition_strategy(PartitionStrategy::Sample);
             }
         }
-        Scenario { options, ..self.scenario.clone() }
+        let mut scenario = Scenario { options, ..self.scenario.clone() };
+        scenario.set_combiner_passes(way.passes);
+        scenario
     }
 
     pub fn label(&self, cause: Cause, way: RunConfig) -> String {

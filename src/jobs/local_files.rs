@@ -7,7 +7,6 @@ use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::streaming::{Flags, split_words};
 use super::{JobSpec, SideFile};
 
 /// Scripts that are often given to their interpreter, and so need no `#!` line.
@@ -27,22 +26,8 @@ impl JobSpec {
     /// The side files that are on disk, a Streaming job's programs and shipped files, and all
     /// that Python code among these imports. A Python job's own file is not one of them.
     pub fn local_files(&self, side_files: &[SideFile]) -> Vec<LocalFile> {
-        let mut search = Search { side_files: side_files.to_vec(), ..Search::default() };
-        match self {
-            Self::Builtin(_) => {}
-            Self::Python(script) => {
-                if let Some(path) = &script.path {
-                    search.homes = vec![folder_of(path), PathBuf::new()];
-                }
-                search.add_imports(&script.code, Path::new(""), Path::new(""), None);
-            }
-            Self::Streaming(arguments) => {
-                search.homes = vec![PathBuf::new()];
-                if let Ok(flags) = Flags::parse(arguments) {
-                    search.add_streaming(&flags);
-                }
-            }
-        }
+        let mut search = FileSearch { side_files: side_files.to_vec(), ..FileSearch::default() };
+        self.find_local_files(&mut search);
         for file in search.side_files.clone() {
             search.add_script(Path::new(file.name()), None);
         }
@@ -50,52 +35,40 @@ impl JobSpec {
     }
 }
 
+/// Collects the files that a job names, and the files that those import.
 #[derive(Default)]
-struct Search {
+pub struct FileSearch {
     side_files: Vec<SideFile>,
     /// The folders in which a name is looked for, when no side file has it.
-    homes: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
     seen: BTreeSet<PathBuf>,
     found: Vec<LocalFile>,
 }
 
-impl Search {
-    fn add_streaming(&mut self, flags: &Flags) {
-        for entry in &flags.files {
-            if let Ok(file) = SideFile::parse(entry)
-                && !self
-                    .side_files
-                    .iter()
-                    .any(|given| Path::new(given.name()).starts_with(file.name()))
-            {
-                self.side_files.push(file);
-            }
-        }
-        for command in [&flags.mapper, &flags.combiner, &flags.reducer].into_iter().flatten() {
-            let words = split_words(command);
-            if let [python, option, module, ..] = &words[..]
-                && python.contains("python")
-                && option == "-m"
-            {
-                self.add_imports(
-                    &format!("import {module}.__main__"),
-                    Path::new(""),
-                    Path::new(""),
-                    None,
-                );
-            }
-            for word in words {
-                self.add_word(&word);
-                // The word may be a whole command, for `sh -c`.
-                for piece in word.split([' ', '|', ';', '&', '<', '(', ')', '=', '"', '\'']) {
-                    self.add_word(piece);
-                }
-            }
+impl FileSearch {
+    pub fn look_in(&mut self, folder: &Path) {
+        self.folders.push(folder.into());
+    }
+
+    pub fn look_in_launch_folder(&mut self) {
+        self.look_in(Path::new(""));
+    }
+
+    /// Adds a file that the job itself ships, unless the side files have it already.
+    pub fn add_side_file(&mut self, file: SideFile) {
+        let is_part_of_it = |known: &SideFile| Path::new(known.name()).starts_with(file.name());
+        if !self.side_files.iter().any(is_part_of_it) {
+            self.side_files.push(file);
         }
     }
 
+    /// Adds what this code imports, when it runs in the task's folder.
+    pub fn add_python_code(&mut self, code: &str) {
+        self.add_imports(code, Path::new(""), Path::new(""), None);
+    }
+
     /// Adds the file that a word of a command names, if it names one.
-    fn add_word(&mut self, word: &str) {
+    pub fn add_word(&mut self, word: &str) {
         let path = Path::new(word);
         let name: PathBuf =
             path.components().filter(|part| matches!(part, Component::Normal(_))).collect();
@@ -128,14 +101,14 @@ impl Search {
         root: &Path,
         root_on_disk: Option<&Path>,
     ) {
-        let carried_text = self.side_files.iter().find_map(|file| match file {
+        let side_text = self.side_files.iter().find_map(|file| match file {
             SideFile::Text { text, .. } if name == Path::new(file.name()) => Some(text.clone()),
             _ => None,
         });
-        if (carried_text.is_none() && path.is_none()) || !self.seen.insert(name.into()) {
+        if (side_text.is_none() && path.is_none()) || !self.seen.insert(name.into()) {
             return;
         }
-        let mut code = carried_text;
+        let mut code = side_text;
         if code.is_none()
             && let Some(path) = path
         {
@@ -181,8 +154,8 @@ impl Search {
                 _ => {}
             }
         }
-        let in_homes = self.homes.iter().map(|home| home.join(name));
-        beside_importer.into_iter().chain(in_homes).find(|path| path.is_file())
+        let in_folders = self.folders.iter().map(|folder| folder.join(name));
+        beside_importer.into_iter().chain(in_folders).find(|path| path.is_file())
     }
 }
 

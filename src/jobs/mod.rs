@@ -1,42 +1,77 @@
 //! The jobs that the engine can run: built-ins, Python files and Hadoop Streaming programs.
+//!
+//! Each kind has a folder that implements [`JobKind`], and a variant of [`JobSpec`]. Nothing
+//! outside this module asks which kind a job is.
 
 pub mod builtin;
+mod builtin_kind;
 mod child;
+mod compat;
+mod kind;
 mod local_files;
+mod partitioner_name;
 mod python;
 pub mod streaming;
 
+use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-pub use builtin::{Columns, JoinKind};
+pub use builtin::{ColumnRole, Columns, JoinKind};
 pub use child::SideFile;
+pub use kind::{Advice, Defaults, JobKind};
 pub use local_files::LocalFile;
+pub use partitioner_name::PartitionerName;
 
-use crate::engine::Job;
-use crate::input::{Input, ReadOptions};
+use crate::input::ReadOptions;
 use crate::run_handle::RunHandle;
 
-/// A job as the user chose it, before it has met an input.
+/// A job as the user chose it, before it has met an input. It has the methods of [`JobKind`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum JobSpec {
-    Builtin(String),
+    Builtin(builtin_kind::BuiltinName),
     Python(Script),
-    /// Hadoop Streaming's flags, without input and output.
-    Streaming(Vec<String>),
+    Streaming(streaming::Command),
 }
 
+impl Deref for JobSpec {
+    type Target = dyn JobKind;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Builtin(name) => name,
+            Self::Python(script) => script,
+            Self::Streaming(command) => command,
+        }
+    }
+}
+
+/// A file of code.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     pub name: String,
     pub code: String,
-    /// The file that the code came from. A saved run cannot set this, and so cannot aim a write.
+    /// The file that the code came from. A saved run cannot set this, so it cannot choose which
+    /// file an edit is written to.
     #[serde(skip)]
     pub path: Option<PathBuf>,
+}
+
+impl Script {
+    /// Code that is in no file of the user's.
+    pub fn new(name: impl Into<String>, code: impl Into<String>) -> Self {
+        Self { name: name.into(), code: code.into(), path: None }
+    }
+
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let code = std::fs::read_to_string(&path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, code: code.trim_start_matches('\u{feff}').into(), path: Some(path) })
+    }
 }
 
 /// What a job may need besides its input.
@@ -48,52 +83,4 @@ pub struct Setup<'a> {
     pub with_launch_folder: bool,
     pub python: Option<&'a str>,
     pub run_handle: &'a RunHandle,
-}
-
-impl JobSpec {
-    pub fn builtin(name: &str) -> Option<Self> {
-        builtin::BUILTINS.iter().any(|known| known.name == name).then(|| Self::Builtin(name.into()))
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Builtin(name) | Self::Python(Script { name, .. }) => name,
-            Self::Streaming(_) => "streaming",
-        }
-    }
-
-    pub fn is_table_option(option: &str) -> bool {
-        builtin::BUILTINS.iter().any(|known| known.options.contains(&option))
-    }
-
-    /// Whether the job takes one of the options about tables.
-    pub fn takes(&self, option: &str) -> bool {
-        let takes = |known: &builtin::Definition| {
-            known.name == self.name() && known.options.contains(&option)
-        };
-        matches!(self, Self::Builtin(_)) && builtin::BUILTINS.iter().any(takes)
-    }
-
-    /// Builds the job, and settles how its tables are read.
-    pub fn build(&self, input: &mut Input, setup: &Setup) -> Result<Arc<dyn Job>> {
-        match self {
-            Self::Builtin(name) => {
-                let found = builtin::BUILTINS.iter().find(|known| known.name == name);
-                let builtin::Definition { build, .. } =
-                    found.with_context(|| format!("there is no built-in job {name}"))?;
-                build(input, setup.columns, setup.read)
-            }
-            Self::Python(script) => python::build(script, setup),
-            Self::Streaming(flags) => streaming::build(flags, setup),
-        }
-    }
-}
-
-impl Script {
-    pub fn read(path: PathBuf) -> Result<Self> {
-        let code = std::fs::read_to_string(&path)
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, code: code.trim_start_matches('\u{feff}').into(), path: Some(path) })
-    }
 }

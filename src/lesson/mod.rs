@@ -112,7 +112,7 @@ impl Lesson {
         for (number, stop) in (1..).zip(&self.stops).filter(|(_, stop)| !stop.edit.is_empty()) {
             stop.edit_job(&mut job)
                 .with_context(|| format!("stop {number} of the lesson is wrong"))?;
-            if let JobSpec::Python(script) = &job {
+            if let Some(script) = job.script() {
                 versions.push(Script {
                     name: format!("{} from stop {number}", script.name),
                     ..script.clone()
@@ -141,12 +141,11 @@ impl Stop {
 
     fn edit_job(&self, job: &mut JobSpec) -> Result<()> {
         for [old, new] in &self.edit {
-            match job {
-                JobSpec::Python(script) if script.code.contains(old) => {
-                    script.code = script.code.replacen(old, new, 1)
-                }
-                _ => bail!("it edits {old:?}, which is not in a Python job's code"),
-            }
+            let Some(script) = job.script().filter(|script| script.code.contains(old)) else {
+                bail!("it edits {old:?}, which is not in a Python job's code");
+            };
+            let code = script.code.replacen(old, new, 1);
+            *job = job.with_script(Script { code, ..script.clone() });
         }
         Ok(())
     }

@@ -1,15 +1,26 @@
 //! The options of every command that takes a job. Saved runs and lessons use the same names.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail};
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::engine::{PartitionStrategy, ValueOrder};
 use crate::input::{ReadOptions, SplitSize};
-use crate::jobs::Columns;
+use crate::jobs::{Columns, PartitionerName};
 use crate::limits;
 use crate::text::thousands;
+
+const MOST_COMBINER_PASSES: usize = 10;
+
+/// Options that set the same thing in two ways, so that setting one clears the other.
+const ALTERNATIVES: [[&str; 2]; 4] = [
+    ["mappers", "split_size"],
+    ["partitioner", "boundaries"],
+    ["combiner", "combiner_passes"],
+    ["header", "no_header"],
+];
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "How the job runs")]
@@ -74,78 +85,72 @@ pub struct Machine {
     pub maps_files: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PartitionerName {
-    Hash,
-    Range,
-    Sample,
+/// A number of bytes, with or without a unit such as `K`, `MB` or `GiB`.
+fn parse_size(text: &str) -> Result<u64, String> {
+    const UNITS: [&str; 5] = ["", "k", "m", "g", "t"];
+    let text = text.to_lowercase();
+    let amount = text.trim_end_matches(char::is_alphabetic);
+    let unit = text[amount.len()..].trim_end_matches(['i', 'b']);
+    if let Ok(amount) = amount.trim().parse::<f64>()
+        && let Some(power) = UNITS.iter().position(|known| *known == unit)
+    {
+        let bytes = amount * 1024f64.powi(power as i32);
+        if bytes >= 1.0 {
+            return Ok(bytes as u64);
+        }
+    }
+    Err("give a size of at least one byte, such as 4096, 64K, 500M or 2G".into())
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
-    let lower = text.to_lowercase();
-    let amount = lower.trim_end_matches(char::is_alphabetic);
-    let unit = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|unit| *unit == lower[amount.len()..].trim_end_matches(['i', 'b']));
-    match (amount.trim().parse::<f64>(), unit) {
-        (Ok(amount), Some(unit)) if amount * 1024f64.powi(unit as i32) >= 1.0 => {
-            Ok((amount * 1024f64.powi(unit as i32)) as u64)
-        }
-        _ => Err("give a size of at least one byte, such as 4096, 64K, 500M or 2G".into()),
+/// The flag for an option's name in a saved file: `split_size` is `--split-size`.
+pub(super) fn flag_of(name: &str) -> String {
+    format!("--{}", name.replace('_', "-"))
+}
+
+fn check_range(name: &str, count: Option<usize>, range: RangeInclusive<usize>) -> Result<()> {
+    if let Some(count) = count
+        && !range.contains(&count)
+    {
+        bail!(
+            "--{name} {} is out of range: the least is {}, and the limit is {}",
+            thousands(count),
+            range.start(),
+            thousands(*range.end())
+        );
     }
+    Ok(())
 }
 
 impl Options {
     pub fn check_limits(&self) -> Result<()> {
-        let counts = [
-            ("reducers", self.reducers, 1, limits::REDUCERS),
-            ("boundaries", Some(self.boundaries.len()), 0, limits::REDUCERS - 1),
-            ("mappers", self.mappers, 1, limits::MAPPERS),
-            ("rounds", self.rounds, 1, limits::ROUNDS),
-            ("combiner-passes", self.combiner_passes, 0, 10),
-        ];
-        for (name, count, least, most) in counts {
-            if let Some(count) = count.filter(|count| !(least..=most).contains(count)) {
-                bail!(
-                    "--{name} {} is out of range: the least is {least}, and the limit is {}",
-                    thousands(count),
-                    thousands(most)
-                );
-            }
-        }
-        Ok(())
-    }
-
-    pub fn passes(&self) -> usize {
-        self.combiner_passes.unwrap_or(self.combiner.into())
+        check_range("reducers", self.reducers, 1..=limits::REDUCERS)?;
+        check_range("boundaries", Some(self.boundaries.len()), 0..=limits::REDUCERS - 1)?;
+        check_range("mappers", self.mappers, 1..=limits::MAPPERS)?;
+        check_range("rounds", self.rounds, 1..=limits::ROUNDS)?;
+        check_range("combiner-passes", self.combiner_passes, 0..=MOST_COMBINER_PASSES)
     }
 
     pub fn split(&self) -> Option<SplitSize> {
-        let bytes = self
-            .split_size
-            .map(|bytes| SplitSize::Bytes(usize::try_from(bytes).unwrap_or(usize::MAX)));
-        bytes.or(self.mappers.map(SplitSize::Mappers))
+        match self.split_size {
+            Some(bytes) => Some(SplitSize::Bytes(usize::try_from(bytes).unwrap_or(usize::MAX))),
+            None => self.mappers.map(SplitSize::Mappers),
+        }
     }
 
-    pub fn rule(&self) -> Option<PartitionStrategy> {
-        let named = self.partitioner.map(|name| match name {
-            PartitionerName::Hash => PartitionStrategy::Hash,
-            PartitionerName::Range => PartitionStrategy::Range,
-            PartitionerName::Sample => PartitionStrategy::Sample,
-        });
-        (!self.boundaries.is_empty())
-            .then(|| PartitionStrategy::Given(self.boundaries.clone()))
-            .or(named)
+    /// `None` leaves the choice to the job.
+    pub fn partition_strategy(&self) -> Option<PartitionStrategy> {
+        if self.boundaries.is_empty() {
+            self.partitioner.map(PartitionerName::strategy)
+        } else {
+            Some(PartitionStrategy::Given(self.boundaries.clone()))
+        }
     }
 
-    pub fn set_rule(&mut self, rule: PartitionStrategy) {
-        (self.partitioner, self.boundaries) = match rule {
-            PartitionStrategy::Hash => (Some(PartitionerName::Hash), Vec::new()),
-            PartitionStrategy::Range => (Some(PartitionerName::Range), Vec::new()),
-            PartitionStrategy::Sample => (Some(PartitionerName::Sample), Vec::new()),
-            PartitionStrategy::Given(boundaries) => (None, boundaries),
-            PartitionStrategy::Own => (None, Vec::new()),
+    pub fn set_partition_strategy(&mut self, strategy: PartitionStrategy) {
+        self.partitioner = PartitionerName::of(&strategy);
+        self.boundaries = match strategy {
+            PartitionStrategy::Given(boundaries) => boundaries,
+            _ => Vec::new(),
         };
     }
 
@@ -159,26 +164,19 @@ impl Options {
         self.to_map().into_iter().filter(|(name, value)| unset.get(name) != Some(value)).collect()
     }
 
-    /// These options with some replaced. One also replaces its rival, as `mappers` does `split_size`.
-    /// All options that come from a file pass through here, and so meet the limits.
+    /// These options with some replaced. All options that come from a file pass through here,
+    /// and so meet the limits.
     pub fn with(&self, changes: &Map<String, Value>) -> Result<Self> {
         let mut all = self.given();
         let known = self.to_map();
-        let rivals = [
-            ["mappers", "split_size"],
-            ["partitioner", "boundaries"],
-            ["combiner", "combiner_passes"],
-            ["header", "no_header"],
-        ];
         for name in changes.keys() {
             if !known.contains_key(name) {
                 bail!("there is no option {name}");
             }
-            rivals
-                .iter()
-                .filter(|pair| pair.contains(&name.as_str()))
-                .flatten()
-                .for_each(|rival| drop(all.shift_remove(*rival)));
+            if let Some([one, other]) = ALTERNATIVES.iter().find(|pair| pair.contains(&&name[..])) {
+                all.shift_remove(*one);
+                all.shift_remove(*other);
+            }
         }
         all.extend(changes.clone());
         let options: Self = serde_json::from_value(all.into())?;
@@ -189,15 +187,24 @@ impl Options {
     /// The options as they would be typed.
     pub fn to_arguments(&self) -> Vec<String> {
         let text = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
-        let typed = |(name, value): (String, Value)| {
-            let flag = format!("--{}", name.replace('_', "-"));
+        let mut arguments = Vec::new();
+        for (name, value) in self.given() {
+            let flag = flag_of(&name);
             let value = match value {
-                Value::Bool(_) => return vec![flag],
+                Value::Bool(_) => {
+                    arguments.push(flag);
+                    continue;
+                }
                 Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
                 other => text(&other),
             };
-            if value.starts_with('-') { vec![format!("{flag}={value}")] } else { vec![flag, value] }
-        };
-        self.given().into_iter().flat_map(typed).collect()
+            // On its own, a value that starts with a dash would be read as a flag.
+            if value.starts_with('-') {
+                arguments.push(format!("{flag}={value}"));
+            } else {
+                arguments.extend([flag, value]);
+            }
+        }
+        arguments
     }
 }

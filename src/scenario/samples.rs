@@ -53,15 +53,30 @@ pub fn data(name: &str) -> &'static str {
     text(&format!("data/{name}"))
 }
 
+/// Most bundled jobs open no file, so their tasks need no copy of the launch folder.
+pub(super) fn opens_no_file(job: &JobSpec) -> bool {
+    catalog().iter().any(|bundled| {
+        bundled.spec() == *job && bundled.datasets.iter().all(|sample| sample.side_files.is_empty())
+    })
+}
+
 impl Bundled {
     pub fn spec(&self) -> JobSpec {
         JobSpec::builtin(&self.name).unwrap_or_else(|| JobSpec::Python(self.script()))
     }
 
+    /// Whether it is built in, and so runs without Python.
+    pub fn is_classic(&self) -> bool {
+        JobSpec::builtin(&self.name).is_some()
+    }
+
     /// The job in Python. A built-in has a short version too, for users to start from.
     pub fn script(&self) -> Script {
+        if let Some(script) = JobSpec::builtin(&self.name).and_then(|job| job.editable_script()) {
+            return script;
+        }
         let name = format!("{}.py", self.name.replace('-', "_"));
-        Script { code: text(&format!("jobs/{name}")).into(), name, path: None }
+        Script::new(&name, text(&format!("jobs/{name}")))
     }
 
     /// The dataset of this name, or else the first.

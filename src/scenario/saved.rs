@@ -115,8 +115,8 @@ impl Saved {
             |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
         let carried = carried::Carried::new(scenario);
         let job = |job: &JobSpec| {
-            if let JobSpec::Builtin(name) = job {
-                SavedJob::Bundled(name.clone())
+            if job.is_saved_by_name() {
+                SavedJob::Bundled(job.name().into())
             } else {
                 SavedJob::Own(job.clone())
             }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 
-use super::Streaming;
+use super::job::Streaming;
 use super::program::Program;
 use super::properties::RENAMED;
 use crate::engine::{Fault, MapTask, Task, TaskLog};

@@ -19,7 +19,11 @@ pub struct Carried {
 impl Carried {
     pub fn new(scenario: &Scenario) -> Self {
         let local_files = scenario.local_files();
-        let jobs = scenario.jobs.iter().map(|job| with_carried_files(job, &local_files)).collect();
+        let jobs = scenario
+            .jobs
+            .iter()
+            .map(|job| job.using_saved_copies(&local_files).unwrap_or(job.clone()))
+            .collect();
         let texts = scenario.side_files.iter().filter(|file| matches!(file, SideFile::Text { .. }));
         let mut side_files: Vec<SideFile> =
             texts.cloned().chain(local_files.into_iter().flat_map(carry)).collect();
@@ -75,42 +79,4 @@ fn carry(file: LocalFile) -> Vec<SideFile> {
         return texts;
     }
     vec![SideFile::Link { name: file.name, path: file.path }]
-}
-
-/// Makes a Streaming job use the carried copies, where their names alone would not.
-fn with_carried_files(job: &JobSpec, files: &[LocalFile]) -> JobSpec {
-    let JobSpec::Streaming(arguments) = job else { return job.clone() };
-    let mut carried = Vec::new();
-    for flag_and_value in arguments.chunks(2) {
-        match flag_and_value {
-            [flag, command] if ["-mapper", "-combiner", "-reducer"].contains(&flag.as_str()) => {
-                carried.extend([flag.clone(), with_carried_scripts(command, files)]);
-            }
-            // A folder has become the side files within it.
-            [flag, entries] if ["-file", "-files"].contains(&flag.as_str()) => {
-                let kept: Vec<&str> =
-                    entries.split(',').filter(|entry| !is_folder(entry)).collect();
-                if !kept.is_empty() {
-                    carried.extend([flag.clone(), kept.join(",")]);
-                }
-            }
-            other => carried.extend_from_slice(other),
-        }
-    }
-    JobSpec::Streaming(carried)
-}
-
-fn is_folder(entry: &str) -> bool {
-    matches!(SideFile::parse(entry), Ok(SideFile::Link { path, .. }) if path.is_dir())
-}
-
-/// A command that named a script outside the launch folder names its carried copy instead.
-fn with_carried_scripts(command: &str, files: &[LocalFile]) -> String {
-    let mut command = command.to_string();
-    for file in files {
-        if let Some(typed) = &file.typed_as {
-            command = command.replace(typed, &format!("./{}", file.name));
-        }
-    }
-    command
 }

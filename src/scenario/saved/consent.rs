@@ -20,7 +20,7 @@ impl Scenario {
         for file in &self.side_files {
             match file {
                 SideFile::Text { name, text } if is_bundled_side_file(name, text) => {}
-                SideFile::Text { name, text } => files.push(titled(name, text.clone())),
+                SideFile::Text { name, text } => files.push(Script::new(name, text.clone())),
                 SideFile::Link { name, path } => {
                     named.push(LocalFile { name: name.clone(), path: path.clone(), typed_as: None })
                 }
@@ -37,24 +37,15 @@ impl Scenario {
     }
 }
 
-fn titled(name: &str, code: String) -> Script {
-    Script { name: name.into(), code, path: None }
+fn foreign_job(job: &JobSpec) -> Option<Script> {
+    if job.script().is_some_and(is_bundled_script) {
+        return None;
+    }
+    job.code_to_confirm()
 }
 
-fn foreign_job(job: &JobSpec) -> Option<Script> {
-    match job {
-        JobSpec::Builtin(_) => None,
-        JobSpec::Python(script)
-            if samples::catalog().iter().any(|job| job.script().code == script.code) =>
-        {
-            None
-        }
-        JobSpec::Python(script) => Some(script.clone()),
-        JobSpec::Streaming(flags) => Some(titled(
-            "Streaming commands",
-            flags.chunks(2).map(|flag| flag.join(" ") + "\n").collect(),
-        )),
-    }
+fn is_bundled_script(script: &Script) -> bool {
+    samples::catalog().iter().any(|bundled| bundled.script().code == script.code)
 }
 
 fn is_bundled_side_file(name: &str, text: &str) -> bool {
@@ -71,7 +62,7 @@ fn on_this_computer(named: LocalFile) -> Vec<Script> {
             "# All of the folder {}. Up to {MOST_FILES} of its files are shown.\n",
             named.path.display()
         );
-        shown.push(titled(&named.name, note));
+        shown.push(Script::new(&named.name, note));
     }
     for file in named.files_within(MOST_FILES) {
         let is_small = file
@@ -81,7 +72,7 @@ fn on_this_computer(named: LocalFile) -> Vec<Script> {
         let text = if is_small { fs::read_to_string(&file.path).ok() } else { None };
         let text =
             text.unwrap_or("# It is missing, too large to show, or not UTF-8 text.\n".into());
-        shown.push(titled(&file.name, format!("# The file {}\n{text}", file.path.display())));
+        shown.push(Script::new(&file.name, format!("# The file {}\n{text}", file.path.display())));
     }
     shown
 }

@@ -1,0 +1,132 @@
+//! All that the rest of mrlens may ask about a job before it runs.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::local_files::FileSearch;
+use super::{ColumnRole, JobSpec, LocalFile, Script, Setup};
+use crate::engine::Job;
+use crate::input::{Input, ReadOptions, SplitSize};
+
+/// A kind of job, such as a Python file. A new kind needs only `name`, `build` and
+/// `code_to_confirm`, and overrides the other methods where it differs.
+pub trait JobKind {
+    fn name(&self) -> &str;
+
+    /// A longer name, which tells the jobs of a chain apart.
+    fn title(&self) -> String {
+        self.name().into()
+    }
+
+    /// Makes the job that the engine runs, and settles how its tables are read.
+    fn build(&self, input: &mut Input, setup: &Setup) -> Result<Arc<dyn Job>>;
+
+    // Its input.
+
+    /// What each of its inputs is called.
+    fn input_names(&self) -> &'static [&'static str] {
+        &["input"]
+    }
+
+    /// The columns that a user may have to choose. `Columns::choose` makes options of them.
+    fn column_roles(&self) -> &'static [ColumnRole] {
+        &[]
+    }
+
+    /// Whether it takes one of the options about tables, such as `--separator`.
+    fn takes(&self, _option: &str) -> bool {
+        false
+    }
+
+    /// Whether its input may hold bytes that are not text.
+    fn reads_any_bytes(&self) -> bool {
+        false
+    }
+
+    // Its settings.
+
+    fn defaults(&self) -> Defaults {
+        Defaults::default()
+    }
+
+    /// How its input is split unless the user says otherwise.
+    fn split_size(&self, _input: &Input) -> Result<SplitSize> {
+        Ok(SplitSize::Default)
+    }
+
+    /// A notice about an option that was given, and that this job cannot follow.
+    fn ignored_option(&self, _read: &ReadOptions) -> Option<String> {
+        None
+    }
+
+    // What `check` asks.
+
+    /// Why Hadoop would not run its command as it is meant. `None` if it has no command.
+    fn command_problems(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Whether it lists the files that its tasks get on a cluster, and so may have left one out.
+    fn lists_its_files(&self) -> bool {
+        false
+    }
+
+    fn advice(&self) -> Advice {
+        Advice::default()
+    }
+
+    // Its code.
+
+    /// The job's own code, which is edited in place.
+    fn script(&self) -> Option<&Script> {
+        None
+    }
+
+    /// What the editor opens. For a built-in, that is the same job in Python.
+    fn editable_script(&self) -> Option<Script> {
+        self.script().cloned()
+    }
+
+    /// The job that an edited `editable_script` makes.
+    fn with_script(&self, script: Script) -> JobSpec {
+        JobSpec::Python(script)
+    }
+
+    // Saving it.
+
+    /// Whether its name is all that a saved file needs.
+    fn is_saved_by_name(&self) -> bool {
+        false
+    }
+
+    /// What a user has to read before this job runs from someone else's saved file.
+    fn code_to_confirm(&self) -> Option<Script>;
+
+    /// Adds the files on this computer that the job is made of.
+    fn find_local_files(&self, _search: &mut FileSearch) {}
+
+    /// The job as it has to be saved, if it must change to find the saved copies of `files`.
+    fn using_saved_copies(&self, _files: &[LocalFile]) -> Option<JobSpec> {
+        None
+    }
+}
+
+/// The settings that a job brings along. The user's options win over them.
+#[derive(Debug, Default)]
+pub struct Defaults {
+    pub reducers: Option<usize>,
+    /// Whether the job decides how many mappers it has, or its output depends on that.
+    pub fixes_mappers: bool,
+    /// Whether its combiner runs without `--combiner`.
+    pub uses_combiner: bool,
+}
+
+/// Reasons for a finding that can be read from the job itself. Each is a whole sentence.
+#[derive(Debug, Default)]
+pub struct Advice {
+    /// Why its rows may change with the number of reducers.
+    pub on_reducers: Option<String>,
+    /// Why its output may not be in key order.
+    pub on_key_order: Option<String>,
+}

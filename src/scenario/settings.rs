@@ -1,0 +1,136 @@
+//! How each job is set up: the user's options first, then the job's own defaults.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::{Options, Scenario, samples};
+use crate::engine::{Job, JobInfo, PartitionStrategy, Settings};
+use crate::input::{Input, ReadOptions};
+use crate::jobs::{JobSpec, Setup};
+use crate::run_handle::RunHandle;
+
+/// One task of each kind shows little, so all commands but `run` start with this many.
+const DEMO_TASKS: usize = 3;
+/// A larger input has that many splits anyway.
+const DEMO_INPUT_BYTES: usize = DEMO_TASKS << 20;
+
+impl Scenario {
+    /// Sets several mappers and reducers, where neither the user nor the job has chosen.
+    pub fn with_demo_defaults(mut self) -> Self {
+        let defaults = self.jobs[0].defaults();
+        if defaults.reducers.is_none() {
+            self.options.reducers.get_or_insert(DEMO_TASKS);
+        }
+        let mappers_are_chosen = self.options.split().is_some() || defaults.fixes_mappers;
+        if !mappers_are_chosen && self.input.bytes() < DEMO_INPUT_BYTES {
+            self.options.mappers = Some(DEMO_TASKS);
+        }
+        self
+    }
+
+    /// The reducers of one of the jobs, unless boundaries say otherwise.
+    pub fn reducers(&self, index: usize) -> usize {
+        self.options.reducers.or(self.jobs[index].defaults().reducers).unwrap_or(1).max(1)
+    }
+
+    /// Whether the combiner is on, for any job that has one.
+    pub fn uses_combiner(&self) -> bool {
+        self.jobs.iter().any(|job| self.combiner_passes(job) > 0)
+    }
+
+    pub fn set_combiner(&mut self, is_on: bool) {
+        self.set_combiner_passes(usize::from(is_on));
+    }
+
+    /// Sets the fewest options that make every combiner run this many times.
+    pub fn set_combiner_passes(&mut self, passes: usize) {
+        self.options.combiner = passes == 1;
+        self.options.combiner_passes = None;
+        if self.jobs.iter().any(|job| self.combiner_passes(job) != passes) {
+            self.options.combiner_passes = Some(passes);
+        }
+    }
+
+    /// How many times a job's combiner runs, if it has one.
+    fn combiner_passes(&self, job: &JobSpec) -> usize {
+        let is_on = self.options.combiner || job.defaults().uses_combiner;
+        self.options.combiner_passes.unwrap_or(usize::from(is_on))
+    }
+
+    /// Refuses an option about tables that none of the jobs would use.
+    pub fn check_options_apply(&self) -> Result<()> {
+        self.options.check_limits()?;
+        for name in self.options.given().keys() {
+            let flag = super::options::flag_of(name);
+            let for_tables_only = JobSpec::is_table_option(&flag) && flag != "--header";
+            if for_tables_only && !self.jobs.iter().any(|job| job.takes(&flag)) {
+                bail!("{flag} would do nothing for {}. Leave it out", self.jobs[0].name());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn settings(&self, index: usize, info: &JobInfo, input: &Input) -> Result<Settings> {
+        let options = &self.options;
+        let job = &self.jobs[index];
+        let partitioner = match options.partition_strategy() {
+            Some(chosen) if index == self.partitioned => chosen,
+            _ => info.partitioner.clone(),
+        };
+        let reducers = match &partitioner {
+            PartitionStrategy::Given(boundaries) => boundaries.len() + 1,
+            _ => self.reducers(index),
+        };
+        Options { reducers: Some(reducers), ..Options::default() }.check_limits()?;
+        Ok(Settings {
+            reducers,
+            split_size: options.split().unwrap_or(job.split_size(input)?),
+            combiner_passes: if info.combiner.is_some() { self.combiner_passes(job) } else { 0 },
+            partitioner,
+            value_order: options.value_order.unwrap_or_default(),
+            skip_bad: options.read.skip_bad,
+            attempt: options.attempt.unwrap_or(0),
+        })
+    }
+
+    pub(super) fn build(
+        &self,
+        round: usize,
+        index: usize,
+        input: &mut Input,
+        run_handle: &RunHandle,
+    ) -> Result<Arc<dyn Job>> {
+        let job = &self.jobs[index];
+        let read = self.read_options(round);
+        if read.header && !reads_tables(job) {
+            input.skip_first_lines();
+        }
+        let setup = Setup {
+            columns: &self.options.columns,
+            read: &read,
+            side_files: &self.side_files,
+            with_launch_folder: !self.options.shipped_only && !samples::opens_no_file(job),
+            python: self.machine.python.as_deref(),
+            run_handle,
+        };
+        job.build(input, &setup)
+    }
+
+    /// A header belongs to the user's files. A separator is for the first job that reads tables,
+    /// and numbers keep their decimal mark from round to round.
+    fn read_options(&self, round: usize) -> ReadOptions {
+        let given = self.options.read.clone();
+        if round == 0 {
+            given
+        } else if reads_tables(&self.jobs[0]) {
+            ReadOptions { decimal: given.decimal, ..ReadOptions::default() }
+        } else {
+            ReadOptions { header: false, no_header: false, ..given }
+        }
+    }
+}
+
+fn reads_tables(job: &JobSpec) -> bool {
+    job.takes("--separator")
+}

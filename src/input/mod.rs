@@ -43,6 +43,9 @@ pub struct ReadOptions {
     /// No table has a header
     #[arg(long)]
     pub no_header: bool,
+    /// Quotation marks around a cell are quoting, also between tabs
+    #[arg(long, conflicts_with = "no_quotes")]
+    pub quotes: bool,
     /// A quotation mark is text like any other
     #[arg(long)]
     pub no_quotes: bool,

@@ -38,7 +38,7 @@ pub const DETECTED: [(Separator, &str, &str); 5] = [
 
 /// A row's cells. Buffers are kept from row to row.
 #[derive(Debug, Default)]
-pub struct Cells {
+pub struct CellBuffer {
     pub ranges: Vec<Range<usize>>,
     /// Holds the cells of a row with quotes; other rows are read in place.
     unquoted: Vec<u8>,
@@ -196,7 +196,7 @@ impl Separator {
     }
 }
 
-impl Cells {
+impl CellBuffer {
     /// Cuts `row`, and returns the bytes that the ranges point into, with the ranges.
     #[inline(always)]
     pub fn cut<'a>(

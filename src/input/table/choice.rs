@@ -13,7 +13,7 @@ use crate::text::thousands;
 
 /// `folder` is the layout of the first file in this file's folder.
 pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Sample>> {
-    let Sampler { file, want, sought, options } = *sampler;
+    let Sampler { file, want, sought, options, .. } = *sampler;
     let start = &file.text[..file.text.len().min(BYTES)];
     // A lone column of numbers with a stated decimal mark has commas of its own.
     let commas_are_in_numbers = want.numbers && want.asked.is_empty() && options.decimal.is_some();

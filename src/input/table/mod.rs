@@ -12,8 +12,9 @@ mod quotes;
 mod row;
 mod sample;
 mod shape;
+mod tab_quotes;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -25,10 +26,11 @@ pub use join::lay_out_join;
 pub use row::{Reading, Row, RowReader};
 
 use super::{File, ReadOptions};
-use crate::text::{count, list};
+use crate::text::{clip, count, list, preview};
 use commas::Commas;
 use quotes::Quotes;
 use sample::{Sample, Sampler};
+use tab_quotes::Verdict;
 
 /// A column as the user names it.
 #[derive(Debug, Clone, PartialEq)]
@@ -155,7 +157,7 @@ pub fn lay_out(files: &mut [File], want: &TableSpec, options: &ReadOptions) -> R
 /// A file's first two rows of full width, to choose columns from.
 pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
     let want = TableSpec { usual_width: 1, ..TableSpec::default() };
-    let sampler = Sampler { file, want: &want, sought: &[], options };
+    let sampler = Sampler { file, want: &want, sought: &[], options, tab_quotes: None };
     let Ok(sample) = shape::choose(&sampler, None) else { return Vec::new() };
     let rows = sample.rows.iter().filter(|row| sample.is_full(row)).take(2);
     let columns = sample.first_numbered()..sample.columns.end;
@@ -173,12 +175,34 @@ impl Layout {
         let sought = header::sought(want, sibling);
         let in_same_folder = first.is_some_and(|first| first.input_index == file.input_index);
         let folder = if in_same_folder { sibling } else { None };
-        let sample = shape::choose(&Sampler { file, want, sought: &sought, options }, folder)?;
+        let mut sampler = Sampler { file, want, sought: &sought, options, tab_quotes: None };
+        let mut sample = shape::choose(&sampler, folder)?;
+        let has_quotes =
+            file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
+        let mut unclear_quotes = BTreeMap::new();
+        if let Quotes::BetweenTabs { width, only_where_needed: false } = sample.quotes
+            && has_quotes
+            && !options.quotes
+        {
+            match tab_quotes::judge(file, width, sample.has_comments) {
+                Verdict::Settled(quotes) if quotes == sample.quotes => {}
+                Verdict::Settled(quotes) => {
+                    sampler.tab_quotes = Some(quotes);
+                    sample = shape::choose(&sampler, folder)?;
+                }
+                Verdict::Unclear(columns) => unclear_quotes = columns,
+            }
+        }
         let has_comments = sample.has_comments;
         if sample.rows.is_empty() {
             return Ok(Self { columns: 0..want.usual_width, has_comments, ..Self::default() });
         }
         let found = header::find(file, &sample, want, &sought, options, first)?;
+        for (column, &offset) in &unclear_quotes {
+            if want.others || found.keys.contains(column) {
+                bail!(doubt_about_quotes(file, offset));
+            }
+        }
         let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
         let top = found.row.or_else(first_full).unwrap_or(0);
         let body = &sample.rows[found.row.map_or(0, |row| row + 1)..];
@@ -191,8 +215,6 @@ impl Layout {
             Some(mark) => Commas::stated(mark),
             None => Commas::of(sample.separator, column()).or_as_in(column(), cells),
         };
-        let has_quotes =
-            file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
         let quotes = if has_quotes { sample.quotes } else { Quotes::Text };
         let may_be_short = sample.separator.is_mark()
             && (found.row.is_some() || sample.separator == Separator::TAB)
@@ -311,6 +333,14 @@ impl Layout {
             self.separator.describe(self.columns.len())
         )
     }
+}
+
+fn doubt_about_quotes(file: &File, offset: usize) -> String {
+    let row = clip(&preview(file.record_at(offset).text), 60);
+    format!(
+        "{}: the quotes in {row} could be quoting or part of the text. Pass --quotes to take them off, or --no-quotes to keep them",
+        file.location(offset)
+    )
 }
 
 impl Header {

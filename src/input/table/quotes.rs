@@ -20,7 +20,7 @@ pub enum Quotes {
     /// where the lines are no rows of `width` cells on their own.
     BetweenTabs {
         width: usize,
-        /// Whether a join wrote the file. It quotes only the cells that need it.
+        /// Whether only cells with a tab or a line break are quoted, as in a join's output.
         only_where_needed: bool,
     },
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Layout;
-use super::cells::{Cells, Separator, Uncut};
+use super::cells::{CellBuffer, Separator, Uncut};
 use super::commas::Commas;
 use super::quotes::Quotes;
 use super::sample::is_frame;
@@ -41,7 +41,7 @@ pub struct RowReader<'a> {
     text: &'a [u8],
     layout: Option<&'a Layout>,
     table: usize,
-    cells: Cells,
+    cells: CellBuffer,
     /// From this offset on, a line with no blank at either end is the row's one cell.
     one_cell_from: usize,
 }
@@ -61,7 +61,7 @@ impl<'f> RowReader<'f> {
             text: &file.text,
             layout,
             table: file.input_index,
-            cells: Cells::default(),
+            cells: CellBuffer::default(),
             one_cell_from,
         }
     }

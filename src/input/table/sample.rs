@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::cells::{Cells, Separator, Uncut};
+use super::cells::{CellBuffer, Separator, Uncut};
 use super::header::{self, HEADER_ROWS, is_number, is_word};
 use super::quotes::Quotes;
 use super::{Column, TableSpec};
@@ -24,6 +24,8 @@ pub struct Sampler<'a> {
     /// The key columns to look for.
     pub sought: &'a [Column],
     pub options: &'a ReadOptions,
+    /// What quotes mean between tabs, once the whole file has shown it.
+    pub tab_quotes: Option<Quotes>,
 }
 
 pub struct Sample {
@@ -53,9 +55,13 @@ pub struct SampleRow {
 
 impl Sampler<'_> {
     pub fn sample(&self, separator: Separator) -> Sample {
+        let quotes = match self.tab_quotes {
+            Some(quotes) if separator == Separator::TAB => quotes,
+            _ => Quotes::of(self.file, separator, self.options),
+        };
         let mut sample = Sample {
             separator,
-            quotes: Quotes::of(self.file, separator, self.options),
+            quotes,
             has_comments: false,
             rows: Vec::new(),
             columns: 0..1,
@@ -190,7 +196,7 @@ impl Sample {
     fn cut(&mut self, file: &File, bytes: Range<usize>) -> SampleRow {
         let text = &file.text[bytes.clone()];
         let cut = |quotes| -> Result<Vec<String>, Uncut> {
-            let mut buffer = Cells::default();
+            let mut buffer = CellBuffer::default();
             let (bytes, ranges) = buffer.cut(text.into(), self.separator, quotes)?;
             Ok(ranges.iter().map(|cell| lossy(&bytes[cell.clone()])).collect())
         };

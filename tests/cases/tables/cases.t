@@ -344,3 +344,32 @@ $ seq 1000000 >big.txt && mrlens run streaming -input big.txt -output out -mappe
   1
   1
   0
+
+# Between tabs, the file shows whether its quotes are quoting. In a job's output they are text.
+$ printf 'say "hi" hi\n' >z.txt && printf 'hi\tgreeting\n' >d.tsv && mrlens run wordcount z.txt -o z 2>log && mrlens run join z d.tsv --on 1 --keep-key | tr '\t' ,
+  hi,1,greeting
+
+$ printf '"hi"\t1\nhi\t2\nsay\t3\n' >l.tsv && printf 'ho\tx\nhi\tgreeting\n' >d.tsv && mrlens run join l.tsv d.tsv --on 1 | tr '\t' ,
+  2,greeting
+
+$ printf '"hi"\t1\n"as-is",\t2\nsay\t3\n' >l.tsv && printf 'say\tverb\nhi\tgreeting\n' >d.tsv && mrlens run join l.tsv d.tsv --on 1 | tr '\t' ,
+  3,verb
+
+$ printf '"word"\t"n"\n"hi"\t1\n"say"\tNA\n' >l.tsv && printf 'word,kind\nhi,greeting\n' >d.csv && mrlens run join l.tsv d.csv --on word | tail -1 | tr '\t' ,
+  1,greeting
+
+$ printf 'id\tname\n1\t"Ng, Al"\n2\tBo\n' >l.tsv && printf 'id,n\n1,5\n' >r.csv && mrlens run join l.tsv r.csv --on id | tail -1 | tr '\t' '|'
+  Ng, Al|5
+
+$ printf 'go\t1\n"hi"\t2\nsay\t3\n' >l.tsv && printf 'hi\tgreeting\n' >d.tsv && mrlens run join l.tsv d.tsv --on 1
+! l.tsv:2
+! --quotes
+! --no-quotes
+
+$ printf 'go\t1\n"hi"\t2\nsay\t3\n' >l.tsv && printf 'hi\ta\n"hi"\tb\nso\tc\n' >d.tsv && for reading in --quotes --no-quotes; do mrlens run join l.tsv d.tsv --on 1 $reading | cut -f2 | paste -sd,; done
+  a,b
+  b
+
+# Quotes in a column that the job does not read are no doubt.
+$ printf 'go\t3\n"hi"\t2\nsay\t1\n' >t.tsv && mrlens run sort t.tsv --column 2 | cut -f2 | paste -sd,
+  1,2,3

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::sample::{Sample, SampleRow};
 use super::{ChooseColumns, Column, Layout, Separator, TableSpec};
 use crate::input::{File, Numeral, ReadOptions, RowFormat, Written};
-use crate::text::{clip, preview, quoted};
+use crate::text::{clip, count, preview, quoted};
 
 /// A title is a few lines long. Further down, a row of words is more likely a bad record.
 pub const HEADER_ROWS: usize = 10;
@@ -139,7 +139,11 @@ pub fn find(
             return Err(search.doubt(row));
         }
     }
-    let keys = search.keys_by_position(first)?;
+    let keys = match search.keys_by_position(first) {
+        Ok(keys) => keys,
+        Err(error) if options.no_header => return Err(error),
+        Err(error) => return Err(search.header_of_other_width(sought).unwrap_or(error)),
+    };
     search.check_keys(&keys)?;
     if want.asked.is_empty() && !options.no_header {
         search.check_no_name_is_misplaced(&keys)?;
@@ -268,6 +272,24 @@ impl Search<'_> {
             }
         };
         want.asked.iter().map(position).collect()
+    }
+
+    /// The error for a row that holds the key columns' names, but is not as wide as the table.
+    fn header_of_other_width(&self, sought: &[Column]) -> Option<anyhow::Error> {
+        let sample = self.sample;
+        // Between blanks, a title that mentions the names would hold them too.
+        if !sample.separator.is_mark() {
+            return None;
+        }
+        let mut top = sample.rows.iter().take(HEADER_ROWS);
+        let header =
+            top.find(|row| !sample.fits(row) && named_columns(row, sought, self.want).is_some())?;
+        Some(anyhow::anyhow!(
+            "{}: the header has {}, but the rows have {}. Give every column a name, or put quotes around the cells that hold the separator",
+            self.file.location(header.bytes.start),
+            count(header.width(), "cell"),
+            sample.columns.end
+        ))
     }
 
     fn check_keys(&self, keys: &[usize]) -> Result<()> {

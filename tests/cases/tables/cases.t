@@ -373,3 +373,10 @@ $ printf 'go\t1\n"hi"\t2\nsay\t3\n' >l.tsv && printf 'hi\ta\n"hi"\tb\nso\tc\n' >
 # Quotes in a column that the job does not read are no doubt.
 $ printf 'go\t3\n"hi"\t2\nsay\t1\n' >t.tsv && mrlens run sort t.tsv --column 2 | cut -f2 | paste -sd,
   1,2,3
+
+# A header that is narrower than its rows is the cause, not a missing name.
+$ printf 'id,name\n1,Al,Smith\n2,Bo,Jones\n3,Cy,Li\n' >y.csv && mrlens run sort y.csv --column id
+! y.csv:1: the header has 2 cells, but the rows have 3
+
+$ printf 'child,parent\nAl,Ng,Bo\nBo,Ng,Cy\nCy,Li,Di\n' >y.csv && mrlens run self-join y.csv
+! y.csv:1: the header has 2 cells, but the rows have 3

@@ -1,22 +1,16 @@
-"""Runs the tasks of a Python job for mrlens. `src/jobs/python/wire.rs` describes the messages.
+"""Runs one task of a Python job for mrlens. `fork_server.py` calls `run_task`.
 
-The process is a small server. It forks for each task, so a task starts with fresh module state
-without waiting for Python to start. Where there is no fork, it runs one task and ends.
+`wire.rs` and `reply.rs` in `src/jobs/python/` describe the messages.
 """
 
 from __future__ import annotations
 
-import sys
-
-# `python -c` looks in the current folder first, where a student's struct.py would break us.
-sys.path = [folder for folder in sys.path if folder]
-
-import gc
 import io
 import json
 import os
 import pickle
 import struct
+import sys
 from collections.abc import Callable, Iterator
 from types import FunctionType, GeneratorType, MethodType, ModuleType
 
@@ -24,13 +18,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, SHAPE, SKIP = range(9)
+PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, DESCRIPTION, SKIP = range(9)
 REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
-RUN = struct.Struct("<II")
+COPIES = struct.Struct("<II")
 FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", "mapper_final", "reducer_final")
 DIGITS = [b"i%d" % digit for digit in range(10)]
+END_OF_ITEMS = 0xFFFFFFFF
 PRINT_BUDGET = 1 << 20
 MODULE = "mrlens_job"
 TAKES_VARARGS = 0x04
@@ -49,7 +44,10 @@ def sized(data: bytes) -> bytes:
 
 
 def unsized(data: bytes, at: int) -> list[bytes]:
-    items, size_at, end = [], SIZE.unpack_from, len(data)
+    """The sized items from `at` to the end."""
+    items = []
+    size_at = SIZE.unpack_from
+    end = len(data)
     while at < end:
         start = at + 4
         at = start + size_at(data, at)[0]
@@ -91,10 +89,11 @@ def decode(data: bytes) -> Any:
 
 def decode_group(data: bytes) -> tuple[Any, list[Any]]:
     at = 4 + SIZE.unpack_from(data)[0]
-    key, values = decode(data[4:at]), []
+    key = decode(data[4:at])
+    values = []
     while at < len(data):
-        copies, size = RUN.unpack_from(data, at)
-        at += RUN.size + size
+        copies, size = COPIES.unpack_from(data, at)
+        at += COPIES.size + size
         values += [decode(data[at - size : at])] * copies
     return key, values
 
@@ -154,12 +153,12 @@ def as_text(value: Any) -> bytes:
 class Context:
     """What a job's functions get when they take one more parameter."""
 
-    def __init__(self, request: dict[str, Any]) -> None:
-        self.file: str | None = request["file"]
-        self.input: int | None = request["input"]
-        self.partition: int = request["number"]
-        self.reducers: int = request["reducers"]
-        self.before: int = request["before"]
+    def __init__(self, task: dict[str, Any]) -> None:
+        self.file: str | None = task["file"]
+        self.input: int | None = task["input"]
+        self.partition: int = task["number"]
+        self.reducers: int = task["reducers"]
+        self.before: int = task["pairs_before_partition"]
         self.counters: dict[str, int] = {}
 
     def count(self, name: str, n: int = 1) -> None:
@@ -225,10 +224,15 @@ def summary_of(error: BaseException) -> str:
 
 class Task:
     def __init__(self, request: dict[str, Any], source: BinaryIO, sink: BinaryIO) -> None:
-        self.request, self.source, self.sink = request, source, sink
-        self.context = Context(request)
+        self.request = request
+        self.settings = request["task"]
+        self.source = source
+        self.sink = sink
+        self.context = Context(self.settings)
         self.job = ModuleType(MODULE)
-        self.index = self.line = self.printed = 0
+        self.index = 0  # of the current record or group
+        self.line = 0  # of the job's code
+        self.printed = 0  # bytes
         self.in_partitioner = False
 
     def send(self, kind: int, number: int = 0, first: bytes = b"", second: bytes = b"", third: bytes = b"") -> None:
@@ -237,10 +241,11 @@ class Task:
 
     def items(self) -> Iterator[tuple[int, bytes]]:
         """The records or groups, with `index` kept at the current one, and at last one past them."""
-        read, unpack = self.source.read, ITEM.unpack
+        read = self.source.read
+        unpack = ITEM.unpack
         while True:
             number, size = unpack(read(ITEM.size))
-            if size == 0xFFFFFFFF:
+            if size == END_OF_ITEMS:
                 return
             yield number, read(size)
             self.index += 1
@@ -251,7 +256,7 @@ class Task:
             return lambda *arguments: function(*arguments, self.context)
         return function
 
-    def drain(self, name: str, results: Any, emit: Callable[[Any, Any], None]) -> None:
+    def emit_all(self, name: str, results: Any, emit: Callable[[Any, Any], None]) -> None:
         if results is None:
             return
         frame = results.gi_frame if isinstance(results, GeneratorType) else None
@@ -272,22 +277,24 @@ class Task:
             self.line = generator.gi_code.co_firstlineno
             raise Misuse(f"{name} returned {returned!r:.80}, which would be lost; write `yield` instead of return")
 
-    def pair_sender(self, places: bool) -> Callable[[Any, Any], None]:
-        group, write, head = getattr(self.job, "group", None), self.sink.write, REPLY.pack
+    def pair_sender(self, uses_own_partitioner: bool) -> Callable[[Any, Any], None]:
+        group = getattr(self.job, "group", None)
+        write = self.sink.write
+        head = REPLY.pack
 
         # This runs for every pair, and calls to `send` and `encode` would take a third of its time.
         def send_pair(key: Any, value: Any) -> None:
             first = b"s" + key.encode("utf-8", "surrogatepass") if type(key) is str else encode(plain(key))
             second = encode(plain(group(key))) if group else b""
             third = DIGITS[value] if type(value) is int and 0 <= value < 10 else encode(value)
-            number = self.place(key) if places else 0
+            number = self.partition(key) if uses_own_partitioner else 0
             write(
                 head(PAIR, self.index, self.line, number, len(first), len(second), len(third)) + first + second + third
             )
 
         return send_pair
 
-    def place(self, key: Any) -> int:
+    def partition(self, key: Any) -> int:
         reducers = self.context.reducers
         self.in_partitioner = True
         chosen = self.job.partitioner(key, reducers)
@@ -306,21 +313,24 @@ class Task:
             self.send(ROW, first=utf8("\t".join(written)))
 
     def map(self) -> None:
-        emit = self.pair_sender(self.request["places"]) if getattr(self.job, "reducer", None) else self.send_text_pair
+        if getattr(self.job, "reducer", None):
+            emit = self.pair_sender(self.settings["uses_own_partitioner"])
+        else:
+            emit = self.send_text_pair
         mapper = self.function("mapper", 2)
         for offset, line in self.items():
             try:
-                self.drain("mapper", mapper(offset, line.decode("utf-8", "replace")), emit)
+                self.emit_all("mapper", mapper(offset, line.decode("utf-8", "replace")), emit)
             except Exception as error:
-                if not self.request["skip_bad"] or self.in_partitioner or isinstance(error, Misuse):
+                if not self.settings["skip_bad"] or self.in_partitioner or isinstance(error, Misuse):
                     raise
                 self.send(SKIP, first=utf8(summary_of(error)[:200]))
-        self.drain("mapper_final", self.function("mapper_final", 0)(), emit)
+        self.emit_all("mapper_final", self.function("mapper_final", 0)(), emit)
 
-    def groups(self, name: str, emit: Callable[[Any, Any], None]) -> None:
+    def run_on_groups(self, name: str, emit: Callable[[Any, Any], None]) -> None:
         function = self.function(name, 2)
         for _, group in self.items():
-            self.drain(name, function(*decode_group(group)), emit)
+            self.emit_all(name, function(*decode_group(group)), emit)
 
     def run(self) -> None:
         request = self.request
@@ -333,17 +343,18 @@ class Task:
         self.job.__file__ = request["path"]
         code = compile(request["code"], request["name"], "exec", dont_inherit=True)
         exec(code, self.job.__dict__)  # noqa: S102
-        if request["task"] == "describe":
+        if self.settings["kind"] == "describe":
             defined = " ".join(name for name in FUNCTIONS if getattr(self.job, name, None))
-            rule = getattr(self.job, "partitioner", None)
-            self.send(SHAPE, first=utf8(defined), second=utf8(rule) if isinstance(rule, str) else b"")
-        elif request["task"] == "map":
+            partitioner = getattr(self.job, "partitioner", None)
+            partitioner_name = partitioner if isinstance(partitioner, str) else ""
+            self.send(DESCRIPTION, first=utf8(defined), second=utf8(partitioner_name))
+        elif self.settings["kind"] == "map":
             self.map()
-        elif request["task"] == "combine":
-            self.groups("combiner", self.pair_sender(False))
+        elif self.settings["kind"] == "combine":
+            self.run_on_groups("combiner", self.pair_sender(False))
         else:
-            self.groups("reducer", self.send_row)
-            self.drain("reducer_final", self.function("reducer_final", 0)(), self.send_row)
+            self.run_on_groups("reducer", self.send_row)
+            self.emit_all("reducer_final", self.function("reducer_final", 0)(), self.send_row)
         for stream in (sys.stdout, sys.stderr):
             if not getattr(stream, "closed", True):
                 stream.flush()
@@ -354,15 +365,18 @@ class Task:
         import linecache
         import traceback
 
-        name, code = self.request["name"], self.request["code"]
+        name = self.request["name"]
+        code = self.request["code"]
         linecache.cache[name] = (len(code), None, code.splitlines(True), name)
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != "<string>"]
-        own = [frame.lineno for frame in frames if frame.filename == name]
+        own_lines = [frame.lineno for frame in frames if frame.filename == name]
         if isinstance(error, SyntaxError) and error.filename == name:
-            own.append(error.lineno)
-        self.line = own[-1] or 0 if own else self.line
+            own_lines.append(error.lineno)
+        if own_lines:
+            self.line = own_lines[-1] or 0
         if isinstance(error, Misuse):
-            summary, detail = str(error), ""
+            summary = str(error)
+            detail = ""
         else:
             summary = summary_of(error)
             lines = traceback.format_list(frames[-20:]) + traceback.format_exception_only(type(error), error)
@@ -377,34 +391,3 @@ def run_task(request: dict[str, Any], requests: int, replies: int) -> None:
             task.run()
         except BaseException as error:  # noqa: BLE001
             task.report(error)
-
-
-def read_exactly(descriptor: int, size: int) -> bytes:
-    """Reads no further, because the task's own input follows."""
-    data = b""
-    while len(data) < size:
-        more = os.read(descriptor, size - len(data))
-        if not more:
-            sys.exit()
-        data += more
-    return data
-
-
-def serve() -> None:
-    # The job keeps the usual descriptors, so nothing that it does can reach the messages.
-    requests, replies = os.dup(0), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    # A task then has few objects to look through when it ends.
-    gc.freeze()
-    while True:
-        request = json.loads(read_exactly(requests, SIZE.unpack(read_exactly(requests, 4))[0]))
-        task = os.fork() if hasattr(os, "fork") else 0
-        if task == 0:
-            # The task ends as any Python program does: it flushes its files and runs its atexit functions.
-            return run_task(request, requests, replies)
-        status, executable = os.waitpid(task, 0)[1], os.fsencode(sys.executable)
-        os.write(replies, REPLY.pack(EXIT, 0, 0, status, len(executable), 0, 0) + executable)
-
-
-serve()

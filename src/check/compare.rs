@@ -30,8 +30,11 @@ impl Precision {
 const EXACT_DIGITS: usize = 15;
 
 pub enum Output {
-    /// The text, and a digest of it that does not depend on the order of its rows.
-    Rows(Vec<u8>, u64),
+    Rows {
+        text: Vec<u8>,
+        /// A hash that does not depend on the order of the rows.
+        digest: u64,
+    },
     Failed(Fault),
 }
 
@@ -42,7 +45,7 @@ impl Output {
             .par_split_inclusive(|&byte| byte == b'\n')
             .map(|row| hasher.hash_one(row))
             .reduce(|| 0, u64::wrapping_add);
-        Self::Rows(text, digest)
+        Self::Rows { text, digest }
     }
 
     /// Rows that someone typed.
@@ -61,13 +64,13 @@ impl Output {
     pub fn loosely(&self) -> Self {
         match self {
             Self::Failed(fault) => Self::Failed(fault.clone()),
-            Self::Rows(..) => Self::typed(&self.lines()),
+            Self::Rows { .. } => Self::typed(&self.lines()),
         }
     }
 
     pub fn lines(&self) -> Vec<String> {
         match self {
-            Self::Rows(text, _) => text
+            Self::Rows { text, .. } => text
                 .split_inclusive(|&byte| byte == b'\n')
                 .map(|row| lossy(&row[..row.len() - 1]))
                 .collect(),
@@ -76,12 +79,14 @@ impl Output {
     }
 
     pub fn agrees_with(&self, other: &Self, precision: Precision) -> bool {
-        match (self, other) {
-            (Self::Rows(_, ours), Self::Rows(_, theirs)) if ours == theirs => true,
-            _ => unmatched(&self.lines(), &other.lines(), precision)
-                .iter()
-                .all(|side| !side.contains(&true)),
+        if let Self::Rows { digest: ours, .. } = self
+            && let Self::Rows { digest: theirs, .. } = other
+            && ours == theirs
+        {
+            return true;
         }
+        let lacking = unmatched(&self.lines(), &other.lines(), precision);
+        lacking.iter().all(|rows| !rows.contains(&true))
     }
 }
 
@@ -92,52 +97,64 @@ pub fn loose(row: &str) -> String {
 
 /// For each row of each side, whether the other side lacks it.
 pub fn unmatched(left: &[String], right: &[String], precision: Precision) -> [Vec<bool>; 2] {
-    let mut lacking = [vec![true; left.len()], vec![true; right.len()]];
+    let mut only_left = vec![true; left.len()];
+    let mut only_right = vec![true; right.len()];
+
+    // First, match the rows that are equal.
     let mut waiting: HashMap<&str, Vec<usize>> = HashMap::new();
-    right.iter().enumerate().rev().for_each(|(n, row)| waiting.entry(row).or_default().push(n));
-    for (n, row) in left.iter().enumerate() {
+    for (index, row) in right.iter().enumerate().rev() {
+        waiting.entry(row).or_default().push(index);
+    }
+    for (index, row) in left.iter().enumerate() {
         if let Some(partner) = waiting.get_mut(row.as_str()).and_then(Vec::pop) {
-            lacking[0][n] = false;
-            lacking[1][partner] = false;
+            only_left[index] = false;
+            only_right[partner] = false;
         }
     }
-    // In order, rows that differ only by rounding come to stand side by side.
-    let [left, right] = [(left, &lacking[0]), (right, &lacking[1])].map(|(rows, lacking)| {
-        let mut rest: Vec<(Numbers, usize)> =
-            (0..rows.len()).filter(|&n| lacking[n]).map(|n| (Numbers::of(&rows[n]), n)).collect();
-        rest.sort_by(|a, b| a.0.order(&b.0));
-        rest
-    });
-    let mut l = 0;
-    let mut r = 0;
-    while let (Some((ours, n)), Some((theirs, partner))) = (left.get(l), right.get(r)) {
+
+    // Then merge the rest in order, where rows that differ only by rounding stand side by side.
+    let mut left_rest = sorted_rest(left, &only_left).peekable();
+    let mut right_rest = sorted_rest(right, &only_right).peekable();
+    while let Some(ours) = left_rest.peek()
+        && let Some(theirs) = right_rest.peek()
+    {
         if ours.is_close_to(theirs, precision) {
-            lacking[0][*n] = false;
-            lacking[1][*partner] = false;
-            l += 1;
-            r += 1;
+            only_left[ours.index] = false;
+            only_right[theirs.index] = false;
+            left_rest.next();
+            right_rest.next();
         } else if ours.order(theirs).is_lt() {
-            l += 1;
+            left_rest.next();
         } else {
-            r += 1;
+            right_rest.next();
         }
     }
-    lacking
+    [only_left, only_right]
+}
+
+fn sorted_rest(rows: &[String], is_unmatched: &[bool]) -> std::vec::IntoIter<ParsedRow> {
+    let indexes = (0..rows.len()).filter(|&index| is_unmatched[index]);
+    let mut rest: Vec<ParsedRow> =
+        indexes.map(|index| ParsedRow::of(index, &rows[index])).collect();
+    rest.sort_by(ParsedRow::order);
+    rest.into_iter()
 }
 
 /// A row with its numbers taken out.
-struct Numbers {
+struct ParsedRow {
+    index: usize,
+    /// The rest of the row, with a zero byte where each number stood.
     frame: String,
-    numbers: Vec<Written>,
+    numbers: Vec<WrittenNumber>,
 }
 
 /// A number, and how it was written.
-struct Written {
+struct WrittenNumber {
     value: f64,
     text: String,
 }
 
-impl Written {
+impl WrittenNumber {
     fn is_whole(&self) -> bool {
         !self.text.contains(['.', 'e', 'E'])
     }
@@ -161,27 +178,27 @@ impl Written {
     }
 }
 
-impl Numbers {
-    fn of(row: &str) -> Self {
+impl ParsedRow {
+    fn of(index: usize, row: &str) -> Self {
         let mut frame = String::new();
         let mut numbers = Vec::new();
         let is_edge = |c: char| !c.is_alphanumeric() && !"+-.".contains(c);
-        for piece in row.split_inclusive(is_edge) {
-            let word = piece.trim_end_matches(is_edge);
+        for token in row.split_inclusive(is_edge) {
+            let word = token.trim_end_matches(is_edge);
             match word.parse::<f64>().ok().filter(|number| number.is_finite()) {
                 Some(value) => {
-                    numbers.push(Written { value, text: word.into() });
-                    frame.extend(["\0", &piece[word.len()..]]);
+                    numbers.push(WrittenNumber { value, text: word.into() });
+                    frame.extend(["\0", &token[word.len()..]]);
                 }
-                None => frame += piece,
+                None => frame += token,
             }
         }
-        Self { frame, numbers }
+        Self { index, frame, numbers }
     }
 
     /// Compares floats roughly, so that rounding in one column does not reorder rows by it.
     fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let rough = |number: &Written| {
+        let rough = |number: &WrittenNumber| {
             if number.is_whole() { number.value } else { f64::from(number.value as f32) }
         };
         let numbers =

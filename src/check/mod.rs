@@ -60,9 +60,8 @@ pub fn check(scenario: &Scenario, goals: &Goals, run_handle: &RunHandle) -> Resu
         Err(error) => verdict.add_failure(error, scenario.clone())?,
     }
     for finding in &mut verdict.findings {
-        if let Some(job) =
-            finding.job_in_chain().filter(|_| finding.step > 0 || finding.cause == Cause::Command)
-        {
+        let is_about_one_job = finding.step > 0 || finding.cause == Cause::Command;
+        if is_about_one_job && let Some(job) = finding.job_in_chain() {
             finding.summary = format!("in {job}, {}", finding.summary);
         }
     }
@@ -91,9 +90,9 @@ impl Verdict {
         self.notices
             .retain(|notice| self.findings.iter().all(|finding| finding.summary != *notice));
         self.notices.dedup();
-        let is_silent = match &*checker.plain_output()? {
+        let wrote_nothing = match &*checker.plain_output()? {
             Output::Failed(fault) => return self.locate_failure(checker, fault),
-            Output::Rows(text, _) => text.is_empty(),
+            Output::Rows { text, .. } => text.is_empty(),
         };
         for cause in Cause::TRIED_BY_RUNNING {
             let trials = checker.trials(cause);
@@ -107,7 +106,7 @@ impl Verdict {
                 return Ok(());
             }
         }
-        if is_silent {
+        if wrote_nothing {
             self.caveats.push("The job wrote no rows, so there was nothing to compare.".into());
             self.unproven.extend(
                 Cause::TRIED_BY_RUNNING.into_iter().filter(|&cause| cause != Cause::Expect),
@@ -118,7 +117,7 @@ impl Verdict {
         Ok(())
     }
 
-    /// A job whose keys never part behaves on any number of reducers as it does on one.
+    /// A job whose keys all go to one reducer behaves on any number of reducers as it does on one.
     fn check_keys_were_spread(&mut self, checker: &Checker) {
         let busy = checker.most_busy_reducers.borrow();
         let Some(round) = busy.iter().position(|&busy| busy == Some(1)) else { return };
@@ -200,7 +199,7 @@ fn explain(checker: &Checker, trial: Trial, trials: &[Trial]) -> Result<Finding>
     let shrunk =
         if trial.cause == Cause::Expect { None } else { shrink::shrink(checker, trial, trials)? };
     match shrunk {
-        Some((lines, trial)) => {
+        Some(shrink::Shrunk { lines, trial }) => {
             Finding::new(&checker.on_lines(&lines), trial, &checker.scenario.input, Some(lines))
         }
         None => Finding::new(checker, trial, &checker.scenario.input, None),

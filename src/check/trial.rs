@@ -1,4 +1,4 @@
-//! The ways that a cluster may run a job, and whether two of them agree.
+//! The configurations in which a cluster may run a job, and whether two of them agree.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -16,25 +16,25 @@ use crate::scenario::{Options, Scenario};
 use crate::text::count;
 use crate::trace::Trace;
 
-/// Outputs are remembered while they are this small, since many trials share a way.
+/// Outputs are remembered while they are this small, since many trials share a configuration.
 const REMEMBERED_BYTES: usize = 1 << 20;
 
-/// One way to run the job.
+/// The settings that `check` varies.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct RunConfig {
-    cut: Cut,
+    splitting: Splitting,
     /// `None` is what the user chose.
     reducers: Option<usize>,
-    passes: usize,
-    order: ValueOrder,
+    combiner_passes: usize,
+    value_order: ValueOrder,
     attempt: u32,
     /// Whether tasks find only the files that the command ships.
     shipped_only: bool,
 }
 
-/// How the input is split. Shares of a file keep their meaning while the input shrinks.
+/// How the input is split. A percentage of the longest file keeps its meaning while the input shrinks.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Cut {
+enum Splitting {
     Never,
     Percent(usize),
     /// About one line to a split, up to a dozen splits.
@@ -42,7 +42,7 @@ enum Cut {
     AsChosen,
 }
 
-/// Two ways that differ in one thing. Some causes need only the second.
+/// Two configurations that differ in one thing. Some causes need only the second.
 #[derive(Debug, Clone, Copy)]
 pub struct Trial {
     pub cause: Cause,
@@ -56,18 +56,24 @@ pub struct Checker<'a> {
     pub run_handle: &'a RunHandle,
     /// While these live, each run can use the working folders of the one before.
     pub jobs: Rc<[Arc<dyn Job>]>,
-    /// The way of the run that was started last.
+    /// The configuration of the run that was started last.
     pub latest: Rc<Cell<RunConfig>>,
     /// For each round, the most reducers that had pairs in any one run. `None` if it is map-only.
     pub most_busy_reducers: RefCell<Vec<Option<usize>>>,
-    remembered: RefCell<Vec<(Options, Rc<Output>)>>,
+    remembered: RefCell<Vec<Remembered>>,
 }
 
+struct Remembered {
+    options: Options,
+    output: Rc<Output>,
+}
+
+/// One mapper to a file, one reducer and no combiner.
 pub const PLAIN: RunConfig = RunConfig {
-    cut: Cut::Never,
+    splitting: Splitting::Never,
     reducers: Some(1),
-    passes: 0,
-    order: ValueOrder::Input,
+    combiner_passes: 0,
+    value_order: ValueOrder::Input,
     attempt: 0,
     shipped_only: false,
 };
@@ -85,7 +91,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The same bench with only some lines of the input, which are in order and counted from 1.
+    /// The same checker with only some lines of the input, which are in order and counted from 1.
     pub fn on_lines(&self, lines: &[usize]) -> Self {
         let input = self.scenario.input.only_lines(|line| lines.binary_search(&line).is_ok());
         Self {
@@ -101,115 +107,131 @@ impl<'a> Checker<'a> {
     pub fn trials(&self, cause: Cause) -> Vec<Trial> {
         let any = |test: fn(&JobInfo) -> bool| self.jobs.iter().any(|job| test(job.info()));
         // Equal halves would hide a mean of means.
-        let cuts = [Cut::Percent(62), Cut::Percent(37), Cut::Percent(23), Cut::Fine, Cut::AsChosen]
-            .map(|cut| RunConfig { cut, ..PLAIN });
-        let spread =
+        let splittings = [
+            Splitting::Percent(62),
+            Splitting::Percent(37),
+            Splitting::Percent(23),
+            Splitting::Fine,
+            Splitting::AsChosen,
+        ]
+        .map(|splitting| RunConfig { splitting, ..PLAIN });
+        let reducer_counts =
             [None, Some(2), Some(3), Some(7)].map(|reducers| RunConfig { reducers, ..PLAIN });
-        let from_plain = |ways: &[RunConfig]| ways.iter().map(|&way| (PLAIN, way)).collect();
-        let pairs: Vec<(RunConfig, RunConfig)> = match cause {
+        let trial = |before, after| Trial { cause, before, after };
+        let from_plain =
+            |configs: &[RunConfig]| configs.iter().map(|&config| trial(PLAIN, config)).collect();
+        match cause {
             Cause::Rerun => from_plain(&[1, 2].map(|attempt| RunConfig { attempt, ..PLAIN })),
-            Cause::Splits => from_plain(&cuts),
+            Cause::Splits => from_plain(&splittings),
             Cause::Files if self.scenario.jobs.iter().any(|job| job.lists_its_files()) => {
                 // The combiner is a file too.
-                let combining =
-                    RunConfig { passes: any(|info| info.combiner.is_some()).into(), ..PLAIN };
-                vec![(combining, RunConfig { shipped_only: true, ..combining })]
+                let combining = RunConfig {
+                    combiner_passes: any(|info| info.combiner.is_some()).into(),
+                    ..PLAIN
+                };
+                vec![trial(combining, RunConfig { shipped_only: true, ..combining })]
             }
             _ if cause != Cause::Expect && !any(|info| !info.map_only) => Vec::new(),
             Cause::Comparator if any(|info| matches!(info.keys, KeyKind::Collated(_))) => {
                 // Sorting the values also gathers the keys that tie.
-                let gathered = RunConfig { order: ValueOrder::Sorted, ..PLAIN };
+                let gathered = RunConfig { value_order: ValueOrder::Sorted, ..PLAIN };
                 vec![
-                    (gathered, PLAIN),
-                    (gathered, RunConfig { order: ValueOrder::Shuffled, ..PLAIN }),
+                    trial(gathered, PLAIN),
+                    trial(gathered, RunConfig { value_order: ValueOrder::Shuffled, ..PLAIN }),
                 ]
             }
-            Cause::Reducers => from_plain(&spread),
+            Cause::Reducers => from_plain(&reducer_counts),
             Cause::Combiner if any(|info| info.combiner.is_some()) => {
-                let ways = || cuts.into_iter().chain([PLAIN]);
-                ways()
-                    .map(|way| (way, 1))
-                    .chain(ways().step_by(2).map(|way| (way, 2)))
-                    .map(|(way, passes)| (way, RunConfig { passes, ..way }))
-                    .collect()
+                let configs = [&splittings[..], &[PLAIN]].concat();
+                let with = |config, combiner_passes| {
+                    trial(config, RunConfig { combiner_passes, ..config })
+                };
+                let once = configs.iter().map(|&config| with(config, 1));
+                let twice = configs.iter().step_by(2).map(|&config| with(config, 2));
+                once.chain(twice).collect()
             }
             Cause::ValueOrder => from_plain(
                 &[ValueOrder::Reversed, ValueOrder::Shuffled, ValueOrder::Sorted]
-                    .map(|order| RunConfig { order, ..PLAIN }),
+                    .map(|value_order| RunConfig { value_order, ..PLAIN }),
             ),
             Cause::Partitioner if any(|info| info.partitioner == PartitionStrategy::Own) => {
-                from_plain(&spread.map(|way| RunConfig { cut: Cut::Percent(23), ..way }))
+                from_plain(
+                    &reducer_counts
+                        .map(|config| RunConfig { splitting: Splitting::Percent(23), ..config }),
+                )
             }
-            Cause::Sorted if self.goals.sorted => from_plain(&spread),
+            Cause::Sorted if self.goals.sorted => from_plain(&reducer_counts),
             Cause::Expect if self.goals.expect.is_some() => from_plain(&[PLAIN]),
             _ => Vec::new(),
-        };
-        pairs.into_iter().map(|(before, after)| Trial { cause, before, after }).collect()
+        }
     }
 
-    pub fn scenario_for(&self, way: RunConfig) -> Scenario {
-        let chosen = &self.scenario.options;
-        let input = &self.scenario.input;
-        let longest = input.files.iter().map(|file| file.text.len()).max().unwrap_or(0).max(1);
-        // Later rounds have inputs of their own, and many small splits of those would be slow.
-        let bytes = |bytes: usize| {
-            if self.scenario.rounds().len() > 1 {
-                (Some(input.split_count(SplitSize::Bytes(bytes))), None)
-            } else {
-                (None, Some(bytes.max(1) as u64))
-            }
-        };
-        let (mappers, split_size) = match way.cut {
-            Cut::Never => (Some(1), None),
-            Cut::Percent(share) => bytes((longest * share).div_ceil(100)),
-            Cut::Fine => bytes(
-                longest
-                    / input
-                        .files
-                        .iter()
-                        .map(|file| file.lines().take(12).count())
-                        .max()
-                        .unwrap_or(0)
-                        .max(1),
-            ),
-            Cut::AsChosen => (chosen.mappers, chosen.split_size),
-        };
-        let mut options = Options { mappers, split_size, ..chosen.clone() };
-        options.value_order = Some(way.order)
-            .filter(|&order| order != ValueOrder::Input)
-            .or(chosen.value_order.filter(|&order| order == ValueOrder::Sorted));
-        options.attempt = Some(way.attempt).filter(|&attempt| attempt > 0);
-        options.shipped_only |= way.shipped_only;
-        if way.reducers.is_some() {
-            options.reducers = way.reducers;
+    pub fn scenario_for(&self, config: RunConfig) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        scenario.set_combiner_passes(config.combiner_passes);
+        let options = &mut scenario.options;
+        if let Some(size) = self.split_size(config.splitting) {
+            options.set_split(size);
+        }
+        // A job that is checked with sorted values keeps them where the order is not on trial.
+        if config.value_order != ValueOrder::Input {
+            options.value_order = Some(config.value_order);
+        } else if options.value_order != Some(ValueOrder::Sorted) {
+            options.value_order = None;
+        }
+        options.attempt = (config.attempt > 0).then_some(config.attempt);
+        options.shipped_only |= config.shipped_only;
+        if config.reducers.is_some() {
+            options.reducers = config.reducers;
             if !options.boundaries.is_empty() {
                 options.set_partition_strategy(PartitionStrategy::Sample);
             }
         }
-        let mut scenario = Scenario { options, ..self.scenario.clone() };
-        scenario.set_combiner_passes(way.passes);
         scenario
     }
 
-    pub fn label(&self, cause: Cause, way: RunConfig) -> String {
-        let scenario = self.scenario_for(way);
+    /// `None` is what the user chose.
+    fn split_size(&self, splitting: Splitting) -> Option<SplitSize> {
+        let input = &self.scenario.input;
+        let longest = input.files.iter().map(|file| file.text.len()).max().unwrap_or(0).max(1);
+        let bytes = match splitting {
+            Splitting::AsChosen => return None,
+            Splitting::Never => return Some(SplitSize::Mappers(1)),
+            Splitting::Percent(percent) => (longest * percent).div_ceil(100),
+            Splitting::Fine => {
+                let lines = input.files.iter().map(|file| file.lines().take(12).count());
+                longest / lines.max().unwrap_or(0).max(1)
+            }
+        };
+        // Later rounds have inputs of their own, and many small splits of those would be slow.
+        if self.scenario.rounds().len() > 1 {
+            Some(SplitSize::Mappers(input.split_count(SplitSize::Bytes(bytes))))
+        } else {
+            Some(SplitSize::Bytes(bytes.max(1)))
+        }
+    }
+
+    pub fn label(&self, cause: Cause, config: RunConfig) -> String {
+        let scenario = self.scenario_for(config);
         let options = &scenario.options;
         let input = &scenario.input;
         let mappers =
             count(input.split_count(options.split().unwrap_or(SplitSize::Default)), "mapper");
         match cause {
-            Cause::Rerun => format!("run {}", way.attempt + 1),
+            Cause::Rerun => format!("run {}", config.attempt + 1),
             Cause::Splits => mappers,
             Cause::Combiner => format!(
                 "{mappers}, {}",
-                ["no combiner", "combiner once", "combiner twice"][way.passes]
+                ["no combiner", "combiner once", "combiner twice"][config.combiner_passes]
             ),
             Cause::ValueOrder => {
                 format!("values in {} order", options.value_order.unwrap_or_default().name())
             }
-            Cause::Comparator if way.order == ValueOrder::Sorted => "equal keys together".into(),
+            Cause::Comparator if config.value_order == ValueOrder::Sorted => {
+                "equal keys together".into()
+            }
             Cause::Comparator => "keys that tie, mixed".into(),
-            Cause::Files if way.shipped_only => "only the shipped files".into(),
+            Cause::Files if config.shipped_only => "only the shipped files".into(),
             Cause::Files => "every file of this folder".into(),
             Cause::Expect => "the job".into(),
             _ if options.boundaries.is_empty() => {
@@ -219,12 +241,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn output(&self, way: RunConfig) -> Result<Rc<Output>> {
-        let scenario = self.scenario_for(way);
-        if let Some((_, known)) =
-            self.remembered.borrow().iter().find(|(options, _)| *options == scenario.options)
+    pub fn output(&self, config: RunConfig) -> Result<Rc<Output>> {
+        let scenario = self.scenario_for(config);
+        if let Some(known) =
+            self.remembered.borrow().iter().find(|known| known.options == scenario.options)
         {
-            return Ok(Rc::clone(known));
+            return Ok(Rc::clone(&known.output));
         }
         let mut text = Vec::new();
         let budget = Budget::new(scenario.machine.max_memory);
@@ -233,7 +255,7 @@ impl<'a> Checker<'a> {
             text.extend_from_slice(more);
             Ok(())
         };
-        self.latest.set(way);
+        self.latest.set(config);
         let outcome = self
             .run_handle
             .within(self.goals.timeout, || scenario.run_to(self.run_handle, &mut collect));
@@ -249,16 +271,17 @@ impl<'a> Checker<'a> {
             }
             Err(error) => Output::Failed(error.downcast()?),
         });
-        if is_small || way == PLAIN {
-            self.remembered.borrow_mut().push((scenario.options, Rc::clone(&output)));
+        if is_small || config == PLAIN {
+            let known = Remembered { options: scenario.options, output: Rc::clone(&output) };
+            self.remembered.borrow_mut().push(known);
         }
         Ok(output)
     }
 
-    pub fn traces(&self, way: RunConfig) -> Result<Vec<Trace>> {
-        self.latest.set(way);
+    pub fn traces(&self, config: RunConfig) -> Result<Vec<Trace>> {
+        self.latest.set(config);
         self.run_handle
-            .within(self.goals.timeout, || self.scenario_for(way).run_recorded(self.run_handle))
+            .within(self.goals.timeout, || self.scenario_for(config).run_recorded(self.run_handle))
     }
 
     pub fn plain_output(&self) -> Result<Rc<Output>> {
@@ -268,8 +291,9 @@ impl<'a> Checker<'a> {
     pub fn fails(&self, Trial { cause, before, after }: Trial) -> Result<bool> {
         Ok(match (cause, &self.goals.expect) {
             (Cause::Partitioner, _) => self.traces(after)?.iter().any(|trace| {
-                let lost = trace.failure().is_some_and(|failure| failure.fault.in_partitioner);
-                lost || trace.histogram.key_on_two_reducers(&trace.run).is_some()
+                let partitioner_failed =
+                    trace.failure().is_some_and(|failure| failure.fault.in_partitioner);
+                partitioner_failed || trace.histogram.key_on_two_reducers(&trace.run).is_some()
             }),
             (Cause::Sorted, _) => {
                 self.traces(after)?.last().is_some_and(|trace| !trace.is_output_sorted())

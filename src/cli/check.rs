@@ -1,5 +1,6 @@
 //! `mrlens check`: does the answer survive a real cluster?
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -35,35 +36,30 @@ pub struct Args {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let limit = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit
-        .filter(|limit| !limit.is_zero())
-        .ok_or("give a number of seconds above 0, such as 30 or 0.5".into())
+    if let Ok(seconds) = text.trim_end_matches('s').parse()
+        && let Ok(limit) = Duration::try_from_secs_f64(seconds)
+        && !limit.is_zero()
+    {
+        return Ok(limit);
+    }
+    Err("give a number of seconds above 0, such as 30 or 0.5".into())
 }
 
 pub fn main(args: Args) -> Result<()> {
     let console = Console::new();
     let scenario = args.job.plan()?.load(&console.run_handle)?.with_demo_defaults();
-    let expected = args
-        .expect
-        .as_ref()
-        .map(|path| scenario.load(std::slice::from_ref(path), &console.run_handle))
-        .transpose()?;
-    let expect = expected.map(|input| {
-        input.files.iter().flat_map(|file| file.lines()).map(|line| lossy(line.text)).collect()
-    });
+    let mut goals = Goals { sorted: args.sorted, expect: None, timeout: args.timeout };
+    if let Some(path) = args.expect {
+        let answer = scenario.load(&[path], &console.run_handle)?;
+        let lines = answer.files.iter().flat_map(|file| file.lines());
+        goals.expect = Some(lines.map(|line| lossy(line.text)).collect());
+    }
     console.catch_signals()?;
-    let verdict = check::check(
-        &scenario,
-        &Goals { sorted: args.sorted, expect, timeout: args.timeout },
-        &console.run_handle,
-    )?;
+    let verdict = check::check(&scenario, &goals, &console.run_handle)?;
     console.hide_progress();
-    verdict.notices.iter().for_each(|notice| console::note(notice));
+    for notice in &verdict.notices {
+        console::note(notice);
+    }
     let report = if args.json {
         format!("{:#}\n", as_json(&verdict, &args.job))
     } else {
@@ -96,53 +92,73 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
 
 fn as_json(verdict: &Verdict, job: &JobArgs) -> Value {
     let finding = |finding: &Finding| {
+        let mut input = Vec::new();
+        for line in &finding.input {
+            input.push(json!({ "file": line.file, "line": line.line, "text": line.text }));
+        }
+        let mut outputs = Vec::new();
+        for side in &finding.sides {
+            let rows: Vec<_> = side.rows.iter().map(|row| &row.1).collect();
+            outputs.push(json!({ "run": side.label, "rows": rows }));
+        }
         json!({
-            "cause": finding.cause.name(), "summary": finding.summary, "reason": finding.reason,
-            "input": finding.input.iter().map(|line| json!({ "file": line.file, "line": line.line, "text": line.text })).collect::<Value>(),
-            "outputs": finding.sides.iter().map(|side| json!({ "run": side.label, "rows": side.rows.iter().map(|row| &row.1).collect::<Vec<_>>() })).collect::<Value>(),
-            "round": finding.round + 1, "notes": finding.notes, "explore": command(finding, job),
+            "cause": finding.cause.name(),
+            "summary": finding.summary,
+            "reason": finding.reason,
+            "input": input,
+            "outputs": outputs,
+            "round": finding.round + 1,
+            "notes": finding.notes,
+            "explore": command(finding, job),
         })
     };
     let tried: Vec<&str> = verdict.tried.iter().map(|cause| cause.name()).collect();
-    json!({ "findings": verdict.findings.iter().map(finding).collect::<Value>(), "tried": tried, "caveats": verdict.caveats })
+    let findings: Value = verdict.findings.iter().map(finding).collect();
+    json!({ "findings": findings, "tried": tried, "caveats": verdict.caveats })
 }
 
 /// The command that opens a finding.
 fn command(finding: &Finding, job: &JobArgs) -> String {
     let mut words = job.to_arguments(&finding.scenario.options);
-    // The finding counts within the lines that were checked, which may be a selection already.
-    let original = |line: usize| match &job.lines[..] {
-        [] => Some(line),
-        chosen => {
-            (1..).filter(|line| chosen.iter().any(|lines| lines.contains(line))).nth(line - 1)
-        }
-    };
-    let lines: Vec<usize> =
-        finding.lines.iter().flatten().filter_map(|&line| original(line)).collect();
-    let spans = lines.chunk_by(|a, b| a + 1 == *b).map(|span| span[0]..=span[span.len() - 1]);
-    let spans: Vec<_> = if finding.lines.is_some() { spans.collect() } else { job.lines.clone() };
-    if !spans.is_empty() {
-        let typed = spans.iter().map(|span| {
-            if span.start() == span.end() {
-                span.start().to_string()
-            } else {
-                format!("{}-{}", span.start(), span.end())
-            }
-        });
-        words.extend(["--lines".into(), typed.collect::<Vec<_>>().join(",")]);
+    let ranges = line_ranges(finding, job);
+    if !ranges.is_empty() {
+        let typed: Vec<String> = ranges.iter().map(typed_range).collect();
+        words.extend(["--lines".into(), typed.join(",")]);
     }
-    words.extend(
-        (finding.round > 0)
-            .then(|| ["--round".into(), (finding.round + 1).to_string()])
-            .into_iter()
-            .flatten(),
-    );
+    if finding.round > 0 {
+        words.extend(["--round".into(), (finding.round + 1).to_string()]);
+    }
     words.extend(["--step".into(), (finding.step + 1).to_string()]);
-    let is_plain = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./,=".contains(c))
+    let words: Vec<String> = words.into_iter().map(quoted_for_shell).collect();
+    format!("mrlens explore {}", words.join(" "))
+}
+
+/// The lines of the whole input that show a finding. Empty if all are needed.
+fn line_ranges(finding: &Finding, job: &JobArgs) -> Vec<RangeInclusive<usize>> {
+    let Some(lines) = &finding.lines else { return job.lines.clone() };
+    // The finding counts within the lines that were checked, which `--lines` may have chosen.
+    let in_whole_input = |&line: &usize| {
+        if job.lines.is_empty() {
+            return Some(line);
+        }
+        (1..).filter(|number| job.lines.iter().any(|range| range.contains(number))).nth(line - 1)
     };
-    let quoted = words.iter().map(|word| {
-        if is_plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() }
-    });
-    format!("mrlens explore {}", quoted.collect::<Vec<_>>().join(" "))
+    let lines: Vec<usize> = lines.iter().filter_map(in_whole_input).collect();
+    lines.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
+}
+
+fn typed_range(range: &RangeInclusive<usize>) -> String {
+    if range.start() == range.end() {
+        range.start().to_string()
+    } else {
+        format!("{}-{}", range.start(), range.end())
+    }
+}
+
+fn quoted_for_shell(word: String) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./,=".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word;
+    }
+    shlex::try_quote(&word).unwrap_or_default().into()
 }

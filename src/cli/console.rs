@@ -36,15 +36,15 @@ impl Console {
                 );
                 bar.set_length(100);
                 while !bar.is_finished() {
-                    let (stage, share) = run_handle.progress();
+                    let (stage, fraction) = run_handle.progress();
                     // Someone may be typing the input.
                     if bar.is_hidden()
-                        && (stage != "Reading" || !io::stdin().is_terminal() || share > 0.0)
+                        && (stage != "Reading" || !io::stdin().is_terminal() || fraction > 0.0)
                     {
                         bar.set_draw_target(ProgressDrawTarget::stderr());
                     }
                     bar.set_message(stage);
-                    bar.set_position((share * 100.0) as u64);
+                    bar.set_position((fraction * 100.0) as u64);
                     thread::sleep(Duration::from_millis(100));
                 }
             });
@@ -101,7 +101,10 @@ fn is_ignored(signal: i32) -> bool {
 
 /// The exit code for the signal that stopped the work, if one did.
 pub fn interruption() -> Option<u8> {
-    Some(SIGNAL.load(Relaxed)).filter(|&signal| signal > 0).map(|signal| 128 + signal)
+    match SIGNAL.load(Relaxed) {
+        0 => None,
+        signal => Some(128 + signal),
+    }
 }
 
 pub fn start_threads(machine: &Machine) -> Result<()> {
@@ -111,14 +114,14 @@ pub fn start_threads(machine: &Machine) -> Result<()> {
         .context("cannot start the threads. Try fewer, with --threads")
 }
 
-/// Writes whole lines of data. A terminal is shown control characters, and does not get to obey them.
+/// Writes whole lines of data. On a terminal, control characters are shown as escapes.
 pub fn print(lines: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     let written = if stdout.is_terminal() {
         let text = lossy(lines);
-        let shown = text.split_inclusive(['\n', '\t']).map(|piece| {
-            let body = piece.trim_end_matches(['\n', '\t']);
-            printable(body) + &piece[body.len()..]
+        let shown = text.split_inclusive(['\n', '\t']).map(|cell| {
+            let body = cell.trim_end_matches(['\n', '\t']);
+            printable(body) + &cell[body.len()..]
         });
         stdout.write_all(shown.collect::<String>().as_bytes())
     } else {
@@ -137,6 +140,10 @@ pub fn note(notice: &str) {
 }
 
 pub fn counters(counters: &Counters, round: Option<usize>) {
-    round.inspect(|round| say(&format!("Round {}", round + 1)));
-    counters.named().iter().for_each(|(name, count)| say(&format!("{}={count}", printable(name))));
+    if let Some(round) = round {
+        say(&format!("Round {}", round + 1));
+    }
+    for (name, count) in counters.named() {
+        say(&format!("{}={count}", printable(&name)));
+    }
 }

@@ -8,10 +8,9 @@ use clap::ArgMatches;
 
 use super::console::{self, Console};
 use crate::input::Input;
-use crate::jobs::streaming::{self, Flags};
-use crate::jobs::{JobSpec, Script, SideFile};
+use crate::jobs::{FlaggedFiles, FlaggedJob, JobFlags, JobSpec, SideFile};
 use crate::run_handle::RunHandle;
-use crate::scenario::{Machine, Options, Scenario, notices, samples};
+use crate::scenario::{Machine, Options, Recording, Scenario, samples};
 use crate::trace::Trace;
 
 /// Wrong usage, which exits with 2.
@@ -45,9 +44,8 @@ pub struct JobArgs {
     /// Print Hadoop's counters on stderr
     #[arg(long)]
     pub counters: bool,
-    /// Hadoop Streaming's own flags.
     #[arg(skip)]
-    hadoop: Vec<String>,
+    job_flags: JobFlags,
     /// How many `--then` come before `--rounds`.
     #[arg(skip)]
     repeated: usize,
@@ -59,7 +57,7 @@ pub struct Plan {
     /// `None` when the scenario holds a sample.
     paths: Option<Vec<PathBuf>>,
     lines: Vec<RangeInclusive<usize>>,
-    /// Streaming's `-output`.
+    /// The output folder that the job's own flags name.
     pub output: Option<PathBuf>,
 }
 
@@ -73,119 +71,111 @@ fn parse_lines(text: &str) -> Result<RangeInclusive<usize>, String> {
 
 /// A job, as it is named on the command line.
 fn spec(name: &str) -> Result<JobSpec> {
-    if let Some(flags) = name.strip_prefix("streaming ") {
-        let flags = Flags::parse(
-            &shlex::split(flags).with_context(|| format!("a quote is not closed in: {name}"))?,
-        )?;
-        if !flags.inputs.is_empty() || flags.output.is_some() {
-            bail!("a job after --then reads the one before it, so it takes no -input or -output");
-        }
-        return Ok(JobSpec::Streaming(flags.rest));
+    if let Some(job) = FlaggedJob::parse_quoted(name)? {
+        return Ok(job);
     }
     let plain = name.to_lowercase().replace(['-', '_'], "");
-    match samples::catalog().iter().find(|job| job.name.replace('-', "") == plain) {
-        Some(bundled) => Ok(bundled.spec()),
-        None if plain.ends_with(".py") => Ok(JobSpec::Python(Script::read(name.into())?)),
-        None if plain.ends_with(".json") => bail!("a saved file opens with: mrlens explore {name}"),
-        None => {
-            let names: Vec<&str> = samples::catalog()
-                .iter()
-                .filter(|job| !job.broken)
-                .map(|job| job.name.as_str())
-                .collect();
-            bail!(
-                "there is no job {name}. Name a .py file, streaming, or one of: {}",
-                names.join(", ")
-            )
-        }
+    let catalog = samples::catalog();
+    if let Some(bundled) = catalog.iter().find(|job| job.name.replace('-', "") == plain) {
+        return Ok(bundled.spec());
     }
+    if let Some(job) = JobSpec::read(Path::new(name))? {
+        return Ok(job);
+    }
+    if plain.ends_with(".json") {
+        bail!("a saved file opens with: mrlens explore {name}");
+    }
+    let working_jobs = catalog.iter().filter(|job| !job.broken);
+    let names: Vec<&str> = working_jobs.map(|job| job.name.as_str()).collect();
+    bail!("there is no job {name}. Name a .py file, streaming, or one of: {}", names.join(", "))
+}
+
+/// A flag before each value.
+fn repeat_flag(flag: &str, values: &[String]) -> Vec<String> {
+    values.iter().flat_map(|value| [flag.into(), value.clone()]).collect()
 }
 
 impl JobArgs {
     /// Adds what clap cannot parse.
-    pub fn complete(&mut self, hadoop: Vec<String>, matches: &ArgMatches) {
+    pub fn complete(&mut self, job_flags: JobFlags, matches: &ArgMatches) {
         let rounds = matches.index_of("rounds").unwrap_or(0);
         self.repeated =
             matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
-        self.hadoop = hadoop;
+        self.job_flags = job_flags;
     }
 
     pub fn plan(&self) -> Result<Plan> {
         console::start_threads(&self.machine)?;
-        let (scenario, flags) = self.validate().map_err(Usage)?;
-        let mut paths = streaming::expand(&flags.inputs)?;
-        paths.extend(self.inputs.iter().cloned());
-        let paths = scenario.input.files.is_empty().then_some(paths);
+        let FlaggedJob { job, files } = self.first_job().map_err(Usage)?;
+        let uses_sample = self.inputs.is_empty() && !files.has_input();
+        let scenario = self.scenario(job, uses_sample).map_err(Usage)?;
+        let mut paths = files.input_paths()?;
+        paths.extend_from_slice(&self.inputs);
         Ok(Plan {
             scenario,
-            paths,
+            paths: if uses_sample { None } else { Some(paths) },
             lines: self.lines.clone(),
-            output: flags.output.map(PathBuf::from),
+            output: files.output,
         })
     }
 
-    fn validate(&self) -> Result<(Scenario, Flags)> {
-        let flags = match (self.job.as_str(), self.hadoop.first()) {
-            ("streaming", _) => Flags::parse(&self.hadoop)?,
-            (_, Some(flag)) => {
-                bail!(
-                    "{flag} is a flag of the job `streaming`. After --then, put that job and its flags in quotes"
-                )
-            }
-            _ => Flags::default(),
+    fn first_job(&self) -> Result<FlaggedJob> {
+        let Some(flagged) = self.job_flags.parse(&self.job)? else {
+            return Ok(FlaggedJob { job: spec(&self.job)?, files: FlaggedFiles::default() });
         };
-        if let (Some(stray), false) = (self.inputs.first(), flags.inputs.is_empty()) {
-            bail!(
-                "{} belongs to no flag. Separate -files with commas and no spaces, and put a command with arguments in quotes",
-                stray.display()
-            );
+        flagged.files.refuse_other_input(&self.inputs)?;
+        Ok(flagged)
+    }
+
+    fn scenario(&self, job: JobSpec, uses_sample: bool) -> Result<Scenario> {
+        let mut scenario =
+            if uses_sample { self.sample_of(&job)? } else { Scenario::new(job, Input::default()) };
+        for name in &self.then {
+            scenario.jobs.push(spec(name)?);
         }
-        let job = if self.job == "streaming" {
-            JobSpec::Streaming(flags.rest.clone())
-        } else {
-            spec(&self.job)?
-        };
-        let bundled = samples::catalog().iter().find(|bundled| bundled.spec() == job);
-        let mut scenario = match (bundled, self.inputs.is_empty() && flags.inputs.is_empty()) {
-            (Some(bundled), true) => bundled.scenario(bundled.dataset(self.sample.as_deref())?),
-            (None, true) => {
-                bail!("{} needs input: name files, a folder, or - for standard input", self.job)
-            }
-            (_, false) => Scenario::new(job, Input::default()),
-        };
-        scenario.jobs.extend(self.then.iter().map(|name| spec(name)).collect::<Result<Vec<_>>>()?);
-        scenario.side_files.extend(
-            self.files.iter().map(|file| SideFile::parse(file)).collect::<Result<Vec<_>>>()?,
-        );
+        for file in &self.files {
+            scenario.side_files.push(SideFile::parse(file)?);
+        }
         scenario.options = scenario.options.with(&self.options.given())?;
         scenario.repeated = self.repeated;
         scenario.partitioned = self.then.len();
         scenario.machine = self.machine.clone();
         scenario.check_options_apply()?;
+        self.check_boundaries_fit_reducers()?;
+        Ok(scenario)
+    }
+
+    fn sample_of(&self, job: &JobSpec) -> Result<Scenario> {
+        let Some(bundled) = samples::catalog().iter().find(|bundled| bundled.spec() == *job) else {
+            bail!("{} needs input: name files, a folder, or - for standard input", self.job)
+        };
+        Ok(bundled.scenario(bundled.dataset(self.sample.as_deref())?))
+    }
+
+    /// In a chain they may differ, since `--reducers` is for the earlier jobs too.
+    fn check_boundaries_fit_reducers(&self) -> Result<()> {
         let made = self.options.boundaries.len() + 1;
-        if let Some(reducers) = self
-            .options
-            .reducers
-            .filter(|&reducers| made > 1 && reducers != made && self.then.is_empty())
+        if let Some(reducers) = self.options.reducers
+            && made > 1
+            && reducers != made
+            && self.then.is_empty()
         {
             bail!("these --boundaries make {made} reducers, not {reducers}. Leave out --reducers");
         }
-        Ok((scenario, flags))
+        Ok(())
     }
 
     /// Reads the input and runs every round, for the commands that report on a finished run.
     pub fn record(&self, console: &Console) -> Result<Vec<Trace>> {
         let scenario = self.plan()?.load(&console.run_handle)?.with_demo_defaults();
         console.catch_signals()?;
-        let traces = scenario.run_recorded(&console.run_handle)?;
+        let Recording { traces, notices } = scenario.record(&console.run_handle)?;
         console.hide_progress();
-        for (round, trace) in traces.iter().enumerate() {
-            notices(trace.input()).for_each(|notice| console::note(&notice));
-            if traces[..round].iter().all(|earlier| earlier.info().notices != trace.info().notices)
-            {
-                trace.info().notices.iter().for_each(|notice| console::note(notice));
-            }
-            if self.counters {
+        for notice in &notices {
+            console::note(notice);
+        }
+        if self.counters {
+            for (round, trace) in traces.iter().enumerate() {
                 console::counters(trace.counters(), (traces.len() > 1).then_some(round));
             }
         }
@@ -205,24 +195,16 @@ impl JobArgs {
     pub fn to_arguments(&self, options: &Options) -> Vec<String> {
         let mut words = vec![self.job.clone()];
         words.extend(self.inputs.iter().map(|path| path.display().to_string()));
-        let output =
-            self.hadoop.iter().position(|flag| flag == "-output").map_or(0..0, |at| at..at + 2);
-        words.extend(
-            self.hadoop
-                .iter()
-                .enumerate()
-                .filter(|(at, _)| !output.contains(at))
-                .map(|(_, word)| word.clone()),
-        );
-        let each = |flag: &str, values: &[String]| {
-            values.iter().flat_map(|value| [flag.into(), value.clone()]).collect::<Vec<String>>()
-        };
-        words.extend(each("--sample", self.sample.as_slice()));
-        words.extend(each("--file", &self.files));
-        words.extend(each("--python", self.machine.python.as_slice()));
+        words.extend(self.job_flags.without_output());
+        words.extend(repeat_flag("--sample", self.sample.as_slice()));
+        words.extend(repeat_flag("--file", &self.files));
+        words.extend(repeat_flag("--python", self.machine.python.as_slice()));
+        // `--rounds` is for the job that is named just before it.
         let (before_rounds, after_rounds) = self.then.split_at(self.repeated);
-        [words, each("--then", before_rounds), options.to_arguments(), each("--then", after_rounds)]
-            .concat()
+        words.extend(repeat_flag("--then", before_rounds));
+        words.extend(options.to_arguments());
+        words.extend(repeat_flag("--then", after_rounds));
+        words
     }
 }
 

@@ -20,7 +20,7 @@ use anyhow::Result;
 use clap::builder::Styles;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::jobs::streaming;
+use crate::jobs::JobFlags;
 use job::{JobArgs, Usage};
 
 const EXAMPLES: &str = "\
@@ -69,11 +69,8 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     // Whoever closed the pipe has all that they wanted.
-    if error.chain().any(|cause| {
-        cause
-            .downcast_ref::<io::Error>()
-            .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-    }) {
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     if let Some(code) = console::interruption() {
@@ -86,26 +83,15 @@ pub fn main() -> ExitCode {
 }
 
 fn parse(mut arguments: Vec<OsString>) -> Cli {
-    // Hadoop's flags have one dash and a whole word, which clap would read as many short options.
-    let mut hadoop = Vec::new();
-    if let Some(at) = arguments.iter().position(|argument| argument == "streaming") {
-        let rest: Option<Vec<String>> = arguments[at + 1..]
-            .iter()
-            .map(|argument| argument.to_str().map(String::from))
-            .collect();
-        if let Some((flags, others)) = rest.map(streaming::separate) {
-            hadoop = flags;
-            arguments.splice(at + 1.., others.into_iter().map(OsString::from));
-        }
-    }
+    let job_flags = JobFlags::take_from(&mut arguments);
     let matches = Cli::command()
         .try_get_matches_from(&arguments)
         .unwrap_or_else(|error| exit_with(error, &arguments));
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if let (Some(job), Some((_, matches))) =
-        (cli.command.as_mut().and_then(Command::job), matches.subcommand())
+    if let Some(job) = cli.command.as_mut().and_then(Command::job)
+        && let Some((_, matches)) = matches.subcommand()
     {
-        job.complete(hadoop, matches);
+        job.complete(job_flags, matches);
     }
     cli
 }

@@ -31,7 +31,9 @@ pub fn main(args: Args) -> Result<()> {
     let console = Console::new();
     plan.scenario.machine.maps_files = true;
     let output = args.output.or(plan.output.clone());
-    output.as_deref().map(OutputFolder::refuse_existing).transpose()?;
+    if let Some(output) = &output {
+        OutputFolder::refuse_existing(output)?;
+    }
     let mut scenario = plan.load(&console.run_handle)?;
     // A sample's own tasks are for looking at, and `run` has no use for them.
     scenario.options.reducers = args.job.options.reducers;
@@ -62,7 +64,7 @@ pub fn main(args: Args) -> Result<()> {
         report
     };
     console.hide_progress();
-    tell(&report, args.job.counters);
+    print_report(&report, args.job.counters);
     Ok(())
 }
 
@@ -108,7 +110,7 @@ fn note_task_files(report: &mut Report, folder: &Path) {
     }
 }
 
-fn tell(report: &Report, counters: bool) {
+fn print_report(report: &Report, counters: bool) {
     let logs = || report.rounds.iter().flat_map(|round| &round.logs);
     let prints = logs().flat_map(|(task, log)| {
         log.prints
@@ -127,11 +129,10 @@ fn tell(report: &Report, counters: bool) {
         }
         console::say(&line);
     }
-    report
-        .notices
-        .iter()
-        .chain(logs().find_map(|(_, log)| log.hint.as_ref()))
-        .for_each(|notice| console::note(notice));
+    let first_hint = logs().find_map(|(_, log)| log.hint.as_ref());
+    for notice in report.notices.iter().chain(first_hint) {
+        console::note(notice);
+    }
     for (round, summary) in report.rounds.iter().enumerate() {
         if summary.counters.skipped > 0 {
             console::note(&format!("skipped {}", count(summary.counters.skipped, "bad record")));

@@ -14,7 +14,7 @@ mod python;
 pub mod streaming;
 
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub use child::SideFile;
 pub use kind::{Advice, Defaults, JobKind};
 pub use local_files::LocalFile;
 pub use partitioner_name::PartitionerName;
+pub use streaming::{FlaggedFiles, FlaggedJob, JobFlags};
 
 use crate::input::ReadOptions;
 use crate::run_handle::RunHandle;
@@ -46,6 +47,17 @@ impl Deref for JobSpec {
             Self::Python(script) => script,
             Self::Streaming(command) => command,
         }
+    }
+}
+
+impl JobSpec {
+    /// The job in a file. `None` if no kind of job has files that end as this one does.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        Ok(match ending.as_str() {
+            "py" => Some(Self::Python(Script::read(path.into())?)),
+            _ => None,
+        })
     }
 }
 

@@ -1,9 +1,13 @@
 //! A lesson is a saved run with a list of stops. `docs/teaching.md` describes the format.
 
+mod compat;
+
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+
+pub use compat::Bundled;
 
 use crate::check::Goals;
 use crate::jobs::{JobSpec, Script};
@@ -50,21 +54,21 @@ pub enum View {
     Check,
 }
 
-pub struct Bundled {
+pub struct BundledLesson {
     pub name: String,
     pub lesson: Lesson,
     pub saved: Saved,
 }
 
-/// The bundled lessons, in teaching order. A file's name is its place, a dash and the lesson's name.
-pub fn bundled() -> Result<Vec<Bundled>> {
+/// The bundled lessons, in teaching order. A file's name is its number, a dash and the lesson's name.
+pub fn bundled() -> Result<Vec<BundledLesson>> {
     let mut files: Vec<_> = FILES.files().collect();
     files.sort_by_key(|file| file.path());
     let read = |file: &include_dir::File| {
         let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
         let saved = Saved::parse(file.contents_utf8().unwrap_or_default())?;
         let lesson = Lesson::of(&saved)?.context("a bundled lesson has no stops")?;
-        Ok(Bundled {
+        Ok(BundledLesson {
             name: stem.split_once('-').map_or("", |(_, name)| name).into(),
             lesson,
             saved,

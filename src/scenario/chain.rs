@@ -168,7 +168,7 @@ impl Scenario {
 }
 
 /// What was skipped or guessed in each file.
-pub fn input_notices(input: &Input) -> impl Iterator<Item = String> {
+fn input_notices(input: &Input) -> impl Iterator<Item = String> {
     input.files.iter().filter_map(|file| {
         let notice = file.layout.as_ref()?.notice()?;
         Some(format!("{}: {notice}", file.name))

@@ -5,8 +5,8 @@ use crate::engine::PartitionStrategy;
 use crate::jobs::JobSpec;
 use crate::jobs::streaming::Flags;
 
-/// Use `input_notices`.
-pub use super::input_notices as notices;
+/// Use `samples::BundledJob`.
+pub type Bundled = super::samples::BundledJob;
 
 impl Scenario {
     /// Use `scenario.jobs[index].advice()`, which has `on_reducers` and `on_key_order`.

@@ -12,8 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-pub use chain::{Recording, Report, input_notices};
-pub use compat::notices;
+pub use chain::{Recording, Report};
 pub use options::{Machine, Options};
 pub use saved::Saved;
 

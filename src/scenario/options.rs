@@ -137,6 +137,16 @@ impl Options {
         }
     }
 
+    pub fn set_split(&mut self, size: SplitSize) {
+        self.mappers = None;
+        self.split_size = None;
+        match size {
+            SplitSize::Mappers(mappers) => self.mappers = Some(mappers),
+            SplitSize::Bytes(bytes) => self.split_size = Some(bytes as u64),
+            SplitSize::Default => {}
+        }
+    }
+
     /// `None` leaves the choice to the job.
     pub fn partition_strategy(&self) -> Option<PartitionStrategy> {
         if self.boundaries.is_empty() {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
+pub use super::compat::Bundled;
 use super::{Options, Scenario};
 use crate::input::Input;
 use crate::jobs::{JobSpec, Script, SideFile};
@@ -14,7 +15,7 @@ use crate::text::list;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
 #[derive(Debug, Deserialize)]
-pub struct Bundled {
+pub struct BundledJob {
     #[serde(rename = "job")]
     pub name: String,
     pub teaches: String,
@@ -34,14 +35,14 @@ pub struct Dataset {
     pub options: Options,
 }
 
-pub fn catalog() -> &'static [Bundled] {
-    static CATALOG: LazyLock<Vec<Bundled>> = LazyLock::new(|| {
+pub fn catalog() -> &'static [BundledJob] {
+    static CATALOG: LazyLock<Vec<BundledJob>> = LazyLock::new(|| {
         serde_json::from_str(text("catalog.json")).expect("the tests read the whole catalog")
     });
     &CATALOG
 }
 
-pub fn bundled(name: &str) -> Option<&'static Bundled> {
+pub fn bundled(name: &str) -> Option<&'static BundledJob> {
     catalog().iter().find(|job| job.name == name)
 }
 
@@ -60,7 +61,7 @@ pub(super) fn opens_no_file(job: &JobSpec) -> bool {
     })
 }
 
-impl Bundled {
+impl BundledJob {
     pub fn spec(&self) -> JobSpec {
         JobSpec::builtin(&self.name).unwrap_or_else(|| JobSpec::Python(self.script()))
     }

@@ -1,8 +1,8 @@
 //! A scenario and a position in it, as one JSON file. `docs/teaching.md` describes the format.
 
-mod carried;
 mod consent;
 mod fingerprint;
+mod inlined;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -82,6 +82,25 @@ enum Content {
     Path(PathBuf),
 }
 
+impl SavedFile {
+    fn new(file: &File, input_is_large: bool) -> Result<Self> {
+        let text = str::from_utf8(&file.text);
+        let content;
+        let mut fingerprint = None;
+        if let Some(path) = &file.path
+            && (file.gzip || text.is_err() || input_is_large)
+        {
+            content = Content::Path(std::path::absolute(path)?);
+            fingerprint = Some(Fingerprint::of(&file.text));
+        } else {
+            let problem =
+                || format!("{} is not UTF-8 text. Put it in a file, and open that", file.name);
+            content = Content::Text(text.with_context(problem)?.into());
+        }
+        Ok(Self { name: file.name.clone(), input: Some(file.input_index), content, fingerprint })
+    }
+}
+
 fn is_zero(n: &usize) -> bool {
     *n == 0
 }
@@ -89,31 +108,10 @@ fn is_zero(n: &usize) -> bool {
 impl Saved {
     pub fn new(scenario: &Scenario, position: Anchor) -> Result<Self> {
         let is_large = scenario.input.bytes() > limits::EDITOR_BYTES;
-        let file = |file: &File| {
-            let text = str::from_utf8(&file.text);
-            let content = match &file.path {
-                Some(path) if file.gzip || text.is_err() || is_large => {
-                    Content::Path(std::path::absolute(path)?)
-                }
-                _ => Content::Text(
-                    text.with_context(|| {
-                        format!("{} is not UTF-8 text. Put it in a file, and open that", file.name)
-                    })?
-                    .into(),
-                ),
-            };
-            let fingerprint =
-                matches!(content, Content::Path(_)).then(|| Fingerprint::of(&file.text));
-            Ok(SavedFile {
-                name: file.name.clone(),
-                input: Some(file.input_index),
-                content,
-                fingerprint,
-            })
-        };
+        let file = |file| SavedFile::new(file, is_large);
         let side_file =
             |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
-        let carried = carried::Carried::new(scenario);
+        let inlined = inlined::Inlined::new(scenario);
         let job = |job: &JobSpec| {
             if job.is_saved_by_name() {
                 SavedJob::Bundled(job.name().into())
@@ -123,12 +121,12 @@ impl Saved {
         };
         Ok(Self {
             mrlens: VERSION,
-            jobs: carried.jobs.iter().map(job).collect(),
+            jobs: inlined.jobs.iter().map(job).collect(),
             repeated: scenario.repeated,
             partitioned: scenario.partitioned,
             dataset: Some(scenario.dataset.clone()),
             input: Some(scenario.input.files.iter().map(file).collect::<Result<_>>()?),
-            side_files: carried.side_files.into_iter().map(side_file).collect(),
+            side_files: inlined.side_files.into_iter().map(side_file).collect(),
             options: scenario.options.given(),
             overrides: Map::new(),
             position,
@@ -206,7 +204,7 @@ impl Saved {
         Ok(scenario)
     }
 
-    /// The names of the files, saved by their paths, that `scenario` found other than they were.
+    /// The names of the files that were saved by their paths, and have changed since.
     pub fn changed_files(&self, scenario: &Scenario) -> Vec<String> {
         let loaded: HashMap<&Path, &File> = scenario
             .input

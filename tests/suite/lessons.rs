@@ -1,7 +1,7 @@
 //! Every bundled lesson, played to its end.
 
 use mrlens::check::check;
-use mrlens::lesson::{self, Bundled, View};
+use mrlens::lesson::{self, BundledLesson, View};
 use mrlens::run_handle::RunHandle;
 use mrlens::scenario::Machine;
 use mrlens::tui::Opened;
@@ -20,7 +20,7 @@ fn start(name: &str) -> Driver {
 fn a_clicker_plays_each_lesson_and_each_caption_fits() {
     let lessons = lesson::bundled().unwrap();
     assert_eq!(lessons.len(), 10);
-    for Bundled { name, lesson, .. } in lessons {
+    for BundledLesson { name, lesson, .. } in lessons {
         let mut driver = start(&name);
         for stop in &lesson.stops {
             if stop.question {
@@ -35,7 +35,7 @@ fn a_clicker_plays_each_lesson_and_each_caption_fits() {
 #[test]
 fn each_stop_finds_its_key_and_each_bug_is_caught_and_then_fixed() {
     let run_handle = RunHandle::default();
-    for Bundled { name, lesson, saved } in lesson::bundled().unwrap() {
+    for BundledLesson { name, lesson, saved } in lesson::bundled().unwrap() {
         let start = saved.scenario(&Machine::default(), &run_handle).unwrap();
         let mut findings = Vec::new();
         for (number, stop) in lesson.stops.iter().enumerate() {

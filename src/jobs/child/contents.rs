@@ -21,7 +21,7 @@ const MOST_COPIED_ENTRIES: usize = 1_000;
 pub const TEMPORARY_PREFIX: &str = "mrlens-task-";
 
 #[derive(Debug, PartialEq)]
-pub enum Entry {
+pub enum FolderEntry {
     Folder,
     Text(String),
     Copy { original: PathBuf, bytes: u64, modified: Option<SystemTime> },
@@ -31,7 +31,7 @@ pub enum Entry {
 /// By path within the working folder. A folder sorts before what it holds.
 #[derive(Debug, Default, PartialEq)]
 pub struct Contents {
-    pub entries: BTreeMap<PathBuf, Entry>,
+    pub entries: BTreeMap<PathBuf, FolderEntry>,
     copied_bytes: u64,
     copied_entries: usize,
 }
@@ -67,11 +67,11 @@ impl Contents {
                 );
             }
             for folder in name.ancestors().skip(1).filter(|folder| *folder != Path::new("")) {
-                contents.entries.insert(folder.into(), Entry::Folder);
+                contents.entries.insert(folder.into(), FolderEntry::Folder);
             }
             match file {
                 SideFile::Text { text, .. } => {
-                    _ = contents.entries.insert(name.into(), Entry::Text(text.clone()))
+                    contents.entries.insert(name.into(), FolderEntry::Text(text.clone()));
                 }
                 SideFile::Link { path, .. } => {
                     shipped.push(Original { name: name.into(), path: path.clone() })
@@ -92,26 +92,28 @@ impl Contents {
             (original.path.is_dir(), original.is_hidden(), original.name.clone())
         });
         for original in originals {
-            let Ok(about) = fs::metadata(&original.path) else { continue };
+            let Ok(metadata) = fs::metadata(&original.path) else { continue };
             let room = MOST_COPIED_ENTRIES.saturating_sub(self.copied_entries);
             let entry = match self.entries.get(&original.name) {
-                Some(Entry::Folder) if about.is_dir() => Entry::Folder,
+                Some(FolderEntry::Folder) if metadata.is_dir() => FolderEntry::Folder,
                 Some(_) => continue,
-                None if about.is_dir() && original.entries_up_to(room) < room => Entry::Folder,
-                None if about.is_file() && self.has_room_for(about.len()) => {
-                    self.copied_bytes += about.len();
-                    Entry::Copy {
+                None if metadata.is_dir() && original.entries_up_to(room) < room => {
+                    FolderEntry::Folder
+                }
+                None if metadata.is_file() && self.has_room_for(metadata.len()) => {
+                    self.copied_bytes += metadata.len();
+                    FolderEntry::Copy {
                         original: original.path.clone(),
-                        bytes: about.len(),
-                        modified: about.modified().ok(),
+                        bytes: metadata.len(),
+                        modified: metadata.modified().ok(),
                     }
                 }
-                None => Entry::Link(original.path.clone()),
+                None => FolderEntry::Link(original.path.clone()),
             };
-            if !matches!(entry, Entry::Link(_)) {
+            if !matches!(entry, FolderEntry::Link(_)) {
                 self.copied_entries += 1;
             }
-            if entry == Entry::Folder {
+            if entry == FolderEntry::Folder {
                 self.add_trees(original.children().collect());
             }
             self.entries.insert(original.name, entry);
@@ -126,7 +128,7 @@ impl Contents {
 
     /// Tells the user which real files a task could still change.
     pub fn notice(&self) -> Option<String> {
-        let links = self.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Link(_)));
+        let links = self.entries.iter().filter(|(_, entry)| matches!(entry, FolderEntry::Link(_)));
         let mut names: Vec<String> = links.map(|(name, _)| name.display().to_string()).collect();
         if names.is_empty() {
             return None;

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::SideFile;
-use super::contents::{Contents, Entry, TEMPORARY_PREFIX};
+use super::contents::{Contents, FolderEntry, TEMPORARY_PREFIX};
 use crate::engine::TaskFile;
 
 /// The working folders for one job's tasks.
@@ -37,7 +37,7 @@ impl TaskFolders {
             return Ok(same);
         }
         let not_linked =
-            contents.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Link(_)));
+            contents.entries.iter().filter(|(_, entry)| !matches!(entry, FolderEntry::Link(_)));
         let changeable = not_linked.map(|(name, _)| name.clone()).chain([PathBuf::new()]).collect();
         let folders = Arc::new(Self { contents, changeable, idle: Mutex::default() });
         in_use.push(Arc::downgrade(&folders));
@@ -89,10 +89,10 @@ impl TaskFolders {
                 continue;
             }
             match entry {
-                Entry::Folder => fs::create_dir(&path)?,
-                Entry::Text(text) => write_program(&path, text)?,
-                Entry::Link(original) => link(original, &path)?,
-                Entry::Copy { original, .. } => match fs::copy(original, &path) {
+                FolderEntry::Folder => fs::create_dir(&path)?,
+                FolderEntry::Text(text) => write_program(&path, text)?,
+                FolderEntry::Link(original) => link(original, &path)?,
+                FolderEntry::Copy { original, .. } => match fs::copy(original, &path) {
                     // The task could not have read it either.
                     Err(_) if fs::File::open(original).is_err() => {}
                     copied => _ = copied?,
@@ -107,7 +107,7 @@ impl TaskFolders {
     }
 
     fn is_folder(&self, name: &Path) -> bool {
-        name == Path::new("") || self.contents.entries.get(name) == Some(&Entry::Folder)
+        name == Path::new("") || self.contents.entries.get(name) == Some(&FolderEntry::Folder)
     }
 
     /// Writing to a file changes its time, and adding or removing one changes its folder's.
@@ -127,8 +127,8 @@ impl TaskFolders {
             let name = within.join(item.file_name());
             let kind = item.file_type()?;
             let is_as_given = match self.contents.entries.get(&name) {
-                Some(Entry::Link(_)) => kind.is_symlink() || !cfg!(unix),
-                Some(Entry::Folder) => kind.is_dir(),
+                Some(FolderEntry::Link(_)) => kind.is_symlink() || !cfg!(unix),
+                Some(FolderEntry::Folder) => kind.is_dir(),
                 Some(_) => kind.is_file() && is_untouched(&item.path()),
                 None => false,
             };
@@ -164,7 +164,7 @@ fn set_untouched(path: &Path) -> io::Result<()> {
 
 fn is_untouched(path: &Path) -> bool {
     fs::symlink_metadata(path)
-        .and_then(|about| about.modified())
+        .and_then(|metadata| metadata.modified())
         .is_ok_and(|time| time == untouched())
 }
 

@@ -20,6 +20,7 @@ use pipe::Pipe;
 use session::{Pipes, Session};
 pub use side_file::SideFile;
 
+use crate::input::File;
 use crate::limits;
 use crate::run_handle::Cancelled;
 use crate::text::{lossy, size};
@@ -27,6 +28,8 @@ use crate::text::{lossy, size};
 /// How much of a task's stderr is kept.
 const LOG_BYTES: usize = 16 << 10;
 const PIPE_BYTES: usize = 128 << 10;
+/// How often a waiting task looks whether it has been cancelled.
+const CHECK_INTERVAL: Duration = Duration::from_millis(15);
 
 /// A running program. It ends, with all that it started, when this is dropped.
 pub struct Child {
@@ -35,6 +38,19 @@ pub struct Child {
     stdout: BufReader<Pipe<ChildStdout>>,
     stderr: Arc<Mutex<Tail>>,
     listener: JoinHandle<()>,
+}
+
+/// What becomes of a child's input once it has been fed.
+#[derive(PartialEq)]
+pub enum Stdin {
+    KeepOpen,
+    Close,
+}
+
+pub struct Exit {
+    pub status: ExitStatus,
+    /// What was kept of it.
+    pub stderr: String,
 }
 
 impl Child {
@@ -67,23 +83,21 @@ impl Child {
     }
 
     /// Feeds the child and reads from it at the same time, so that neither pipe blocks the other.
-    /// `feed` returns whether there will be more input later. The child is ended as soon as
-    /// `check` or `read` fails.
+    /// The child is ended as soon as `check` or `read` fails.
     pub fn exchange<T>(
         &mut self,
         check: impl Fn() -> Result<(), Cancelled> + Sync,
-        feed: impl FnOnce(&mut dyn Write) -> io::Result<bool> + Send,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<Stdin> + Send,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
     ) -> Result<T> {
         let Self { session, stdin, stdout, .. } = self;
         let session = &*session;
         let check = &check;
         let outcome = thread::scope(|scope| {
+            // Nothing is sent. The channel closes when both the feeding and the reading are done.
             let (done, watch) = mpsc::channel::<()>();
             scope.spawn(move || {
-                while watch.recv_timeout(Duration::from_millis(15))
-                    == Err(RecvTimeoutError::Timeout)
-                {
+                while watch.recv_timeout(CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                     if check().is_err() {
                         session.end();
                     }
@@ -92,10 +106,11 @@ impl Child {
             let fed = done.clone();
             scope.spawn(move || {
                 // A child may stop reading early. Its exit status says whether that was a failure.
-                let more = stdin
-                    .as_mut()
-                    .map(|pipe| feed(pipe).and_then(|more| pipe.flush().map(|()| more)));
-                if !matches!(more, Some(Ok(true))) {
+                let stays_open = stdin.as_mut().is_some_and(|pipe| {
+                    let wish = feed(pipe);
+                    wish.is_ok_and(|wish| pipe.flush().is_ok() && wish == Stdin::KeepOpen)
+                });
+                if !stays_open {
                     *stdin = None;
                 }
                 drop(fed);
@@ -106,8 +121,8 @@ impl Child {
         outcome
     }
 
-    /// Waits for the exit, and returns it with what was kept of stderr.
-    pub fn finish(self, check: impl Fn() -> Result<(), Cancelled>) -> Result<(ExitStatus, String)> {
+    /// Waits for the child to exit.
+    pub fn finish(self, check: impl Fn() -> Result<(), Cancelled>) -> Result<Exit> {
         drop(self.stdin);
         let mut pause = Duration::from_micros(50);
         let status = loop {
@@ -116,19 +131,24 @@ impl Child {
             }
             check()?;
             thread::sleep(pause);
-            pause = (pause * 2).min(Duration::from_millis(15));
+            pause = (pause * 2).min(CHECK_INTERVAL);
         };
         // Whatever it left running would hold stderr open.
         drop(self.session);
         self.listener.join().ok();
-        let text = self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take();
-        Ok((status, text))
+        let stderr = self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Ok(Exit { status, stderr })
     }
 
     /// The stderr so far, of a child that goes on running.
     pub fn take_stderr(&self) -> String {
         self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
+}
+
+/// The key that Hadoop gives the record at `offset`. The first is 0, even behind a byte order mark.
+pub fn offset_key(file: &File, offset: usize) -> usize {
+    if offset == file.start() { 0 } else { offset }
 }
 
 /// Reads one line of a child's output, with its line end. False at the end of the output.

@@ -10,7 +10,7 @@ pub struct Pipe<T> {
     child_ended: Arc<AtomicBool>,
 }
 
-impl<T: End> Pipe<T> {
+impl<T: PipeEnd> Pipe<T> {
     pub fn new(end: T, child_ended: &Arc<AtomicBool>) -> io::Result<Self> {
         end.set_nonblocking()?;
         Ok(Self { end, child_ended: Arc::clone(child_ended) })
@@ -34,13 +34,13 @@ impl<T: End> Pipe<T> {
     }
 }
 
-impl<T: End + Read> Read for Pipe<T> {
+impl<T: PipeEnd + Read> Read for Pipe<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.when_ready(|end| end.read(buffer))
     }
 }
 
-impl<T: End + Write> Write for Pipe<T> {
+impl<T: PipeEnd + Write> Write for Pipe<T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.when_ready(|end| end.write(bytes))
     }
@@ -50,7 +50,7 @@ impl<T: End + Write> Write for Pipe<T> {
     }
 }
 
-pub trait End {
+pub trait PipeEnd {
     fn set_nonblocking(&self) -> io::Result<()>;
 
     /// Returns early when the pipe is ready.
@@ -58,7 +58,7 @@ pub trait End {
 }
 
 #[cfg(unix)]
-impl<T: std::os::fd::AsFd> End for T {
+impl<T: std::os::fd::AsFd> PipeEnd for T {
     fn set_nonblocking(&self) -> io::Result<()> {
         Ok(rustix::io::ioctl_fionbio(self, true)?)
     }
@@ -73,7 +73,7 @@ impl<T: std::os::fd::AsFd> End for T {
 
 /// Elsewhere a pipe blocks.
 #[cfg(not(unix))]
-impl<T> End for T {
+impl<T> PipeEnd for T {
     fn set_nonblocking(&self) -> io::Result<()> {
         Ok(())
     }

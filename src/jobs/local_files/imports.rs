@@ -34,13 +34,13 @@ fn statements(code: &str) -> Vec<String> {
         .lines()
         .map(|line| line.split('#').next().unwrap_or(""));
     while let Some(line) = lines.next() {
-        for piece in line.split([';', ':']).map(str::trim) {
-            if !matches!(piece.split_whitespace().next(), Some("import" | "from")) {
+        for clause in line.split([';', ':']).map(str::trim) {
+            if !matches!(clause.split_whitespace().next(), Some("import" | "from")) {
                 continue;
             }
-            let mut statement = piece.to_string();
+            let mut statement = clause.to_string();
             let mut is_open =
-                piece.contains("import") && piece.contains('(') && !piece.contains(')');
+                clause.contains("import") && clause.contains('(') && !clause.contains(')');
             while (is_open || statement.ends_with('\\'))
                 && let Some(next) = lines.next()
             {

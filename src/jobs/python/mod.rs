@@ -1,8 +1,11 @@
 //! A job in a Python file. Python runs the job's functions; partitioning, sorting and grouping
 //! stay in the engine.
 
+mod info;
+mod interpreter;
 mod job;
-mod runner;
+mod process;
+mod reply;
 mod wire;
 
 use std::sync::Arc;

@@ -1,64 +1,16 @@
-//! The messages between the engine and `assets/runner.py`. All numbers are little-endian.
+//! What the engine sends to `assets/runner.py`, and how both write keys and values. `reply` has
+//! what comes back.
 //!
-//! A request is a sized JSON object, then items: each is a number, then a sized record or group.
-//! A reply is a kind, the current item, a line of code, a number, and three sized fields.
-//! A key or value is a tag and its text; a tuple holds sized items; anything else is pickled.
-//! A group is its sized key, then its values: each is how often it comes in a row, and the sized value.
+//! - Numbers are little-endian. *Sized* bytes follow their length, which takes four bytes.
+//! - A request is a sized JSON object, then items. An item is a number and a sized record or group.
+//! - A key or a value is a letter for its type, then its text: `s`tr, `i`nt, `f`loat, `b`ool or
+//!   `n`one. A `t`uple holds sized items. Anything else is `p`ickled, behind its sized `repr`.
+//! - A group is its sized key, then its values. Each is a count of copies, and the sized value.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 
-use anyhow::{Result, bail};
-
-use crate::engine::{Key, Number};
-use crate::limits;
-use crate::text::{lossy, preview, size};
-
-pub const PAIR: u8 = 0;
-pub const ROW: u8 = 1;
-pub const PRINT: u8 = 2;
-pub const COUNTERS: u8 = 3;
-pub const ERROR: u8 = 4;
-pub const DONE: u8 = 5;
-pub const EXIT: u8 = 6;
-pub const SHAPE: u8 = 7;
-pub const SKIP: u8 = 8;
-
-#[derive(Default, Clone)]
-pub struct Reply {
-    pub kind: u8,
-    pub index: u32,
-    pub line: u32,
-    pub number: u32,
-    pub fields: [Vec<u8>; 3],
-}
-
-impl Reply {
-    /// Reads the next reply over this one. False once the runner has gone.
-    pub fn read(&mut self, from: &mut dyn BufRead) -> Result<bool> {
-        let mut head = [0; 25];
-        if from.read_exact(&mut head).is_err() {
-            return Ok(false);
-        }
-        let word = |n: usize| u32::from_le_bytes(head[1..].as_chunks().0[n]);
-        self.kind = head[0];
-        self.index = word(0);
-        self.line = word(1);
-        self.number = word(2);
-        for (n, field) in self.fields.iter_mut().enumerate() {
-            if word(3 + n) as usize > limits::LINE_BYTES {
-                bail!(
-                    "the job yielded a key or value past the limit of {}",
-                    size(limits::LINE_BYTES as u64)
-                );
-            }
-            field.resize(word(3 + n) as usize, 0);
-            if from.read_exact(field).is_err() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-}
+use crate::engine::{Key, KeyKind, Number};
+use crate::text::{lossy, preview};
 
 pub fn push_sized(to: &mut Vec<u8>, bytes: &[u8]) {
     to.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
@@ -70,13 +22,16 @@ pub fn push_values<'a>(to: &mut Vec<u8>, values: impl Iterator<Item = &'a [u8]>)
     while let Some(value) = values.next() {
         // Copies become one object in Python, so they must not be or hold anything that can change.
         let is_shared = !matches!(value, [b't' | b'p', ..]);
-        let copies =
-            std::iter::from_fn(|| values.next_if(|&next| is_shared && next == value)).count();
-        to.extend_from_slice(&(1 + copies as u32).to_le_bytes());
+        let mut copies = 1_u32;
+        while is_shared && values.next_if_eq(&value).is_some() {
+            copies += 1;
+        }
+        to.extend_from_slice(&copies.to_le_bytes());
         push_sized(to, value);
     }
 }
 
+/// The sized bytes at the start, and the rest.
 pub fn split_sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (length, rest) = bytes.split_first_chunk()?;
     rest.split_at_checked(u32::from_le_bytes(*length) as usize)
@@ -96,6 +51,7 @@ pub fn write_item(to: &mut dyn Write, number: u64, item: &[u8]) -> io::Result<()
     to.write_all(item)
 }
 
+/// An item of an impossible size ends the input.
 pub fn write_end(to: &mut dyn Write) -> io::Result<()> {
     to.write_all(&[0xff; 12])
 }
@@ -113,16 +69,36 @@ pub fn key(wire: &[u8]) -> Key {
     }
 }
 
-/// Bit n is set if item n of the key is a float. Also returns how many items it has.
-pub fn decimals(wire: &[u8]) -> (u64, u32) {
-    match wire {
-        [b't', tuple @ ..] => {
-            items(tuple).map(decimals).fold((0, 0), |(all, seen), (bits, more)| {
-                (all | bits.unbounded_shl(seen), seen + more)
-            })
-        }
-        _ => (wire.starts_with(b"f").into(), 1),
+/// The bytes by which the engine sorts a key or value.
+pub fn sort_key(wire: &[u8]) -> Vec<u8> {
+    KeyKind::Any.encode(&key(wire))
+}
+
+pub fn text(text: &[u8]) -> Vec<u8> {
+    [b"s", text].concat()
+}
+
+pub fn is_text(wire: &[u8]) -> bool {
+    wire.starts_with(b"s")
+}
+
+/// Which fields of a key are floats, counted through nested tuples.
+pub struct FloatFields {
+    /// Bit n is set if field n is a float.
+    pub bits: u64,
+    fields: u32,
+}
+
+pub fn float_fields(wire: &[u8]) -> FloatFields {
+    let [b't', tuple @ ..] = wire else {
+        return FloatFields { bits: wire.starts_with(b"f").into(), fields: 1 };
+    };
+    let mut all = FloatFields { bits: 0, fields: 0 };
+    for item in items(tuple).map(float_fields) {
+        all.bits |= item.bits.unbounded_shl(all.fields);
+        all.fields += item.fields;
     }
+    all
 }
 
 pub fn show(wire: &[u8]) -> String {

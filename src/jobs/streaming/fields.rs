@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use memchr::memmem;
 
+use super::Flags;
 use crate::engine::{Key, KeyKind, java_hash};
 use crate::text::lossy;
 
@@ -12,19 +13,56 @@ pub struct KeyFields {
     ranges: Vec<FieldRange>,
 }
 
-/// Fields and characters count from 1. An end of 0 is the end of the key or field.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct FieldRange {
-    start: (usize, usize),
-    end: (usize, usize),
+    start: Position,
+    end: Position,
     numeric: bool,
     reverse: bool,
 }
 
+/// Both count from 1. In a range's end, field 0 is the key's end and character 0 the field's.
+#[derive(Clone, Copy)]
+struct Position {
+    field: usize,
+    character: usize,
+}
+
+const WHOLE_KEY: FieldRange = FieldRange {
+    start: Position { field: 1, character: 1 },
+    end: Position { field: 0, character: 0 },
+    numeric: false,
+    reverse: false,
+};
+
+const SEPARATOR_PROPERTY: &str = "mapreduce.map.output.key.field.separator";
+
 impl KeyFields {
-    pub fn parse(options: &str, separator: &str) -> Result<Self> {
+    /// `None` unless the command names KeyFieldBasedPartitioner.
+    pub fn of_partitioner(flags: &Flags) -> Result<Option<Self>> {
+        let options = match flags.number("num.key.fields.for.partition")? {
+            Some(leading @ 1..) => format!("-k1,{leading}"),
+            _ => flags.text("mapreduce.partition.keypartitioner.options").unwrap_or("").into(),
+        };
+        if !flags.by_key_fields {
+            return Ok(None);
+        }
+        Self::parse(&options, flags.separator(SEPARATOR_PROPERTY)).map(Some)
+    }
+
+    /// `None` unless the command names KeyFieldBasedComparator, and gives it options.
+    pub fn of_comparator(flags: &Flags) -> Result<Option<Self>> {
+        if flags.text("mapreduce.job.output.key.comparator.class").is_some()
+            && let Some(options) = flags.text("mapreduce.partition.keycomparator.options")
+        {
+            return Self::parse(options, flags.separator(SEPARATOR_PROPERTY)).map(Some);
+        }
+        Ok(None)
+    }
+
+    fn parse(options: &str, separator: &str) -> Result<Self> {
         let mut ranges = Vec::new();
-        let mut whole = FieldRange { start: (1, 1), ..FieldRange::default() };
+        let mut whole = WHOLE_KEY;
         let mut words = options.split_whitespace();
         while let Some(word) = words.next() {
             if let Some(spec) = word.strip_prefix("-k") {
@@ -62,16 +100,14 @@ impl KeyFields {
             from = at + 1;
         }
         self.ranges.iter().map(move |range| {
-            let start = fields.get(range.start.0 - 1)?.start.saturating_add(range.start.1 - 1);
-            let end =
-                match (range.end.0.checked_sub(1).and_then(|field| fields.get(field)), range.end.1)
-                {
-                    (None, _) => key.len(),
-                    (Some(field), 0) => field.end,
-                    (Some(field), character) => {
-                        field.start.saturating_add(character).min(key.len())
-                    }
-                };
+            let first_field = fields.get(range.start.field - 1)?;
+            let start = first_field.start.saturating_add(range.start.character - 1);
+            let last_field = range.end.field.checked_sub(1).and_then(|field| fields.get(field));
+            let end = match last_field {
+                None => key.len(),
+                Some(field) if range.end.character == 0 => field.end,
+                Some(field) => field.start.saturating_add(range.end.character).min(key.len()),
+            };
             (start < key.len()).then(|| &key[start..end.max(start)])
         })
     }
@@ -112,13 +148,19 @@ fn collate_text(text: &[u8]) -> Vec<u8> {
 /// Hadoop compares digit strings: a sign, digits and a fraction, but no exponent, plus or blank.
 fn collate_number(text: &[u8]) -> Vec<u8> {
     let digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (negative, text) = text.strip_prefix(b"-").map_or((false, text), |rest| (true, rest));
-    let text = &text[text.iter().take_while(|&&byte| byte == b'0').count()..];
+    let negative = text.starts_with(b"-");
+    let mut text = text.strip_prefix(b"-").unwrap_or(text);
+    while let [b'0', rest @ ..] = text {
+        text = rest;
+    }
     let (whole, rest) = text.split_at(digits(text));
-    let (fraction, rest) =
-        rest.strip_prefix(b".").map_or((&[][..], rest), |rest| rest.split_at(digits(rest)));
-    let fraction =
-        &fraction[..fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)];
+    let (mut fraction, rest) = match rest.strip_prefix(b".") {
+        Some(after_point) => after_point.split_at(digits(after_point)),
+        None => (&[][..], rest),
+    };
+    while let [earlier @ .., b'0'] = fraction {
+        fraction = earlier;
+    }
     // Other text after the digits makes a key a little larger, so 0 < abc < 1.
     let size =
         [&(whole.len() as u32).to_be_bytes()[..], whole, fraction, &[u8::from(!rest.is_empty())]]
@@ -132,20 +174,24 @@ fn collate_number(text: &[u8]) -> Vec<u8> {
 
 impl FieldRange {
     fn parse(spec: &str) -> Option<Self> {
-        let position = |text: &str, character: usize| {
-            let text = text.trim_end_matches(['n', 'r']);
-            let (field, character) = text
-                .split_once('.')
-                .map_or((text, Some(character)), |(field, at)| (field, at.parse().ok()));
-            Some((field.parse().ok()?, character?))
-        };
         let (start, end) = spec.split_once(',').unwrap_or((spec, "0"));
-        let start = position(start, 1).filter(|&(field, character)| field > 0 && character > 0)?;
-        Some(Self {
-            start,
-            end: position(end, 0)?,
-            numeric: spec.contains('n'),
-            reverse: spec.contains('r'),
+        let start = Position::parse(start, 1)?;
+        let end = Position::parse(end, 0)?;
+        if start.field == 0 || start.character == 0 {
+            return None;
+        }
+        Some(Self { start, end, numeric: spec.contains('n'), reverse: spec.contains('r') })
+    }
+}
+
+impl Position {
+    fn parse(text: &str, default_character: usize) -> Option<Self> {
+        let text = text.trim_end_matches(['n', 'r']);
+        Some(match text.split_once('.') {
+            Some((field, character)) => {
+                Self { field: field.parse().ok()?, character: character.parse().ok()? }
+            }
+            None => Self { field: text.parse().ok()?, character: default_character },
         })
     }
 }

@@ -31,93 +31,120 @@ pub struct Flags {
     /// Under their current names.
     pub properties: BTreeMap<String, String>,
     /// The flags as given, without input and output.
-    pub rest: Vec<String>,
+    pub command: Vec<String>,
     /// The first generic option that came after a Streaming flag.
     late_option: Option<String>,
 }
 
+pub struct Separated {
+    pub flags: Vec<String>,
+    pub others: Vec<String>,
+}
+
 /// Separates Hadoop's flags, which are words behind one dash, from the other arguments.
-pub fn separate(arguments: impl IntoIterator<Item = String>) -> (Vec<String>, Vec<String>) {
+pub fn separate(arguments: Vec<String>) -> Separated {
     let mut flags = Vec::new();
     let mut others = Vec::new();
     let mut arguments = arguments.into_iter().peekable();
     while let Some(argument) = arguments.next() {
-        let word = argument.strip_prefix('-').unwrap_or("");
-        if VALUED.split(' ').any(|flag| flag == argument) {
-            let takes_many = ["-input", "-file"].contains(&argument.as_str());
+        if takes_value(&argument) {
+            let takes_many = takes_many_values(&argument);
             flags.push(argument);
             flags.extend(arguments.next());
-            flags.extend(std::iter::from_fn(|| {
-                arguments.next_if(|next| takes_many && !next.starts_with('-'))
-            }));
-        } else if word.starts_with('D') || (word.len() > 3 && word.chars().all(char::is_alphabetic))
-        {
+            while takes_many && let Some(value) = arguments.next_if(|next| !next.starts_with('-')) {
+                flags.push(value);
+            }
+        } else if looks_like_a_flag(&argument) {
             flags.push(argument);
         } else {
             others.push(argument);
         }
     }
-    (flags, others)
+    Separated { flags, others }
+}
+
+fn takes_value(flag: &str) -> bool {
+    VALUED.split(' ').any(|known| known == flag)
+}
+
+fn takes_many_values(flag: &str) -> bool {
+    ["-input", "-file"].contains(&flag)
+}
+
+fn looks_like_a_flag(argument: &str) -> bool {
+    let Some(word) = argument.strip_prefix('-') else { return false };
+    word.starts_with('D') || (word.len() > 3 && word.chars().all(char::is_alphabetic))
+}
+
+/// A flag with one value. A flag that has several values gives several of these.
+struct Given<'a> {
+    flag: &'a str,
+    value: &'a str,
+}
+
+fn pair_with_values(arguments: &[String]) -> Result<Vec<Given<'_>>> {
+    let mut given = Vec::new();
+    let mut arguments = arguments.iter().map(String::as_str).peekable();
+    while let Some(flag) = arguments.next() {
+        if takes_value(flag) {
+            let value = arguments.next().with_context(|| format!("{flag} needs a value"))?;
+            given.push(Given { flag, value });
+            while takes_many_values(flag)
+                && let Some(value) = arguments.next_if(|next| !next.starts_with('-'))
+            {
+                given.push(Given { flag, value });
+            }
+        } else if let Some(property) = flag.strip_prefix("-D") {
+            given.push(Given { flag: "-D", value: property });
+        } else if !["-verbose", "-debug", "-background"].contains(&flag) {
+            bail!("the Streaming flag {flag} is not supported");
+        }
+    }
+    Ok(given)
 }
 
 impl Flags {
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let mut flags = Self::default();
-        let mut arguments = arguments.iter().map(String::as_str).peekable();
-        let mut programs = BTreeMap::new();
+        // When one of these is repeated, Hadoop takes the first.
+        let mut first_values = BTreeMap::new();
         let mut seen_streaming_flag = false;
-        // These go last in `rest`, where they are still late once the input is left out.
+        // These go last in `command`, where they are still late once `-input` is left out.
         let mut late_options = Vec::new();
-        while let Some(argument) = arguments.next() {
-            let (flag, mut values) = match argument
-                .strip_prefix("-D")
-                .filter(|property| !property.is_empty())
-            {
-                Some(property) => ("-D", vec![property]),
-                None if VALUED.split(' ').any(|flag| flag == argument) => (
-                    argument,
-                    vec![arguments.next().with_context(|| format!("{argument} needs a value"))?],
-                ),
-                None if ["-verbose", "-debug", "-background"].contains(&argument) => continue,
-                None => bail!("the Streaming flag {argument} is not supported"),
-            };
-            let takes_many = ["-input", "-file"].contains(&flag);
-            values.extend(std::iter::from_fn(|| {
-                arguments.next_if(|next| takes_many && !next.starts_with('-'))
-            }));
-            seen_streaming_flag |= !GENERIC.contains(&flag);
-            for value in values {
-                if seen_streaming_flag && GENERIC.contains(&flag) {
-                    flags.late_option.get_or_insert(format!("{flag} {value}"));
-                    late_options.extend([flag.into(), value.into()]);
-                } else if !["-input", "-output"].contains(&flag) {
-                    flags.rest.extend([flag.into(), value.into()]);
-                }
-                match flag {
-                    // When one of these is repeated, Hadoop takes the first.
-                    "-mapper" | "-combiner" | "-reducer" | "-numReduceTasks" => {
-                        _ = programs.entry(flag).or_insert(value)
-                    }
-                    _ => flags.set(flag, value)?,
-                }
+        for Given { flag, value } in pair_with_values(arguments)? {
+            let is_generic = GENERIC.contains(&flag);
+            seen_streaming_flag |= !is_generic;
+            if is_generic && seen_streaming_flag {
+                flags.late_option.get_or_insert(format!("{flag} {value}"));
+                late_options.extend([flag.into(), value.into()]);
+            } else if !["-input", "-output"].contains(&flag) {
+                flags.command.extend([flag.into(), value.into()]);
+            }
+            if ["-mapper", "-combiner", "-reducer", "-numReduceTasks"].contains(&flag) {
+                first_values.entry(flag).or_insert(value);
+            } else {
+                flags.set(flag, value)?;
             }
         }
-        flags.rest.append(&mut late_options);
-        let program = |flag| programs.get(flag).map_or(Ok(None), |command| program(flag, command));
-        flags.mapper = program("-mapper")?;
-        flags.combiner = program("-combiner")?;
-        flags.reducer = program("-reducer")?;
-        flags.reducers =
-            match programs.get("-numReduceTasks") {
-                _ if programs.get("-reducer") == Some(&"NONE") => Some(0),
-                Some(count) => Some(count.parse().ok().with_context(|| {
-                    format!("-numReduceTasks needs a whole number, not {count}")
-                })?),
-                None => flags.number("mapreduce.job.reduces")?,
-            };
+        flags.command.append(&mut late_options);
+
+        let program_of =
+            |flag| first_values.get(flag).map_or(Ok(None), |value| program(flag, value));
+        flags.mapper = program_of("-mapper")?;
+        flags.combiner = program_of("-combiner")?;
+        flags.reducer = program_of("-reducer")?;
+        flags.reducers = if first_values.get("-reducer") == Some(&"NONE") {
+            Some(0)
+        } else if let Some(count) = first_values.get("-numReduceTasks") {
+            let problem = || format!("-numReduceTasks needs a whole number, not {count}");
+            Some(count.parse().ok().with_context(problem)?)
+        } else {
+            flags.number("mapreduce.job.reduces")?
+        };
         if flags.mapper.is_none() && flags.reducers != Some(0) {
             bail!(
-                "streaming needs a program after -mapper, typed with a plain dash. To pass lines through, use -mapper cat"
+                "streaming needs a program after -mapper, typed with a plain dash. To pass lines \
+                 through, use -mapper cat"
             );
         }
         Ok(flags)
@@ -171,11 +198,11 @@ impl Flags {
 
     /// Properties that Hadoop ignores without a word, since they are misspelt.
     pub fn misspellings(&self) -> Vec<String> {
-        let slip = |name: &String| {
+        let misspelling = |name: &String| {
             let meant = properties::probably_meant(name)?;
             Some(format!("Hadoop has no property {name}, and ignores it. Did you mean {meant}?"))
         };
-        self.properties.keys().filter_map(slip).collect()
+        self.properties.keys().filter_map(misspelling).collect()
     }
 
     /// Says so if fields are chosen for a partitioner that is not named.
@@ -203,6 +230,11 @@ impl Flags {
     /// As in Hadoop, an empty value is no value.
     pub fn text(&self, property: &str) -> Option<&str> {
         self.properties.get(property).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// A tab, unless the property says otherwise.
+    pub fn separator(&self, property: &str) -> &str {
+        self.text(property).unwrap_or("\t")
     }
 
     pub fn number(&self, property: &str) -> Result<Option<usize>> {

@@ -5,18 +5,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use memchr::memmem;
 
 use super::Flags;
 use super::fields::KeyFields;
-use super::process::Process;
+use super::line_format::{KeyAndValue, LineFormat};
+use super::process::{Process, Role};
 use super::program::Program;
 use crate::engine::{
     Capabilities, Combiner, Emitter, Granularity, GroupIter, HadoopApi, Job, JobInfo, Key, KeyKind,
     MapTask, Narrator, Pair, PartitionStrategy, ReduceOutput, ReduceUnit, Task, TaskLog,
+    partition_of,
 };
 use crate::jobs::Setup;
-use crate::jobs::child::{SideFile, TaskFolders};
+use crate::jobs::child::{SideFile, TaskFolders, offset_key};
 use crate::text::{preview, quoted};
 
 pub struct Streaming {
@@ -28,41 +29,9 @@ pub struct Streaming {
     mapper: Option<Program>,
     combiner: Option<Program>,
     reducer: Option<Program>,
-    map_output: Cut,
-    reduce_output: Cut,
+    map_output: LineFormat,
+    reduce_output: LineFormat,
     partitioner: Option<KeyFields>,
-}
-
-/// How a line of output becomes a key and a value.
-struct Cut {
-    separator: Vec<u8>,
-    key_fields: usize,
-}
-
-impl Cut {
-    fn new(flags: &Flags, side: &str) -> Result<Self> {
-        let separator = separator(flags, &format!("stream.{side}.output.field.separator")).into();
-        Ok(Self {
-            separator,
-            key_fields: flags
-                .number(&format!("stream.num.{side}.output.key.fields"))?
-                .unwrap_or(1)
-                .max(1),
-        })
-    }
-
-    /// With too few separators, the whole line is the key.
-    fn apply<'a>(&self, line: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-        let at = match self.separator[..] {
-            [byte] => memchr::memchr_iter(byte, line).nth(self.key_fields - 1),
-            _ => memmem::find_iter(line, &self.separator).nth(self.key_fields - 1),
-        };
-        at.map_or((line, &[]), |at| (&line[..at], &line[at + self.separator.len()..]))
-    }
-}
-
-fn separator<'a>(flags: &'a Flags, property: &str) -> &'a str {
-    flags.text(property).unwrap_or("\t")
 }
 
 pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
@@ -70,26 +39,17 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
     let folders = TaskFolders::new(&side_files, setup.with_launch_folder)?;
     let script_folders =
         if setup.with_launch_folder { script_folders(&side_files) } else { Vec::new() };
-    let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
-    let key_fields = |options: &str| {
-        KeyFields::parse(options, separator(&flags, "mapreduce.map.output.key.field.separator"))
+    let partitioner = KeyFields::of_partitioner(&flags)?;
+    let keys = match KeyFields::of_comparator(&flags)? {
+        Some(fields) => KeyKind::Collated(Arc::new(move |key| fields.collate(key))),
+        None => KeyKind::Text,
     };
-
-    let leading = flags
-        .number("num.key.fields.for.partition")?
-        .filter(|&n| n > 0)
-        .map(|n| format!("-k1,{n}"));
-    let options = leading.as_deref().or(flags.text("mapreduce.partition.keypartitioner.options"));
-    let partitioner = flags.by_key_fields.then(|| key_fields(options.unwrap_or(""))).transpose()?;
-    let comparator = flags
-        .text("mapreduce.job.output.key.comparator.class")
-        .and(flags.text("mapreduce.partition.keycomparator.options"));
-    let keys = comparator.map(key_fields).transpose()?.map_or(KeyKind::Text, |fields| {
-        KeyKind::Collated(Arc::new(move |key| fields.collate(key)))
-    });
     let map_only = flags.reducers == Some(0);
-    let notices =
-        [folders.notice(), flags.missing_partitioner(), flags.missing_comparator()].into_iter();
+    let mut notices = Vec::new();
+    notices.extend(folders.notice());
+    notices.extend(flags.missing_partitioner());
+    notices.extend(flags.missing_comparator());
+    notices.extend(flags.misspellings());
     let info = JobInfo {
         name: super::NAME.into(),
         keys,
@@ -106,14 +66,15 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
             api: HadoopApi::Old,
             ..Capabilities::default()
         },
-        notices: notices.flatten().chain(flags.misspellings()).collect(),
+        notices,
         ..JobInfo::default()
     };
+    let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
     let mapper = program(&flags.mapper)?;
     let combiner = program(&flags.combiner)?;
     let reducer = program(&flags.reducer)?;
-    let map_output = Cut::new(&flags, "map")?;
-    let reduce_output = Cut::new(&flags, "reduce")?;
+    let map_output = LineFormat::new(&flags, "map")?;
+    let reduce_output = LineFormat::new(&flags, "reduce")?;
     Ok(Arc::new(Streaming {
         info,
         flags,
@@ -128,7 +89,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
     }))
 }
 
-/// The side files, and the `-files` whose names those leave free. A saved run brings them all along.
+/// The side files, and those of `-files`. A side file of the same name is its saved copy, and wins.
 fn side_files(flags: &Flags, setup: &Setup) -> Result<Vec<SideFile>> {
     let mut all = setup.side_files.to_vec();
     for given in &flags.files {
@@ -149,14 +110,14 @@ fn script_folders(side_files: &[SideFile]) -> Vec<PathBuf> {
             folders.extend(path.parent().map(PathBuf::from));
         }
     }
-    // The task's folder has copies of what is in ours.
+    // What is in the launch folder is copied to the task's folder anyway.
     folders.retain(|folder| std::env::current_dir().is_ok_and(|ours| *folder != ours));
     folders.dedup();
     folders
 }
 
 impl Streaming {
-    fn emit(&self, (key, value): (&[u8], &[u8]), out: &mut Emitter) {
+    fn emit(&self, KeyAndValue { key, value }: KeyAndValue, out: &mut Emitter) {
         match self.info.keys {
             KeyKind::Text => out.emit_from(0, key, value),
             _ => out.emit_from(0, &self.info.keys.encode(&Key::Text(key.into()))[..], value),
@@ -165,16 +126,30 @@ impl Streaming {
 
     fn reducer_of(&self, key: &[u8], reducers: usize) -> Option<u32> {
         let hash = if key.is_empty() { 0 } else { self.partitioner.as_ref()?.hash(key) };
-        Some((hash & i32::MAX) as u32 % reducers as u32)
+        Some(partition_of(hash, reducers) as u32)
+    }
+
+    fn feed_records(&self, map: &MapTask, to: &mut dyn Write) -> std::io::Result<()> {
+        let with_offsets = self.flags.is_off("stream.map.input.ignoreKey");
+        let between = self.flags.separator("stream.map.input.field.separator");
+        for record in map.records() {
+            map.task.run_handle.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
+            if with_offsets {
+                write!(to, "{}{between}", offset_key(map.file, record.offset))?;
+            }
+            to.write_all(record.text)?;
+            to.write_all(b"\n")?;
+        }
+        Ok(())
     }
 
     /// Nothing marks where a group ends, and the separator is there even when the value is empty.
     fn feed_groups(&self, groups: GroupIter, to: &mut dyn Write) -> std::io::Result<()> {
         let between = self.pair_separator().as_bytes();
         for pair in groups.flat_map(|group| group.pairs()) {
-            [self.info.keys.text(pair.key), between, pair.value, b"\n"]
-                .iter()
-                .try_for_each(|part| to.write_all(part))?;
+            for part in [self.info.keys.text(pair.key), between, pair.value, b"\n"] {
+                to.write_all(part)?;
+            }
         }
         Ok(())
     }
@@ -184,27 +159,27 @@ impl Streaming {
         if self.info.map_only {
             self.output_separator()
         } else {
-            separator(&self.flags, "stream.reduce.input.field.separator")
+            self.flags.separator("stream.reduce.input.field.separator")
         }
     }
 
     fn output_separator(&self) -> &str {
-        separator(&self.flags, "mapreduce.output.textoutputformat.separator")
+        self.flags.separator("mapreduce.output.textoutputformat.separator")
     }
 
     /// Hadoop cuts a reducer's line and joins it again, so one without a tab gains one.
     fn part_line(&self) -> impl Fn(&[u8]) -> Vec<u8> {
-        let whole = self
+        let keeps_line = self
             .flags
             .text("stream.reduce.output")
             .is_some_and(|format| format.eq_ignore_ascii_case("keyonlytext"));
         let between = self.output_separator().as_bytes();
         move |line| {
-            if whole {
-                line.into()
-            } else {
-                <[_; 2]>::from(self.reduce_output.apply(line)).join(between)
+            if keeps_line {
+                return line.into();
             }
+            let KeyAndValue { key, value } = self.reduce_output.split(line);
+            [key, value].join(between)
         }
     }
 }
@@ -221,58 +196,40 @@ impl Job for Streaming {
     fn map(&self, map: &MapTask, out: &mut Emitter) -> Result<()> {
         let task = &map.task;
         let mut log = TaskLog { records: map.records().count() as u64, ..TaskLog::default() };
-        let offset =
-            |offset: usize| if offset == map.file.start() { 0 } else { offset }.to_string();
         let Some(program) = &self.mapper else {
-            map.records()
-                .for_each(|record| self.emit((offset(record.offset).as_bytes(), record.text), out));
+            // Hadoop's IdentityMapper.
+            for record in map.records() {
+                let offset = offset_key(map.file, record.offset).to_string();
+                self.emit(KeyAndValue { key: offset.as_bytes(), value: record.text }, out);
+            }
             out.log = log;
             return Ok(());
         };
-        let keyed = self
-            .flags
-            .is_off("stream.map.input.ignoreKey")
-            .then(|| separator(&self.flags, "stream.map.input.field.separator"));
-        let feed = |to: &mut dyn Write| {
-            map.records().try_for_each(|record| {
-                task.run_handle.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
-                keyed
-                    .iter()
-                    .try_for_each(|between| write!(to, "{}{between}", offset(record.offset)))?;
-                to.write_all(record.text).and_then(|()| to.write_all(b"\n"))
-            })
+        let mut first_line = None;
+        let mut wrote_separator = false;
+        let take = |line: &[u8]| {
+            first_line.get_or_insert_with(|| preview(line));
+            wrote_separator = wrote_separator || self.map_output.has_separator(line);
+            let pair = self.map_output.split(line);
+            if task.uses_own_partitioner() {
+                out.reducer = self.reducer_of(pair.key, task.settings.reducers);
+            }
+            self.emit(pair, out);
+            out.check()
         };
-        let mut first = None;
-        let mut any_separator = false;
-        let outcome = self.run(
-            Process { program, role: "mapper", task, map: Some(map) },
-            &mut log,
-            feed,
-            |line| {
-                let (key, value) = self.map_output.apply(line);
-                first.get_or_insert_with(|| preview(line));
-                any_separator =
-                    any_separator || memmem::find(line, &self.map_output.separator).is_some();
-                out.reducer = task
-                    .uses_own_partitioner()
-                    .then(|| self.reducer_of(key, task.settings.reducers))
-                    .flatten();
-                self.emit((key, value), out);
-                out.check()
-            },
-        );
-        log.hint = first.filter(|_| !any_separator && !self.info.map_only).map(|line| {
-            let separator = if self.map_output.separator == b"\t" {
-                "tab".into()
-            } else {
-                quoted(&preview(&self.map_output.separator))
-            };
-            format!(
-                "{} wrote no {separator}, so each whole line, such as {}, is a key with an empty value",
+        let process = Process { program, role: Role::Mapper(map), task };
+        let outcome = self.run(process, &mut log, |to| self.feed_records(map, to), take);
+        if let Some(line) = first_line
+            && !wrote_separator
+            && !self.info.map_only
+        {
+            log.hint = Some(format!(
+                "{} wrote no {}, so each whole line, such as {}, is a key with an empty value",
                 program.command,
+                self.map_output.separator_name(),
                 quoted(&line)
-            )
-        });
+            ));
+        }
         out.log = log;
         outcome
     }
@@ -282,11 +239,11 @@ impl Job for Streaming {
         let Some(program) = &self.combiner else { return Ok(()) };
         let mut log = std::mem::take(&mut out.log);
         let outcome = self.run(
-            Process { program, role: "combiner", task, map: None },
+            Process { program, role: Role::Combiner, task },
             &mut log,
             |to| self.feed_groups(groups, to),
             |line| {
-                self.emit(self.reduce_output.apply(line), out);
+                self.emit(self.reduce_output.split(line), out);
                 out.check()
             },
         );
@@ -303,19 +260,22 @@ impl Job for Streaming {
             });
         };
         // Hadoop starts a reducer that has no input, but throws its output and counters away.
-        let idle = groups.len() == 0;
+        let has_no_input = groups.len() == 0;
         let part_line = self.part_line();
         let mut log = TaskLog::default();
         let outcome = self.run(
-            Process { program, role: "reducer", task, map: None },
+            Process { program, role: Role::Reducer, task },
             &mut log,
             |to| self.feed_groups(groups, to),
             |line| {
                 task.budget.charge(line.len() + 1)?;
-                if idle { Ok(()) } else { out.emit_from(0, &part_line(line)[..]) }
+                if has_no_input { Ok(()) } else { out.emit_from(0, &part_line(line)[..]) }
             },
         );
-        out.log = TaskLog { counters: if idle { Default::default() } else { log.counters }, ..log };
+        if has_no_input {
+            log.counters.clear();
+        }
+        out.log = log;
         outcome
     }
 

@@ -1,9 +1,11 @@
 //! Hadoop Streaming: programs that read lines and write lines, run as Hadoop would run them.
 
+mod command_line;
 mod fields;
 mod files;
 mod flags;
 mod job;
+mod line_format;
 mod paths;
 mod process;
 mod program;
@@ -13,8 +15,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use flags::{Flags, separate};
-pub use paths::expand;
+pub use command_line::{FlaggedFiles, FlaggedJob, JobFlags};
+pub use flags::Flags;
 
 use super::local_files::FileSearch;
 use super::{Advice, Defaults, JobKind, JobSpec, LocalFile, Script, Setup};

@@ -100,7 +100,11 @@ fn unless_absent<T>(outcome: std::io::Result<T>, path: &Path) -> Result<Option<T
 fn split_at_commas(text: &str) -> Vec<&str> {
     let mut depth = 0;
     let is_cut = |c: char| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
+        match c {
+            '{' => depth += 1,
+            '}' => depth -= 1,
+            _ => {}
+        }
         c == ',' && depth == 0
     };
     text.split(is_cut).collect()

@@ -13,7 +13,7 @@ use super::program::Program;
 use super::properties::RENAMED;
 use crate::engine::{Fault, MapTask, Task, TaskLog};
 use crate::input::lines;
-use crate::jobs::child::{Child, read_line};
+use crate::jobs::child::{Child, Exit, Stdin, read_line};
 use crate::text::lossy;
 
 /// Hadoop's own limit.
@@ -21,9 +21,28 @@ const MOST_COUNTERS: usize = 120;
 
 pub struct Process<'a> {
     pub program: &'a Program,
-    pub role: &'static str,
+    pub role: Role<'a>,
     pub task: &'a Task<'a>,
-    pub map: Option<&'a MapTask<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Mapper(&'a MapTask<'a>),
+    Combiner,
+    Reducer,
+}
+
+impl Process<'_> {
+    /// Such as `mapper 0 (map.py, reading a.txt)`.
+    fn name(&self) -> String {
+        let number = self.task.number;
+        let command = &self.program.command;
+        match self.role {
+            Role::Mapper(map) => format!("mapper {number} ({command}, reading {})", map.file.name),
+            Role::Combiner => format!("combiner {number} ({command})"),
+            Role::Reducer => format!("reducer {number} ({command})"),
+        }
+    }
 }
 
 impl Streaming {
@@ -50,22 +69,26 @@ impl Streaming {
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let Process { program, role, task, map } = process;
+        let Process { program, task, .. } = process;
         let counters = Arc::new(Mutex::new(TaskLog::default()));
         let reported = Arc::clone(&counters);
         let prefix =
             self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:").to_string();
         let intercept = move |line: &[u8]| {
             line.strip_prefix(prefix.as_bytes())
-                .is_some_and(|report| count(&lossy(report), &reported))
+                .is_some_and(|report| take_report(&lossy(report), &reported))
         };
         let command = self.command(&process, folder)?;
         let executable = command.get_program().to_string_lossy().into_owned();
         let mut child = Child::spawn(command, intercept)
             .map_err(|error| program.explain_start(&executable, error))?;
 
-        let mut unread = false;
-        let feed = |to: &mut dyn Write| feed(to).inspect_err(|_| unread = true).map(|()| false);
+        let mut left_input_unread = false;
+        let feed = |to: &mut dyn Write| {
+            let outcome = feed(to);
+            left_input_unread = outcome.is_err();
+            outcome.map(|()| Stdin::Close)
+        };
         child.exchange(
             || task.check(),
             feed,
@@ -83,7 +106,7 @@ impl Streaming {
                 Ok(())
             },
         )?;
-        let (status, stderr) = child.finish(|| task.check())?;
+        let Exit { status, stderr } = child.finish(|| task.check())?;
         // Users know their files by their own names.
         let stderr = stderr.replace(&folder.join("").display().to_string(), "");
         log.count(std::mem::take(
@@ -93,7 +116,7 @@ impl Streaming {
             *log.prints.entry(0).or_default() += &stderr;
         }
         let problem = match status.code() {
-            Some(0) if unread => {
+            Some(0) if left_input_unread => {
                 "exited before it had read its input, which fails the task on Hadoop too".into()
             }
             Some(0) => return Ok(()),
@@ -103,15 +126,15 @@ impl Streaming {
                 None => format!("failed with {status}"),
             },
         };
-        let input = map.map(|map| format!(", reading {}", map.file.name)).unwrap_or_default();
-        let message = format!("{role} {} ({}{input}) {problem}", task.number, program.command);
+        let message = format!("{} {problem}", process.name());
         bail!(Fault { message, detail: stderr.trim_end().into(), ..Fault::default() })
     }
 
     /// Every job property is a variable too, under its current name and its old one.
     fn command(&self, process: &Process, folder: &Path) -> Result<Command> {
-        let Process { task, map, .. } = process;
-        let is_map = process.role != "reducer";
+        let task = process.task;
+        // A combiner runs within a map task.
+        let is_map = !matches!(process.role, Role::Reducer);
         let job = format!("local{}_0001", std::process::id());
         let id = format!("{job}_{}_{:06}", if is_map { 'm' } else { 'r' }, task.number);
         let reducers = if self.info.map_only { 0 } else { task.settings.reducers };
@@ -130,7 +153,7 @@ impl Streaming {
             ("mapreduce.job.maps", task.mappers.to_string()),
             ("mapreduce.job.reduces", reducers.to_string()),
         ]);
-        if let Some(MapTask { file, split, .. }) = map {
+        if let Role::Mapper(MapTask { file, split, .. }) = process.role {
             let path = std::path::absolute(file.path.clone().unwrap_or(file.name.clone().into()))
                 .unwrap_or_default();
             properties.extend([
@@ -150,13 +173,11 @@ impl Streaming {
         // Container images set this. A cluster's task would not inherit it, and it makes each print a system call.
         command.env_remove("PYTHONUNBUFFERED");
         // In Hadoop's local mode a shipped script is a link, and so can import what lies beside the real one.
-        let inherited = std::env::var_os("PYTHONPATH");
-        let module_folders = inherited
-            .iter()
-            .flat_map(std::env::split_paths)
-            .chain(self.script_folders.iter().cloned());
         if !self.script_folders.is_empty() {
-            command.env("PYTHONPATH", std::env::join_paths(module_folders)?);
+            let inherited = std::env::var_os("PYTHONPATH");
+            let mut folders: Vec<_> = inherited.iter().flat_map(std::env::split_paths).collect();
+            folders.extend_from_slice(&self.script_folders);
+            command.env("PYTHONPATH", std::env::join_paths(folders)?);
         }
         command.env("PWD", folder).envs(self.flags.variables.iter().cloned());
         Ok(command)
@@ -164,19 +185,18 @@ impl Streaming {
 }
 
 /// Takes a `counter:GROUP,NAME,AMOUNT` or `status:` report. A malformed one stays in the log.
-fn count(report: &str, log: &Mutex<TaskLog>) -> bool {
+fn take_report(report: &str, log: &Mutex<TaskLog>) -> bool {
     let Some(counter) = report.strip_prefix("counter:") else {
         return report.starts_with("status:");
     };
     let fields: Vec<&str> = counter.trim().trim_end_matches(',').split(',').collect();
-    let ([group, name, _], Some(Ok(amount))) =
-        (&fields[..], fields.get(2).map(|amount| amount.parse()))
-    else {
-        return false;
-    };
+    let [group, name, amount] = fields[..] else { return false };
+    let Ok(amount) = amount.parse() else { return false };
     let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
     let name = format!("{group}: {name}");
     let has_room = log.counters.len() < MOST_COUNTERS || log.counters.contains_key(&name);
-    log.count(has_room.then_some((name, amount)));
+    if has_room {
+        log.count([(name, amount)]);
+    }
     has_room
 }

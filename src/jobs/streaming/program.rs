@@ -25,7 +25,7 @@ impl Program {
 
     /// The command for a task that works in `folder`, which is searched before PATH.
     pub fn to_command(&self, folder: &Path) -> Result<Command> {
-        // A task's folder is somewhere else, so `..` has to start from ours.
+        // A task's folder is somewhere else, so `..` has to start from the launch folder.
         let is_outside = self.name.starts_with("..");
         let file =
             if is_outside { std::path::absolute(&self.name)? } else { folder.join(&self.name) };
@@ -74,7 +74,8 @@ impl Program {
     }
 }
 
-/// Hadoop would make the file executable. It may be the user's own, so its `#!` line is followed instead.
+/// The words that start the file at `path`. Hadoop would make it executable. It may be the user's
+/// own file, which must not change, so its `#!` line is followed instead.
 fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
     let mut start = Vec::new();
     fs::File::open(path)?.take(512).read_to_end(&mut start)?;
@@ -112,10 +113,16 @@ fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
 /// Quotes protect spaces, but every quote mark also ends a word, and empty words vanish.
 pub fn split_words(command: &str) -> Vec<String> {
     let mut quote = None;
-    let ends_word = |c: char| match (quote, c) {
-        (None, '"' | '\'') => quote.replace(c).is_none(),
-        (Some(open), _) if open == c => quote.take().is_some(),
-        _ => quote.is_none() && c == ' ',
+    let ends_word = |c: char| {
+        if quote == Some(c) {
+            quote = None;
+            true
+        } else if quote.is_none() && (c == '"' || c == '\'') {
+            quote = Some(c);
+            true
+        } else {
+            quote.is_none() && c == ' '
+        }
     };
     command.split(ends_word).filter(|word| !word.is_empty()).map(String::from).collect()
 }

@@ -135,7 +135,7 @@ pub fn is_supported(name: &str, value: &str) -> bool {
     !(is_hadoops && name.ends_with(".class")) || probably_meant(name).is_some()
 }
 
-/// The known property that an unknown name is a slip of the hand away from.
+/// The known property that an unknown name is probably a misspelling of.
 pub fn probably_meant(name: &str) -> Option<&'static str> {
     let renamed = RENAMED.iter().flat_map(|(old, current)| [*old, *current]);
     let restricted = RESTRICTED.iter().map(|(restricted, _)| *restricted);
@@ -144,13 +144,13 @@ pub fn probably_meant(name: &str) -> Option<&'static str> {
     if known.contains(&name) {
         return None;
     }
-    // The commonest slip is to give an old name the new prefix, or the other way round.
+    // The commonest mistake is to give an old name the new prefix, or the other way round.
     let plain =
         |name: &str| name.to_lowercase().replacen("mapreduce.", "mapred.", 1).replace('_', ".");
     let distance = |other: &str| strsim::damerau_levenshtein(&plain(name), &plain(other));
     let nearest = known.into_iter().min_by_key(|other| distance(other))?;
-    let most_slips = (name.len() / 8).min(2);
-    (distance(nearest) <= most_slips && !HARMLESS.contains(&nearest)).then_some(nearest)
+    let most_edits = (name.len() / 8).min(2);
+    (distance(nearest) <= most_edits && !HARMLESS.contains(&nearest)).then_some(nearest)
 }
 
 #[cfg(test)]
@@ -158,7 +158,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slips_are_told_from_other_properties() {
+    fn misspellings_are_told_from_other_properties() {
         assert_eq!(probably_meant("mapreduce.job.reducers"), Some("mapreduce.job.reduces"));
         assert_eq!(probably_meant("mapreduce.reduce.tasks"), Some("mapred.reduce.tasks"));
         assert_eq!(

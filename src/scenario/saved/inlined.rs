@@ -1,4 +1,4 @@
-//! What a saved file carries besides the jobs' own code, so that they run from any folder.
+//! The files that a saved file holds besides the jobs' own code, so that they run from any folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,12 +11,12 @@ use crate::scenario::Scenario;
 /// A folder with more files than this is saved by its path.
 const MOST_FILES: usize = 1000;
 
-pub struct Carried {
+pub struct Inlined {
     pub jobs: Vec<JobSpec>,
     pub side_files: Vec<SideFile>,
 }
 
-impl Carried {
+impl Inlined {
     pub fn new(scenario: &Scenario) -> Self {
         let local_files = scenario.local_files();
         let jobs = scenario
@@ -26,7 +26,7 @@ impl Carried {
             .collect();
         let texts = scenario.side_files.iter().filter(|file| matches!(file, SideFile::Text { .. }));
         let mut side_files: Vec<SideFile> =
-            texts.cloned().chain(local_files.into_iter().flat_map(carry)).collect();
+            texts.cloned().chain(local_files.into_iter().flat_map(inline)).collect();
         let mut names = BTreeSet::new();
         side_files.retain(|file| names.insert(file.name().to_string()));
         Self { jobs, side_files }
@@ -63,11 +63,14 @@ impl Scenario {
     }
 }
 
-/// Small text travels inside the saved file. Anything else is saved by its path.
-fn carry(file: LocalFile) -> Vec<SideFile> {
+/// Small text is copied into the saved file. Anything else is saved by its path.
+fn inline(file: LocalFile) -> Vec<SideFile> {
     let files = file.clone().files_within(MOST_FILES + 1);
-    let bytes: u64 =
-        files.iter().filter_map(|file| file.path.metadata().ok()).map(|about| about.len()).sum();
+    let bytes: u64 = files
+        .iter()
+        .filter_map(|file| file.path.metadata().ok())
+        .map(|metadata| metadata.len())
+        .sum();
     let is_small = (1..=MOST_FILES).contains(&files.len()) && bytes <= limits::EDITOR_BYTES as u64;
     let read = |file: LocalFile| {
         Some(SideFile::Text { text: std::fs::read_to_string(file.path).ok()?, name: file.name })

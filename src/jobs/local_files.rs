@@ -20,6 +20,8 @@ pub struct LocalFile {
     pub path: PathBuf,
     /// How a Streaming command names it, if that is a path outside the task's folder.
     pub typed_as: Option<String>,
+    /// Whether a task also finds it under `--shipped-only`.
+    pub is_shipped: bool,
 }
 
 impl JobSpec {
@@ -82,6 +84,10 @@ impl FileSearch {
             if let Some(file) = self.found.get_mut(first) {
                 file.typed_as = Some(word.into());
             }
+            // A task reaches these by their path, whatever its own folder holds.
+            for file in &mut self.found[first..] {
+                file.is_shipped = true;
+            }
         }
     }
 
@@ -117,7 +123,8 @@ impl FileSearch {
             }
             let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
             let path = std::path::absolute(&path).unwrap_or(path);
-            self.found.push(LocalFile { name: parts.join("/"), path, typed_as: None });
+            let is_shipped = self.side_files.iter().any(|file| name.starts_with(file.name()));
+            self.found.push(LocalFile { name: parts.join("/"), path, typed_as: None, is_shipped });
         }
         if let Some(code) = code.filter(|code| is_python(name, code.lines().next().unwrap_or(""))) {
             let package = name
@@ -175,7 +182,7 @@ impl LocalFile {
                     // Python writes this folder by itself, during a run.
                     if entry.file_name() != "__pycache__" {
                         let name = format!("{}/{}", next.name, entry.file_name().to_string_lossy());
-                        waiting.push(Self { name, path: entry.path(), typed_as: None });
+                        waiting.push(Self { name, path: entry.path(), typed_as: None, ..next });
                     }
                 }
             }

@@ -90,7 +90,10 @@ impl Script {
 pub struct Setup<'a> {
     pub columns: &'a Columns,
     pub read: &'a ReadOptions,
+    /// What tasks find in their working folder.
     pub side_files: &'a [SideFile],
+    /// Those too that `--shipped-only` keeps out of it. A saved job's own modules are among them.
+    pub all_side_files: &'a [SideFile],
     /// Whether tasks also find the files of the folder that mrlens was started in.
     pub with_launch_folder: bool,
     pub python: Option<&'a str>,

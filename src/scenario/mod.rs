@@ -8,6 +8,7 @@ pub mod samples;
 mod saved;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -34,6 +35,8 @@ pub struct Scenario {
     /// What the input is called on the screen.
     pub dataset: String,
     pub side_files: Vec<SideFile>,
+    /// The side files that are only saved copies of the launch folder's, and that no flag ships.
+    pub unshipped: BTreeSet<String>,
     pub options: Options,
     pub machine: Machine,
 }
@@ -47,6 +50,7 @@ impl Scenario {
             dataset: dataset_name(&input),
             input,
             side_files: Vec::new(),
+            unshipped: BTreeSet::new(),
             options: Options::default(),
             machine: Machine::default(),
         }

@@ -69,6 +69,9 @@ struct SavedFile {
 struct SavedSideFile {
     #[serde(flatten)]
     file: SideFile,
+    /// Whether `--shipped-only` keeps it from the tasks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unshipped: bool,
     /// Of a file that is saved by its path.
     #[serde(flatten)]
     fingerprint: Option<Fingerprint>,
@@ -109,9 +112,12 @@ impl Saved {
     pub fn new(scenario: &Scenario, position: Anchor) -> Result<Self> {
         let is_large = scenario.input.bytes() > limits::EDITOR_BYTES;
         let file = |file| SavedFile::new(file, is_large);
-        let side_file =
-            |file: SideFile| SavedSideFile { fingerprint: Fingerprint::of_side_file(&file), file };
         let inlined = inlined::Inlined::new(scenario);
+        let side_file = |file: SideFile| SavedSideFile {
+            unshipped: inlined.unshipped.contains(file.name()),
+            fingerprint: Fingerprint::of_side_file(&file),
+            file,
+        };
         let job = |job: &JobSpec| {
             if job.is_saved_by_name() {
                 SavedJob::Bundled(job.name().into())
@@ -191,7 +197,12 @@ impl Saved {
             _ => bail!("a saved file needs \"jobs\" and \"input\""),
         };
         scenario.options = scenario.options.with(&self.options)?.with(&self.overrides)?;
-        scenario.side_files.extend(self.side_files.iter().map(|saved| saved.file.clone()));
+        for saved in &self.side_files {
+            scenario.side_files.push(saved.file.clone());
+            if saved.unshipped {
+                scenario.unshipped.insert(saved.file.name().into());
+            }
+        }
         scenario.repeated = self.repeated.min(jobs.len() - 1);
         scenario.partitioned = self.partitioned.min(jobs.len() - 1);
         scenario.jobs = jobs;

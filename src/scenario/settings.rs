@@ -106,10 +106,15 @@ impl Scenario {
         if read.header && !reads_tables(job) {
             input.skip_first_lines();
         }
+        let mut side_files = self.side_files.clone();
+        if self.options.shipped_only {
+            side_files.retain(|file| !self.unshipped.contains(file.name()));
+        }
         let setup = Setup {
             columns: &self.options.columns,
             read: &read,
-            side_files: &self.side_files,
+            side_files: &side_files,
+            all_side_files: &self.side_files,
             with_launch_folder: !self.options.shipped_only && !samples::opens_no_file(job),
             python: self.machine.python.as_deref(),
             run_handle,

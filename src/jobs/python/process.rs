@@ -64,7 +64,7 @@ impl Launcher {
             vec![SideFile::Text { name: "mrlens_job.py".into(), text: script.code.clone() }];
         // A job from a saved file has no neighbours, so it imports from its side files.
         if script.path.is_none() {
-            modules.extend_from_slice(setup.side_files);
+            modules.extend_from_slice(setup.all_side_files);
         }
         Ok(Self {
             script: script.clone(),

@@ -21,9 +21,12 @@ impl Scenario {
             match file {
                 SideFile::Text { name, text } if is_bundled_side_file(name, text) => {}
                 SideFile::Text { name, text } => files.push(Script::new(name, text.clone())),
-                SideFile::Link { name, path } => {
-                    named.push(LocalFile { name: name.clone(), path: path.clone(), typed_as: None })
-                }
+                SideFile::Link { name, path } => named.push(LocalFile {
+                    name: name.clone(),
+                    path: path.clone(),
+                    typed_as: None,
+                    is_shipped: true,
+                }),
             }
         }
         for file in self.local_files() {

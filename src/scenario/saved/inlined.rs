@@ -14,6 +14,8 @@ const MOST_FILES: usize = 1000;
 pub struct Inlined {
     pub jobs: Vec<JobSpec>,
     pub side_files: Vec<SideFile>,
+    /// The names of the side files that no flag ships.
+    pub unshipped: BTreeSet<String>,
 }
 
 impl Inlined {
@@ -25,11 +27,21 @@ impl Inlined {
             .map(|job| job.using_saved_copies(&local_files).unwrap_or(job.clone()))
             .collect();
         let texts = scenario.side_files.iter().filter(|file| matches!(file, SideFile::Text { .. }));
-        let mut side_files: Vec<SideFile> =
-            texts.cloned().chain(local_files.into_iter().flat_map(inline)).collect();
+        let mut side_files: Vec<SideFile> = texts.cloned().collect();
+        let mut unshipped = scenario.unshipped.clone();
+        for file in local_files {
+            let is_shipped = file.is_shipped && !scenario.unshipped.contains(&file.name);
+            for copy in inline(file) {
+                // Of two files with one name, the first is kept.
+                if !is_shipped && side_files.iter().all(|earlier| earlier.name() != copy.name()) {
+                    unshipped.insert(copy.name().into());
+                }
+                side_files.push(copy);
+            }
+        }
         let mut names = BTreeSet::new();
         side_files.retain(|file| names.insert(file.name().to_string()));
-        Self { jobs, side_files }
+        Self { jobs, side_files, unshipped }
     }
 }
 
@@ -38,6 +50,8 @@ impl Scenario {
     pub fn local_files(&self) -> Vec<LocalFile> {
         let mut files: Vec<LocalFile> =
             self.jobs.iter().flat_map(|job| job.local_files(&self.side_files)).collect();
+        // The jobs of a chain share their side files, so a file that any of them ships is shipped.
+        files.sort_by_key(|file| !file.is_shipped);
         let mut seen = BTreeSet::new();
         files.retain(|file| {
             seen.insert((file.name.clone(), file.path.clone(), file.typed_as.clone()))

@@ -92,3 +92,34 @@ fn a_python_job_imports_its_neighbours_under_shipped_only_before_and_after_savin
     });
     in_folder(&[], || assert_eq!(output(&reopen(&saved)).unwrap(), "the\t7\nowl\t7\n"));
 }
+
+#[test]
+fn a_file_that_the_code_names_is_saved_with_it_and_is_not_shipped() {
+    let job = r#"
+STOP = open("./stop.txt").read().split()
+SETTINGS = ".env"
+def mapper(_, line):
+    if line not in STOP:
+        yield line, None
+"#;
+    let files = [
+        ("job.py", job),
+        ("map.sh", "grep -v -f 'stop.txt'"),
+        ("stop.txt", "the\n"),
+        (".env", "private"),
+        ("notes.txt", "private"),
+    ];
+    let both = in_folder(&files, || {
+        [save(&python("job.py")), save(&streaming("-files map.sh -mapper map.sh -reducer NONE"))]
+    });
+    for saved in both {
+        assert!(!saved.contains("private"), "{saved}");
+        in_folder(&[], || {
+            let mut scenario = reopen(&saved);
+            assert!(scenario.foreign_code().iter().any(|shown| shown.name == "stop.txt"));
+            assert_eq!(output(&scenario).unwrap().trim_end(), "owl");
+            scenario.options.shipped_only = true;
+            assert!(output(&scenario).is_err());
+        });
+    }
+}

@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use super::{JobSpec, SideFile};
+use crate::limits;
 
 /// Scripts that are often given to their interpreter, and so need no `#!` line.
 const SCRIPT_ENDINGS: [&str; 9] = ["py", "sh", "bash", "awk", "sed", "pl", "rb", "js", "r"];
@@ -25,13 +26,21 @@ pub struct LocalFile {
 }
 
 impl JobSpec {
-    /// The side files that are on disk, a Streaming job's programs and shipped files, and all
-    /// that Python code among these imports. A Python job's own file is not one of them.
+    /// The side files that are on disk, a Streaming job's programs and shipped files, all that
+    /// Python code among these imports, and the small files of the launch folder that any of this
+    /// code names in a string. A Python job's own file is not one of them.
     pub fn local_files(&self, side_files: &[SideFile]) -> Vec<LocalFile> {
         let mut search = FileSearch { side_files: side_files.to_vec(), ..FileSearch::default() };
         self.find_local_files(&mut search);
         for file in search.side_files.clone() {
             search.add_script(Path::new(file.name()), None);
+        }
+        // These come last, so that a module of the same name wins.
+        while let Some(name) = search.named_in_strings.pop() {
+            let is_side_file = search.side_files.iter().any(|file| name.starts_with(file.name()));
+            if !is_side_file {
+                search.add_script(&name, Some(name.clone()));
+            }
         }
         search.found
     }
@@ -43,6 +52,8 @@ pub struct FileSearch {
     side_files: Vec<SideFile>,
     /// The folders in which a name is looked for, when no side file has it.
     folders: Vec<PathBuf>,
+    /// Files of the launch folder that the code may open, and that are yet to be added.
+    named_in_strings: Vec<PathBuf>,
     seen: BTreeSet<PathBuf>,
     found: Vec<LocalFile>,
 }
@@ -64,9 +75,15 @@ impl FileSearch {
         }
     }
 
-    /// Adds what this code imports, when it runs in the task's folder.
+    /// Adds what this code imports or names, when it runs in the task's folder.
     pub fn add_python_code(&mut self, code: &str) {
         self.add_imports(code, Path::new(""), Path::new(""), None);
+        self.note_strings(code);
+    }
+
+    fn note_strings(&mut self, code: &str) {
+        let between_quotes = code.split(['"', '\'']).skip(1);
+        self.named_in_strings.extend(between_quotes.filter_map(small_launch_file));
     }
 
     /// Adds the file that a word of a command names, if it names one.
@@ -118,7 +135,7 @@ impl FileSearch {
         if code.is_none()
             && let Some(path) = path
         {
-            if is_python(name, &first_line(&path)) {
+            if is_script(name, &first_line(&path)) {
                 code = fs::read(&path).ok().map(|bytes| crate::text::lossy(&bytes));
             }
             let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
@@ -126,7 +143,12 @@ impl FileSearch {
             let is_shipped = self.side_files.iter().any(|file| name.starts_with(file.name()));
             self.found.push(LocalFile { name: parts.join("/"), path, typed_as: None, is_shipped });
         }
-        if let Some(code) = code.filter(|code| is_python(name, code.lines().next().unwrap_or(""))) {
+        let Some(code) = code else { return };
+        let first_line = code.lines().next().unwrap_or("");
+        if is_script(name, first_line) {
+            self.note_strings(&code);
+        }
+        if is_python(name, first_line) {
             let package = name
                 .parent()
                 .and_then(|folder| folder.strip_prefix(root).ok())
@@ -205,6 +227,32 @@ fn first_line(path: &Path) -> String {
     crate::text::lossy(&start).lines().next().unwrap_or("").into()
 }
 
+/// The file that `text` names, if it is small and lies within the launch folder. Hidden files such
+/// as `.env` often hold secrets, and a saved file is made to be passed on.
+fn small_launch_file(text: &str) -> Option<PathBuf> {
+    let mut name = PathBuf::new();
+    for part in Path::new(text).components() {
+        match part {
+            Component::CurDir => {}
+            Component::Normal(part) if !part.as_encoded_bytes().starts_with(b".") => {
+                name.push(part)
+            }
+            _ => return None,
+        }
+    }
+    let metadata = name.metadata().ok()?;
+    (metadata.is_file() && metadata.len() <= limits::EDITOR_BYTES as u64).then_some(name)
+}
+
+fn has_script_ending(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    SCRIPT_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+fn is_script(name: &Path, first_line: &str) -> bool {
+    has_script_ending(name) || first_line.starts_with("#!")
+}
+
 fn is_python(name: &Path, first_line: &str) -> bool {
     name.extension().is_some_and(|ending| ending == "py")
         || (first_line.starts_with("#!") && first_line.contains("python"))
@@ -213,9 +261,7 @@ fn is_python(name: &Path, first_line: &str) -> bool {
 /// Outside the launch folder, a command may also name installed programs, logs or private data,
 /// and those are no part of the job.
 fn is_own_script(path: &Path) -> bool {
-    let has_ending = SCRIPT_ENDINGS
-        .iter()
-        .any(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
+    let has_ending = has_script_ending(path);
     let is_installed = path.is_absolute() && !has_ending && folder_of(path).ends_with("bin");
     path.is_file() && !is_installed && (has_ending || first_line(path).starts_with("#!"))
 }

@@ -57,39 +57,44 @@ impl Cause {
                 "The job fails even in the plainest run, which has one reducer and no combiner."
             }
             Self::Rerun => {
-                "Usually the job uses random numbers, the time, or the order of a set; a cluster may run any task twice."
+                "Usually the job uses random numbers, the time, or the order of a set; a cluster \
+                 may run any task twice."
             }
             Self::Files => {
-                "On a cluster, a task's folder holds only what -files names. Ship every script, module and data file \
-                 that the job uses, and name each without its folder."
+                "On a cluster, a task's folder holds only what -files names. Ship every script, \
+                 module and data file that the job uses, and name each without its folder."
             }
             Self::Comparator => {
-                "Different keys are equal under the comparator, and Hadoop leaves such keys mixed. Add a last -k that \
-                 compares the whole key as text."
+                "Different keys are equal under the comparator, and Hadoop leaves such keys \
+                 mixed. Add a last -k that compares the whole key as text."
             }
             Self::Splits => {
-                "Usually the mapper remembers earlier lines, or skips its first one; each split's mapper starts afresh."
+                "Usually the mapper remembers earlier lines, or skips its first one; each split's \
+                 mapper starts afresh."
             }
             Self::Partitioner => {
-                "A partitioner must give 0 to reducers - 1, from the key alone; Python's hash() of a string differs in \
-                 every process."
+                "A partitioner must give 0 to reducers - 1, from the key alone; Python's hash() \
+                 of a string differs in every process."
             }
             Self::Reducers => {
-                "Usually the reducer keeps a count or a flag between keys, or never writes its last group; each reducer \
-                 starts afresh, with only its own keys."
+                "Usually the reducer keeps a count or a flag between keys, or never writes its \
+                 last group; each reducer starts afresh, with only its own keys."
             }
             Self::Combiner => {
-                "A combiner may run any number of times, on any part of a key's values: a mean of means is not the mean."
+                "A combiner may run any number of times, on any part of a key's values: a mean of \
+                 means is not the mean."
             }
             Self::ValueOrder => {
-                "Usually the reducer relies on which value comes first; Hadoop promises no order, so tag or sort the values."
+                "Usually the reducer relies on which value comes first; Hadoop promises no order, \
+                 so tag or sort the values."
             }
             Self::Sorted => {
-                "Each part file is sorted, but they are in order only if the partitioner gives each reducer a higher \
-                 range than the last."
+                "Each part file is sorted, but they are in order only if the partitioner gives \
+                 each reducer a higher range than the last."
             }
             Self::Expect => {
-                "The job gives these rows on one mapper and one reducer, so look at its logic, or at how the answer is written."
+                "The job gives these rows on one mapper and one reducer, so look at its logic, or \
+                 at how the answer is written."
             }
         }
     }

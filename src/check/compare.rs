@@ -13,7 +13,8 @@ use crate::text::lossy;
 pub enum Precision {
     /// Two runs may add up in different orders, and print fewer digits than they have.
     BetweenRuns,
-    /// Every digit that someone typed counts. Only the noise at the end of a whole float is forgiven.
+    /// Every digit that someone typed counts. Only the noise at the end of a whole float is
+    /// forgiven.
     KnownAnswer,
 }
 

@@ -130,8 +130,9 @@ impl Verdict {
             "All keys".into()
         };
         self.caveats.push(format!(
-            "{keys} reached one reducer, however many there were, so that proves nothing about several reducers. \
-             If the job should spread its keys, check it on input with more of them."
+            "{keys} reached one reducer, however many there were, so that proves nothing about \
+             several reducers. If the job should spread its keys, check it on input with more of \
+             them."
         ));
         self.unproven.push(Cause::Reducers);
     }

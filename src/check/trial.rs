@@ -32,7 +32,8 @@ pub struct RunConfig {
     shipped_only: bool,
 }
 
-/// How the input is split. A percentage of the longest file keeps its meaning while the input shrinks.
+/// How the input is split. A percentage of the longest file keeps its meaning while the input
+/// shrinks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Splitting {
     Never,

@@ -37,7 +37,8 @@ pub fn main(args: Args) -> Result<()> {
     let saved = Saved::read(&path)?;
     if Lesson::of(&saved)?.is_none() {
         bail!(
-            "{name} has no \"stops\", so it is not a lesson yet. Add some, or open it with: mrlens explore {name}"
+            "{name} has no \"stops\", so it is not a lesson yet. Add some, or open it with: \
+             mrlens explore {name}"
         );
     }
     explore::start(

@@ -14,7 +14,8 @@ use crate::text::count;
 /// What tasks print is passed on up to this much. The explorer shows it all, beside its step.
 const LOG_BYTES: usize = 64 << 10;
 
-/// Where the files that tasks made go in the output folder. Hadoop and mrlens skip such a name as input.
+/// Where the files that tasks made go in the output folder. Hadoop and mrlens skip such a name as
+/// input.
 const TASK_FILES: &str = "_task-files";
 
 #[derive(clap::Args)]

@@ -60,7 +60,8 @@ pub struct BundledLesson {
     pub saved: Saved,
 }
 
-/// The bundled lessons, in teaching order. A file's name is its number, a dash and the lesson's name.
+/// The bundled lessons, in teaching order. A file's name is its number, a dash and the lesson's
+/// name.
 pub fn bundled() -> Result<Vec<BundledLesson>> {
     let mut files: Vec<_> = FILES.files().collect();
     files.sort_by_key(|file| file.path());

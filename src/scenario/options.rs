@@ -74,7 +74,8 @@ pub struct Machine {
     /// How many threads. No result depends on it [default: one per core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=limits::THREADS as i64))]
     pub threads: Option<u16>,
-    /// The most memory for input and pairs, such as 500M or 8G [default: a quarter of the machine's]
+    /// The most memory for input and pairs, such as 500M or 8G [default: a quarter of the
+    /// machine's]
     #[arg(long, value_name = "BYTES", value_parser = parse_size)]
     pub max_memory: Option<u64>,
     /// The Python that runs .py jobs [default: python3]

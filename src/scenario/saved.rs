@@ -164,7 +164,8 @@ impl Saved {
         match serde_json::from_str::<Value>(text)?["mrlens"].as_u64() {
             Some(VERSION) => Ok(serde_json::from_str(text)?),
             Some(version) => bail!(
-                "it has format version {version}, and this mrlens reads version {VERSION}. Install a newer mrlens"
+                "it has format version {version}, and this mrlens reads version {VERSION}. \
+                 Install a newer mrlens"
             ),
             None => {
                 bail!("it is not a file that mrlens saved: it has no \"mrlens\" version number")

@@ -86,7 +86,8 @@ impl Contents {
         Ok(contents)
     }
 
-    /// Adds files before folders, and hidden folders such as .git last. A name that is taken stays as it is.
+    /// Adds files before folders, and hidden folders such as .git last. A name that is taken stays
+    /// as it is.
     fn add_trees(&mut self, mut originals: Vec<Original>) {
         originals.sort_by_cached_key(|original| {
             (original.path.is_dir(), original.is_hidden(), original.name.clone())
@@ -137,7 +138,8 @@ impl Contents {
             (name.starts_with('.'), name.matches(std::path::MAIN_SEPARATOR).count())
         });
         Some(format!(
-            "too large to copy for each task, and so linked: {}. A task that writes there changes the real file",
+            "too large to copy for each task, and so linked: {}. A task that writes there changes \
+             the real file",
             list(names)
         ))
     }

@@ -100,7 +100,8 @@ impl TaskFolders {
             }
         }
         for name in &self.changeable {
-            // Where a time cannot be set, a folder is searched after every task, which is only slower.
+            // Where a time cannot be set, a folder is searched after every task, which is only
+            // slower.
             set_untouched(&folder.join(name)).ok();
         }
         Ok(())
@@ -153,7 +154,8 @@ impl TaskFolders {
     }
 }
 
-/// The time of change that everything is given, so that a task's own change stands out: the year 2000.
+/// The time of change that everything is given, so that a task's own change stands out: the year
+/// 2000.
 fn untouched() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(946_684_800)
 }

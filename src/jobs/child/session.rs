@@ -132,7 +132,8 @@ mod system {
             .flatten()
             .map(|entry| entry.file_name());
         for process in names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?)) {
-            // SAFETY: getsid only reads. (That of rustix cannot return 0, which kernel threads have.)
+            // SAFETY: getsid only reads. (That of rustix cannot return 0, which kernel threads
+            // have.)
             if unsafe { libc::getsid(process.as_raw_pid()) } == session.as_raw_pid() {
                 kill_process(process, Signal::KILL).ok();
             }

@@ -192,7 +192,8 @@ impl Flags {
     pub fn refusal(&self) -> Option<String> {
         let late = self.late_option.as_ref()?;
         Some(format!(
-            "Hadoop refuses {late} after a Streaming flag, as an unrecognized option. Put it before -input and the rest"
+            "Hadoop refuses {late} after a Streaming flag, as an unrecognized option. Put it \
+             before -input and the rest"
         ))
     }
 
@@ -212,8 +213,9 @@ impl Flags {
         let chosen = choices.into_iter().find(|property| self.text(property).is_some())?;
         (!self.by_key_fields).then(|| {
             format!(
-                "{chosen} does nothing without -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner, \
-                 so the whole key is hashed"
+                "{chosen} does nothing without -partitioner \
+                 org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner, so the whole key is \
+                 hashed"
             )
         })
     }

@@ -18,7 +18,8 @@ pub fn local_path<'a>(flag: &str, given: &'a str) -> Result<&'a str> {
         .is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric));
     if has_scheme || given.starts_with("hdfs:/") {
         bail!(
-            "{flag} {given} is on another file system, and mrlens uses only local files. Name a local path"
+            "{flag} {given} is on another file system, and mrlens uses only local files. Name a \
+             local path"
         );
     }
     Ok(given)

@@ -170,9 +170,11 @@ impl Streaming {
         }
         // Python would otherwise leave a cache folder beside the user's files.
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("HADOOP_ROOT_LOGGER", "");
-        // Container images set this. A cluster's task would not inherit it, and it makes each print a system call.
+        // Container images set this. A cluster's task would not inherit it, and it makes each print
+        // a system call.
         command.env_remove("PYTHONUNBUFFERED");
-        // In Hadoop's local mode a shipped script is a link, and so can import what lies beside the real one.
+        // In Hadoop's local mode a shipped script is a link, and so can import what lies beside the
+        // real one.
         if !self.script_folders.is_empty() {
             let inherited = std::env::var_os("PYTHONPATH");
             let mut folders: Vec<_> = inherited.iter().flat_map(std::env::split_paths).collect();

@@ -46,7 +46,8 @@ impl Program {
                 )
             }
             io::ErrorKind::NotFound => format!(
-                "its #! line names the interpreter {executable}, which is not installed. Try #!/usr/bin/env python3"
+                "its #! line names the interpreter {executable}, which is not installed. Try \
+                 #!/usr/bin/env python3"
             ),
             _ => error.to_string(),
         };
@@ -67,7 +68,9 @@ impl Program {
         match code? {
             127 => Some("A command, or the interpreter on its #! line, is not installed".into()),
             1 if stderr.is_empty() => Some(
-                "If that is no error, as when grep finds nothing, add -D stream.non.zero.exit.is.failure=false".into(),
+                "If that is no error, as when grep finds nothing, add -D \
+                 stream.non.zero.exit.is.failure=false"
+                    .into(),
             ),
             _ => None,
         }
@@ -87,21 +90,23 @@ fn launcher(name: &str, path: &Path) -> Result<Vec<String>> {
     let mut words: Vec<String> = match first_line.strip_prefix("#!") {
         Some(line) if line.ends_with('\r') => {
             return refuse(
-                "has CRLF (Windows) line ends, so its #! line names an interpreter that ends in a carriage return. \
-                 Hadoop fails on this too. Save it with LF line ends",
+                "has CRLF (Windows) line ends, so its #! line names an interpreter that ends in a \
+                 carriage return. Hadoop fails on this too. Save it with LF line ends",
             );
         }
         Some(line) => line.trim().splitn(2, [' ', '\t']).map(|word| word.trim().into()).collect(),
         None if first_line.starts_with("\u{feff}#!") => {
             return refuse(
-                "starts with a byte order mark, which hides its #! line. Save it as UTF-8 without one",
+                "starts with a byte order mark, which hides its #! line. Save it as UTF-8 without \
+                 one",
             );
         }
         None if start.contains(&0) => Vec::new(),
         None if is_for_interpreter => {
             return refuse(
                 "has no #! line at its very start, so Hadoop would run it as a shell script. \
-                 Start it with one, such as #!/usr/bin/env python3, or put the interpreter in the command",
+                 Start it with one, such as #!/usr/bin/env python3, or put the interpreter in the \
+                 command",
             );
         }
         None => vec!["sh".into()],

@@ -1,8 +1,9 @@
 //! The transcripts in `tests/cases`, against the real binary.
 //!
-//! `$ ` starts a bash command, run in a copy of its folder. The lines after it, indented by two
-//! spaces, are its exact stdout. Lines that start with `! ` mean instead that it must fail, print
-//! nothing, and say those words on stderr.
+//! - `$ ` starts a bash command, which runs in a copy of its folder. `> ` continues it.
+//! - The lines after it that are indented by two spaces are its exact stdout.
+//! - A line that starts with `! ` means that it must fail, and say those words on stderr.
+//! - Such a failure must exit with 1. A line `? 2` asks for 2, which is wrong usage.
 
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -10,6 +11,8 @@ use std::process::{Command, Output, Stdio};
 const PRELUDE: &str = r#"
 # `parts DIR` prints each part file under its name.
 parts() { for f in "$1"/part-*; do echo "[${f##*/}]"; cat "$f"; done; }
+# `record_counters FILE` prints the counters of records that Hadoop's own runs recorded.
+record_counters() { grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' "$1" | sort; }
 # `json EXPRESSION` prints a Python expression of `j`, the JSON on stdin.
 json() { python3 -c "import json, sys; j = json.load(sys.stdin); print($1)"; }
 # `causes ARGS...` prints the causes that `mrlens check` finds, and needs it to exit 1.
@@ -35,37 +38,55 @@ fn run_folder(name: &str) {
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
+#[derive(Default)]
+struct Case<'a> {
+    command: String,
+    stdout: String,
+    stderr_words: Vec<&'a str>,
+    exit_code: i32,
+}
+
+impl<'a> Case<'a> {
+    fn parse(text: &'a str) -> Self {
+        // Not `lines`, since a carriage return may be part of the output.
+        let mut lines = text.split('\n');
+        let mut case = Self { command: lines.next().unwrap().into(), ..Self::default() };
+        for line in lines {
+            match line.split_at_checked(2) {
+                Some(("> ", more)) => case.command += &format!("\n{more}"),
+                Some(("  ", row)) => case.stdout += &format!("{row}\n"),
+                Some(("! ", words)) => {
+                    case.stderr_words.push(words);
+                    case.exit_code = case.exit_code.max(1);
+                }
+                Some(("? ", code)) => case.exit_code = code.parse().unwrap(),
+                _ => {}
+            }
+        }
+        case
+    }
+}
+
 fn failure(case: &str, folder: &Path) -> Option<String> {
-    let (command, rest) = case.split_once('\n').unwrap_or((case, ""));
-    let expected: String = rest
-        .split('\n')
-        .filter_map(|line| line.strip_prefix("  "))
-        .map(|line| format!("{line}\n"))
-        .collect();
-    let words: Vec<&str> = rest.lines().filter_map(|line| line.strip_prefix("! ")).collect();
+    let Case { command, stdout: expected, stderr_words, exit_code } = Case::parse(case);
     let scratch = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new("cp")
-            .arg("-R")
-            .arg(folder.join("."))
-            .arg(scratch.path())
-            .status()
-            .unwrap()
-            .success()
-    );
-    let output = bash(command, scratch.path());
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    let codes: &[i32] = if words.is_empty() { &[0] } else { &[1, 2] };
-    let passes = output.status.code().is_some_and(|code| codes.contains(&code))
+    let copied = Command::new("cp").arg("-R").arg(folder.join(".")).arg(scratch.path()).status();
+    assert!(copied.unwrap().success());
+    let output = bash(&command, scratch.path());
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let is_said = |words: &&str| stderr.to_lowercase().contains(&words.to_lowercase());
+    if output.status.code() == Some(exit_code)
         && stdout == expected
-        && words.iter().all(|word| stderr.to_lowercase().contains(&word.to_lowercase()));
-    (!passes).then(|| {
-        format!(
-            "$ {command}\nwanted:\n{expected}{words:?}\ngot {}:\n{stdout:.600}{stderr:.600}",
-            output.status
-        )
-    })
+        && stderr_words.iter().all(is_said)
+    {
+        return None;
+    }
+    Some(format!(
+        "$ {command}\nwanted exit {exit_code}:\n{expected}{stderr_words:?}\n\
+         got {}:\n{stdout:.600}{stderr:.600}",
+        output.status
+    ))
 }
 
 macro_rules! folders {

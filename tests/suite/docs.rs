@@ -16,49 +16,103 @@ fn page(name: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
 }
 
-/// Writes a page's titled blocks as files, and runs its console blocks, in order. Returns the folder.
-fn follow(name: &str) -> tempfile::TempDir {
+/// What following a page has left behind.
+struct Followed {
+    folder: tempfile::TempDir,
+    commands: Vec<Ran>,
+}
+
+struct Ran {
+    command: String,
+    /// Its stdout, then its stderr.
+    printed: String,
+}
+
+/// Writes a page's titled blocks as files, and runs its console blocks, in order.
+fn follow(name: &str) -> Followed {
     let page = page(name);
     let folder = tempfile::tempdir().unwrap();
     for link in ["README.md", "samples"] {
         std::os::unix::fs::symlink(Path::new(ROOT).join(link), folder.path().join(link)).unwrap();
     }
-    for (kind, body) in
-        page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-    {
-        if let Some(path) = kind.split_once("title=").map(|(_, title)| folder.path().join(title)) {
+    let mut commands = Vec::new();
+    for block in page.split("```").skip(1).step_by(2) {
+        let (kind, body) = block.split_once('\n').unwrap();
+        if let Some((_, title)) = kind.split_once("title=") {
+            let path = folder.path().join(title);
             fs::write(&path, fs::read_to_string(&path).unwrap_or_default() + body).unwrap();
         }
-        for (command, expected) in
-            body.split("$ ").filter(|_| kind == "console").filter_map(|case| case.split_once('\n'))
-        {
-            let output = bash(command, folder.path());
-            let [stdout, stderr] =
-                [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-            // The explorer looks for a terminal only once its arguments are good.
-            assert!(
-                output.status.success() || stderr.contains("needs a terminal"),
-                "{command}: {stderr}"
-            );
-            assert!(expected.is_empty() || stdout == expected, "{command}: {stdout}");
+        if kind == "console" {
+            for (command, shown) in body.split("$ ").filter_map(|case| case.split_once('\n')) {
+                commands.push(run(command, shown, folder.path()));
+            }
         }
     }
-    folder
+    Followed { folder, commands }
+}
+
+/// The command must succeed, and print what the page shows, if it shows anything.
+fn run(command: &str, shown: &str, folder: &Path) -> Ran {
+    let output = bash(command, folder);
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    // The explorer looks for a terminal only once its arguments are good.
+    assert!(output.status.success() || stderr.contains("needs a terminal"), "{command}: {stderr}");
+    assert!(shown.is_empty() || stdout == shown, "{command}: {stdout}");
+    Ran { command: command.into(), printed: format!("{stdout}{stderr}") }
 }
 
 #[test]
-fn the_readmes_commands_work() {
-    assert!(follow("README.md").path().join("out/_SUCCESS").exists());
+fn the_readmes_commands_do_what_they_say() {
+    let Followed { folder, commands } = follow("README.md");
+    let file = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(!commands.is_empty());
+    for Ran { command, printed } in commands {
+        let words: Vec<&str> = command.split_whitespace().skip(1).collect();
+        let is_right = match words[..] {
+            ["explore" | "lesson", ..] => printed.contains("needs a terminal"),
+            ["run", "wordcount", ..] => {
+                let count =
+                    page("README.md").split_whitespace().filter(|&word| word == "a").count();
+                printed.contains(&format!("\na\t{count}\n"))
+            }
+            ["run", "sort", ..] => {
+                file("out/_SUCCESS").is_empty() && file("out/part-r-00004") == "14\t65223\n"
+            }
+            // A left join keeps every order.
+            ["run", "join", ..] => {
+                printed.lines().count() == file("samples/data/orders.csv").lines().count()
+            }
+            ["partitions", ..] => printed.contains("skew") && printed.contains("boundaries"),
+            ["trace", ..] => {
+                let is_json = |line| serde_json::from_str::<serde_json::Value>(line).is_ok();
+                printed.contains("Lucy") && printed.lines().all(is_json)
+            }
+            ["check", ..] => printed.starts_with("No findings. Passed: "),
+            ["diagram", ..] => file("join.svg").contains("<svg"),
+            ["list", ..] => printed.contains("wordcount") && printed.contains("bug-mean"),
+            ["completions", ..] => printed.contains("complete -F _mrlens"),
+            _ => panic!("this test does not know what `{command}` should do"),
+        };
+        assert!(is_right, "{command}: {printed}");
+    }
+}
+
+#[test]
+fn the_reference_pages_show_real_output() {
+    let pages = ["docs/commands.md", "docs/input.md"].map(follow);
+    assert!(pages.iter().any(|page| !page.commands.is_empty()));
 }
 
 #[test]
 fn the_tutorial_ends_in_a_working_join() {
-    assert!(follow("docs/own-jobs.md").path().join("pets.py").exists());
+    assert!(follow("docs/own-jobs.md").folder.path().join("pets.py").exists());
 }
 
 #[test]
 fn the_example_lesson_plays() {
-    let saved = Saved::read(&follow("docs/teaching.md").path().join("my-lesson.json")).unwrap();
+    let saved =
+        Saved::read(&follow("docs/teaching.md").folder.path().join("my-lesson.json")).unwrap();
     let mut driver = Driver::start(Some(Box::new(move |run_handle| {
         Opened::saved(&saved, None, &Machine::default(), run_handle)
     })));

@@ -19,7 +19,8 @@ fn start(name: &str) -> Driver {
 #[test]
 fn a_clicker_plays_each_lesson_and_each_caption_fits() {
     let lessons = lesson::bundled().unwrap();
-    assert_eq!(lessons.len(), 10);
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/lessons")).unwrap();
+    assert_eq!(lessons.len(), files.count());
     for BundledLesson { name, lesson, .. } in lessons {
         let mut driver = start(&name);
         for stop in &lesson.stops {
@@ -29,6 +30,18 @@ fn a_clicker_plays_each_lesson_and_each_caption_fits() {
             driver.shows(&stop.caption).press("PgDn");
         }
         driver.shows("end of the lesson");
+    }
+}
+
+/// What the check must find in a lesson's job before it is mended. Other lessons have no bug.
+fn causes_taught_by(lesson: &str) -> Option<&'static str> {
+    match lesson {
+        "bug-dedup" => Some("value-order expect"),
+        "bug-sort" => Some("reducers sorted"),
+        "bug-header" => Some("reducers"),
+        "bug-join" => Some("expect"),
+        "bug-mean" => Some("combiner"),
+        _ => None,
     }
 }
 
@@ -52,14 +65,16 @@ fn each_stop_finds_its_key_and_each_bug_is_caught_and_then_fixed() {
                 );
             }
             if stop.view == Some(View::Check) {
-                findings.push(check(&scenario, &lesson.check, &run_handle).unwrap().findings.len());
+                let verdict = check(&scenario, &lesson.check, &run_handle).unwrap();
+                let causes: Vec<&str> =
+                    verdict.findings.iter().map(|finding| finding.cause.name()).collect();
+                findings.push(causes.join(" "));
             }
         }
-        assert_eq!(
-            name.starts_with("bug-"),
-            matches!(findings[..], [(1..), 0]),
-            "{name}: {findings:?}"
-        );
+        match causes_taught_by(&name) {
+            Some(causes) => assert_eq!(findings, [causes, ""], "{name}"),
+            None => assert!(findings.iter().all(String::is_empty), "{name}: {findings:?}"),
+        }
     }
 }
 

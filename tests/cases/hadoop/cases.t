@@ -1,7 +1,7 @@
 # Part files and counters recorded from Hadoop 3.5.0 with bench/HadoopJobs.java.
 # The header line of a join is added to part 0 afterwards, and is not counted.
 
-$ mrlens run wordcount words.txt -r 1 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run wordcount words.txt -r 1 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   THE	1
   Zoë	1
@@ -24,7 +24,7 @@ $ mrlens run wordcount words.txt -r 1 -o out --counters 2>log && parts out && gr
   Reduce input groups=15
   Reduce output records=15
 
-$ mrlens run wordcount words.txt -r 4 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run wordcount words.txt -r 4 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   THE	1
   the	4
@@ -50,7 +50,7 @@ $ mrlens run wordcount words.txt -r 4 -o out --counters 2>log && parts out && gr
   Reduce input groups=15
   Reduce output records=15
 
-$ mrlens run wordcount words.txt -r 3 --combiner --split-size 40 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run wordcount words.txt -r 3 --combiner --split-size 40 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   end	1
   owl	3
@@ -75,7 +75,7 @@ $ mrlens run wordcount words.txt -r 3 --combiner --split-size 40 -o out --counte
   Reduce input groups=15
   Reduce output records=15
 
-$ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 4 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 4 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   aaa	6
   Combine output records=5
@@ -84,7 +84,7 @@ $ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 4 -o out --coun
   Reduce input groups=1
   Reduce output records=1
 
-$ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 11 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 11 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   aaa	6
   Combine output records=2
@@ -93,7 +93,7 @@ $ mrlens run wordcount boundary.txt -r 1 --combiner --split-size 11 -o out --cou
   Reduce input groups=1
   Reduce output records=1
 
-$ mrlens run dedup visits1.txt visits2.txt -r 3 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run dedup visits1.txt visits2.txt -r 3 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   03-01 ana b
   03-02 Bo
@@ -109,7 +109,7 @@ $ mrlens run dedup visits1.txt visits2.txt -r 3 -o out --counters 2>log && parts
   Reduce input groups=6
   Reduce output records=6
 
-$ mrlens run dedup visits1.txt visits2.txt -r 2 --combiner -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run dedup visits1.txt visits2.txt -r 2 --combiner -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   03-01 ana
   03-01 ana b
@@ -124,7 +124,7 @@ $ mrlens run dedup visits1.txt visits2.txt -r 2 --combiner -o out --counters 2>l
   Reduce input groups=6
   Reduce output records=6
 
-$ mrlens run sort signed.txt -r 4 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run sort signed.txt -r 4 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   1	-100
   2	-51
@@ -147,7 +147,7 @@ $ mrlens run sort signed.txt -r 4 -o out --counters 2>log && parts out && grep -
   Reduce input groups=10
   Reduce output records=12
 
-$ mrlens run sort tiny.txt -r 5 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run sort tiny.txt -r 5 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   1	0
   [part-r-00001]
@@ -163,7 +163,7 @@ $ mrlens run sort tiny.txt -r 5 -o out --counters 2>log && parts out && grep -oE
   Reduce input groups=3
   Reduce output records=4
 
-$ mrlens run sort wide.txt -r 3 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run sort wide.txt -r 3 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   1	-2147483648
   2	-1
@@ -182,7 +182,7 @@ $ mrlens run sort wide.txt -r 3 -o out --counters 2>log && parts out && grep -oE
   Reduce input groups=9
   Reduce output records=9
 
-$ mrlens run sort wide.txt -r 3 --partitioner hash -o out --counters 2>log && parts out | cut -f2 && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run sort wide.txt -r 3 --partitioner hash -o out --counters 2>log && parts out | cut -f2 && record_counters log
   [part-r-00000]
   -2147483648
   12
@@ -201,7 +201,7 @@ $ mrlens run sort wide.txt -r 3 --partitioner hash -o out --counters 2>log && pa
   Reduce input groups=9
   Reduce output records=9
 
-$ mrlens run self-join family.tsv -r 3 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run self-join family.tsv -r 3 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   grandchild	grandparent
   Tom	Alice
@@ -224,7 +224,7 @@ $ mrlens run self-join family.tsv -r 3 -o out --counters 2>log && parts out && g
   Reduce input groups=12
   Reduce output records=12
 
-$ mrlens run self-join family.tsv -r 5 --split-size 50 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run self-join family.tsv -r 5 --split-size 50 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   grandchild	grandparent
   Philip	Alice
@@ -249,7 +249,7 @@ $ mrlens run self-join family.tsv -r 5 --split-size 50 -o out --counters 2>log &
   Reduce input groups=12
   Reduce output records=12
 
-$ mrlens run join factory.tsv address.tsv -r 2 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run join factory.tsv address.tsv -r 2 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   factoryname	addressname
   Beijing Red Star	Beijing
@@ -266,7 +266,7 @@ $ mrlens run join factory.tsv address.tsv -r 2 -o out --counters 2>log && parts 
   Reduce input groups=4
   Reduce output records=7
 
-$ mrlens run join staff.tsv rooms.tsv -r 3 -o out --counters 2>log && parts out && grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' log | sort
+$ mrlens run join staff.tsv rooms.tsv -r 3 -o out --counters 2>log && parts out && record_counters log
   [part-r-00000]
   [part-r-00001]
   Bo	12:30 hall

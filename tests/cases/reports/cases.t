@@ -1,6 +1,9 @@
 # partitions, trace, diagram and check.
 
-$ mrlens partitions sort --json --why | python3 -c 'import json,sys; r=json.load(sys.stdin); print(r["boundaries"], [(p["pairs"],p["keys"]) for p in r["partitions"]], r["sorted"], r["diagnosis"]["kind"])'
+$ mrlens partitions sort --json --why |
+> python3 -c 'import json,sys
+> r=json.load(sys.stdin)
+> print(r["boundaries"], [(p["pairs"],p["keys"]) for p in r["partitions"]], r["sorted"], r["diagnosis"]["kind"])'
   [13044, 26088, 39132, 52176] [(13, 12), (0, 0), (0, 0), (0, 0), (1, 1)] True boundaries
 
 $ mrlens partitions sort --sample marks --why | tail -1 | cut -c1-30
@@ -10,7 +13,8 @@ $ mrlens partitions sort --sample marks --why | tail -1 | cut -c1-30
 $ mrlens partitions sort --sample marks | grep -ci 'hot key' || true
   0
 
-$ mrlens partitions wordcount --boundaries hen,sees --json | python3 -c 'import json,sys; print([(p["first_key"],p["last_key"]) for p in json.load(sys.stdin)["partitions"]])'
+$ mrlens partitions wordcount --boundaries hen,sees --json |
+> python3 -c 'import json,sys; print([(p["first_key"],p["last_key"]) for p in json.load(sys.stdin)["partitions"]])'
   [('fox', 'fox'), ('hen', 'runs'), ('sees', 'the')]
 
 $ mrlens run wordcount -r 2 --partitioner range
@@ -27,7 +31,10 @@ $ mrlens trace join --sample orders --key 07 | tail -1 | grep -o 'Near miss[^}]*
   Near miss: \"7\" has 1 customers row, and differs only in how the number is written."
 
 # A user's text stays text in SVG, and a worksheet holds no answer.
-$ printf '<script>&\x01 x\n' | mrlens diagram wordcount - | python3 -c 'import sys,xml.dom.minidom as x; d=x.parse(sys.stdin); print(len(d.getElementsByTagName("script")), any("<script>&\\x01" in t.firstChild.data for t in d.getElementsByTagName("text")))'
+$ printf '<script>&\x01 x\n' | mrlens diagram wordcount - |
+> python3 -c 'import sys,xml.dom.minidom as x
+> d=x.parse(sys.stdin)
+> print(len(d.getElementsByTagName("script")), any("<script>&\\x01" in t.firstChild.data for t in d.getElementsByTagName("text")))'
   0 True
 
 $ for blank in "" --blank; do mrlens diagram self-join $blank | sed 's/\xc2\xa0/ /g' | grep -c 'Tom  Mary' || true; done
@@ -38,14 +45,36 @@ $ echo mine >d.svg; mrlens diagram sort -o d.svg; s=$?; grep -q mine d.svg || ex
 ! exists
 
 # A finding is shrunk, and its command gives the wrong answer again.
-$ mrlens check broken-mean --json >f.json; python3 -c 'import json; f,=json.load(open("f.json"))["findings"]; print(f["cause"], len(f["input"])); print(f["explore"].replace("explore","run").split(" --step")[0], file=open("again.sh","w")); print(*f["outputs"][1]["rows"], file=open("wrong","w"))' && bash again.sh | cmp - wrong
+$ mrlens check broken-mean --json >f.json;
+> python3 -c 'import json
+> f,=json.load(open("f.json"))["findings"]
+> print(f["cause"], len(f["input"]))
+> print(f["explore"].replace("explore","run").split(" --step")[0], file=open("again.sh","w"))
+> print(*f["outputs"][1]["rows"], file=open("wrong","w"))' &&
+> bash again.sh | cmp - wrong
   combiner 3
 
-$ printf 'def mapper(o, line):\n    for w in line.split():\n        yield w, 1\ndef partitioner(key, n):\n    return hash(key) %% n\ndef reducer(k, v):\n    yield k, sum(v)\n' >j.py && for i in 1 2 3 4; do echo a b c d e f; done >t.txt && { mrlens check j.py t.txt --json || true; } | grep -o '"cause": "[a-z]*"'
+$ cat >j.py <<'EOF'
+> def mapper(o, line):
+>     for w in line.split():
+>         yield w, 1
+> def partitioner(key, n):
+>     return hash(key) % n
+> def reducer(k, v):
+>     yield k, sum(v)
+> EOF
+> for i in 1 2 3 4; do echo a b c d e f; done >t.txt && { mrlens check j.py t.txt --json || true; } |
+> grep -o '"cause": "[a-z]*"'
   "cause": "partitioner"
 
-$ printf 'import random\ndef mapper(o, line):\n    yield line, random.random()\n' >j.py && seq 3 >t.txt && { mrlens check j.py t.txt --json || true; } | grep -o '"cause": "[a-z]*"'
+$ cat >j.py <<'EOF'
+> import random
+> def mapper(o, line):
+>     yield line, random.random()
+> EOF
+> seq 3 >t.txt && { mrlens check j.py t.txt --json || true; } | grep -o '"cause": "[a-z]*"'
   "cause": "rerun"
 
-$ printf 'Tom Mary\nTom Ben\ngrandchild grandparent\nTom Alice\n' >want.txt && { mrlens check self-join --sample small-family --expect want.txt || true; } | grep -o '"Tom.*'
+$ printf 'Tom Mary\nTom Ben\ngrandchild grandparent\nTom Alice\n' >want.txt &&
+> { mrlens check self-join --sample small-family --expect want.txt || true; } | grep -o '"Tom.*'
   "Tom Jesse" came from small-family.txt:3 and small-family.txt:5

@@ -13,6 +13,8 @@ pub mod check;
 
 pub mod scenario;
 
+pub mod explain;
+
 pub mod jobs;
 pub mod trace;
 

@@ -3,15 +3,18 @@
 use anyhow::{Context, Result};
 
 use super::compare::{Output, Precision, loose, unmatched};
+use super::locate::{self, Position, Rows};
 use super::trial::{Checker, Trial};
-use super::{Cause, locate, reason};
+use super::{Cause, reason};
 use crate::input::Input;
 use crate::scenario::Scenario;
-use crate::text::{clip, count, list, pad, preview, quoted, width};
-use crate::trace::{Phase, Subject, Trace};
+use crate::text::{clip, count, list, lossy, pad, preview, quoted, width};
+use crate::trace::{Phase, RowRef, SplitKey, Subject, Trace};
 
 /// How many lines of input, and rows of each output, a finding shows.
 const MOST_SHOWN: usize = 16;
+/// How many unexpected rows are traced back to the input.
+const MOST_TRACED: usize = 100;
 
 pub struct Finding {
     pub cause: Cause,
@@ -62,7 +65,10 @@ impl Finding {
     /// Which job of a chain this is about, such as `round 2, mean.py`.
     pub fn job_in_chain(&self) -> Option<String> {
         let rounds = self.scenario.rounds();
-        let job = rounds.get(self.round).filter(|_| rounds.len() > 1)?;
+        if rounds.len() < 2 {
+            return None;
+        }
+        let job = rounds.get(self.round)?;
         Some(format!("round {}, {}", self.round + 1, self.scenario.job_title(*job)))
     }
 
@@ -74,53 +80,31 @@ impl Finding {
     ) -> Result<Self> {
         let traces = checker.traces(after)?;
         let last = traces.last().context("the job has no round")?;
-        let mut labels = [before, after].map(|way| checker.label(cause, way));
+        let mut labels = [before, after].map(|config| checker.label(cause, config));
         let mut notes = Vec::new();
         let mut outputs = [checker.output(before)?.lines(), checker.output(after)?.lines()];
-        let (mut round, mut step) =
+        let Position { mut round, mut step } =
             locate::first_difference(cause, &checker.traces(before)?, &traces);
-        if let (Cause::Expect, Some(expected)) = (cause, &checker.goals.expect) {
+        if cause == Cause::Expect
+            && let Some(expected) = &checker.goals.expect
+        {
             labels[0] = "expected".into();
             outputs = [Output::typed(expected).lines(), checker.output(after)?.loosely().lines()];
-            let first;
-            (notes, first) = extra_rows(last, &outputs[0]);
+            let unexpected = unexpected_rows(last, &outputs[0]);
+            notes = unexpected.iter().map(|&row| tell_origin(last, row)).collect();
             round = traces.len() - 1;
+            let first = unexpected.first().and_then(|&row| last.step_of_row(row));
             step = first.unwrap_or(last.steps.phase(Phase::Map).start);
         }
         let precision =
             if cause == Cause::Expect { Precision::KnownAnswer } else { Precision::BetweenRuns };
         let lacking = unmatched(&outputs[0], &outputs[1], precision);
-        let [missing, extra] =
-            lacking.each_ref().map(|rows| rows.iter().filter(|&&lacks| lacks).count());
-        let torn = traces
-            .iter()
-            .find_map(|trace| Some((trace, trace.histogram.key_on_two_reducers(&trace.run)?)));
-        let summary = match (cause, last.failure(), torn) {
-            (_, Some(failure), _) => {
+        let summary = match last.failure() {
+            Some(failure) => {
                 format!("with {}, the job fails: {}", labels[1], failure.fault.message)
             }
-            (Cause::Partitioner, _, Some((trace, places))) => {
-                let [one, other] = places.map(|place| trace.run.reducer_of(place));
-                format!(
-                    "the key {} is sent to reducer {one} and to reducer {other}",
-                    trace.name_key(trace.run.sent.key(places[0]))
-                )
-            }
-            (Cause::Comparator, ..)
-                if let Some((reducer, group)) = traces[round].repeated_key() =>
-            {
-                let key = traces[round].name_key(traces[round].run.group(reducer, group).key());
-                format!(
-                    "the key {key} reaches its reducer in several groups, with other keys between them"
-                )
-            }
-            (Cause::Sorted, ..) => {
-                format!("with {}, the part files are not in key order end to end", labels[1])
-            }
-            (Cause::Expect, ..) => {
-                format!("{} and {} missing", count(extra, "extra row"), count(missing, "row"))
-            }
-            _ => format!("the rows differ between [{}] and [{}]", labels[0], labels[1]),
+            None => key_summary(cause, &traces, round)
+                .unwrap_or_else(|| output_summary(cause, &labels, &lacking)),
         };
         if last.failure().is_some() {
             round = traces.len() - 1;
@@ -162,9 +146,9 @@ impl Finding {
             } else {
                 format!("input, {}:", count(all, "line"))
             });
-            text.extend(self.input.iter().map(|line| {
-                format!("  {}:{:<3} {}", line.file, line.line, line.text.replace('\t', "  "))
-            }));
+            for InputLine { file, line, text: content } in &self.input {
+                text.push(format!("  {file}:{line:<3} {}", content.replace('\t', "  ")));
+            }
             text.push(String::new());
         }
         text.extend(self.side_by_side(columns));
@@ -177,23 +161,62 @@ impl Finding {
 
     fn side_by_side(&self, columns: usize) -> Vec<String> {
         let [left, right] = &self.sides[..] else { return Vec::new() };
-        let [left, right] = [left, right].map(|side| {
-            let rows = side.rows.iter().map(|(lacks, row)| {
-                format!("{} {}", if *lacks { '≠' } else { ' ' }, row.replace('\t', "  "))
-            });
-            let none = side.rows.is_empty().then(|| "  (no rows to show)".to_string());
-            [side.label.clone()].into_iter().chain(rows).chain(none).collect::<Vec<String>>()
-        });
-        let half = left
-            .iter()
-            .map(|cell| width(cell))
-            .max()
-            .unwrap_or(0)
-            .min(columns.saturating_sub(3) / 2);
+        let left = left.lines();
+        let right = right.lines();
+        let widest = left.iter().map(|cell| width(cell)).max().unwrap_or(0);
+        let half = widest.min(columns.saturating_sub(3) / 2);
         let cell = |side: &[String], n: usize| side.get(n).cloned().unwrap_or_default();
         (0..left.len().max(right.len()))
             .map(|n| format!("{} │ {}", pad(&cell(&left, n), half), cell(&right, n)))
             .collect()
+    }
+}
+
+impl Side {
+    /// The label, and the rows under it.
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.label.clone()];
+        for (is_unmatched, row) in &self.rows {
+            let mark = if *is_unmatched { '≠' } else { ' ' };
+            lines.push(format!("{mark} {}", row.replace('\t', "  ")));
+        }
+        if self.rows.is_empty() {
+            lines.push("  (no rows to show)".into());
+        }
+        lines
+    }
+}
+
+/// The summary of a finding that one key shows.
+fn key_summary(cause: Cause, traces: &[Trace], round: usize) -> Option<String> {
+    match cause {
+        Cause::Partitioner => traces.iter().find_map(|trace| {
+            let SplitKey { key, reducers: [one, other] } = trace.keys().key_on_two_reducers()?;
+            let key = trace.name_key(key);
+            Some(format!("the key {key} is sent to reducer {one} and to reducer {other}"))
+        }),
+        Cause::Comparator => {
+            let trace = &traces[round];
+            let key = trace.name_key(trace.group_at(trace.repeated_key()?).key());
+            Some(format!(
+                "the key {key} reaches its reducer in several groups, with other keys between them"
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// The summary of a finding that two outputs show. `lacking` marks their unmatched rows.
+fn output_summary(cause: Cause, labels: &[String; 2], lacking: &[Vec<bool>; 2]) -> String {
+    let [before, after] = labels;
+    match cause {
+        Cause::Sorted => format!("with {after}, the part files are not in key order end to end"),
+        Cause::Expect => {
+            let [missing, extra] =
+                lacking.each_ref().map(|rows| rows.iter().filter(|&&lacks| lacks).count());
+            format!("{} and {} missing", count(extra, "extra row"), count(missing, "row"))
+        }
+        _ => format!("the rows differ between [{before}] and [{after}]"),
     }
 }
 
@@ -204,48 +227,43 @@ pub(super) fn failure_detail(trace: &Trace) -> Vec<String> {
     lines[lines.len().saturating_sub(4)..].iter().map(|line| line.to_string()).collect()
 }
 
-fn input_lines(input: &Input, lines: Option<&[usize]>) -> Vec<InputLine> {
-    let all = input
-        .files
-        .iter()
-        .flat_map(|file| (1..).zip(file.lines()).map(move |(line, record)| (file, line, record)));
-    let kept = (1..)
-        .zip(all)
-        .filter(|(number, _)| lines.is_none_or(|lines| lines.binary_search(number).is_ok()));
-    kept.take(MOST_SHOWN)
-        .map(|(_, (file, line, record))| InputLine {
-            file: file.short_name().into(),
-            line,
-            text: preview(record.text),
-        })
-        .collect()
+/// The first of the `wanted` lines, which are counted from 1 through all files, or else of all.
+fn input_lines(input: &Input, wanted: Option<&[usize]>) -> Vec<InputLine> {
+    let mut shown = Vec::new();
+    let mut number = 0;
+    for file in &input.files {
+        for (line, record) in (1..).zip(file.lines()) {
+            number += 1;
+            if wanted.is_none_or(|wanted| wanted.binary_search(&number).is_ok()) {
+                let file = file.short_name().into();
+                shown.push(InputLine { file, line, text: preview(record.text) });
+            }
+            if shown.len() == MOST_SHOWN {
+                return shown;
+            }
+        }
+    }
+    shown
 }
 
-/// Where each row that was not expected came from, and the step that wrote the first.
-fn extra_rows(trace: &Trace, expected: &[String]) -> (Vec<String>, Option<usize>) {
-    let (rows, places) = locate::rows(trace);
-    let rows: Vec<String> = rows.iter().map(|row| loose(row)).collect();
-    let [_, lacking] = unmatched(expected, &rows, Precision::KnownAnswer);
-    let extra: Vec<usize> = (0..rows.len()).filter(|&n| lacking[n]).take(100).collect();
-    let tell = |&n: &usize| {
-        let path = trace.path(&Subject::Row { part: places[n].0, row: places[n].1 });
-        let origins = path
-            .strands
-            .iter()
-            .flat_map(|strand| &strand.sources)
-            .filter_map(|&place| trace.origin(place));
-        let mut sources: Vec<String> =
-            origins.map(|(mapper, record)| trace.location(mapper, record)).collect();
-        sources.dedup();
-        let from = if sources.is_empty() {
-            format!("the task that wrote {}", trace.info().part_name(places[n].0))
-        } else {
-            list(sources)
-        };
-        format!("{} came from {from}", quoted(&rows[n]))
+/// The first rows of the output that are not among those expected.
+fn unexpected_rows(trace: &Trace, expected: &[String]) -> Vec<RowRef> {
+    let rows = Rows::of(trace);
+    let texts: Vec<String> = rows.texts.iter().map(|row| loose(row)).collect();
+    let [_, is_extra] = unmatched(expected, &texts, Precision::KnownAnswer);
+    (0..texts.len()).filter(|&n| is_extra[n]).take(MOST_TRACED).map(|n| rows.refs[n]).collect()
+}
+
+/// Which lines of the input a row came from.
+fn tell_origin(trace: &Trace, row: RowRef) -> String {
+    let path = trace.path(&Subject::OutputRow(row));
+    let records = path.sources().filter_map(|id| trace.record_of(id));
+    let mut locations: Vec<String> = records.map(|record| trace.location(record)).collect();
+    locations.dedup();
+    let origin = if locations.is_empty() {
+        format!("the task that wrote {}", trace.info().part_name(row.part))
+    } else {
+        list(locations)
     };
-    (
-        extra.iter().map(tell).collect(),
-        extra.first().and_then(|&n| trace.step_of_row(places[n].0, places[n].1)),
-    )
+    format!("{} came from {origin}", quoted(&loose(&lossy(&trace.row(row).bytes))))
 }

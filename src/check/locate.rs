@@ -4,102 +4,116 @@ use std::collections::HashMap;
 
 use super::Cause;
 use super::compare::{Precision, unmatched};
-use crate::trace::{Phase, StepKind, Trace};
+use crate::text::lossy;
+use crate::trace::{Phase, RowRef, StepKind, Trace};
 
 /// A finding that would not shrink is located only within this many records or rows.
 const MOST: usize = 100_000;
 
-/// Each row of a run with where it is, the header aside.
-pub fn rows(trace: &Trace) -> (Vec<String>, Vec<(usize, u64)>) {
-    let places =
-        (0..trace.parts()).flat_map(|part| (0..trace.rows(part)).map(move |row| (part, row)));
-    places
-        .take(MOST)
-        .map(|(part, row)| (crate::text::lossy(&trace.row_bytes(part, row)), (part, row)))
-        .unzip()
+/// A step of a chain of jobs.
+pub struct Position {
+    pub round: usize,
+    pub step: usize,
 }
 
-/// The round and the step of `after` that first differ from `before`.
-pub fn first_difference(cause: Cause, before: &[Trace], after: &[Trace]) -> (usize, usize) {
-    let in_round = |(before, after): (&Trace, &Trace)| match cause {
-        _ if after.failure().is_some() => Some(after.steps.last()),
+/// The first rows of a run, the header aside.
+pub struct Rows {
+    pub texts: Vec<String>,
+    /// Where each of the texts stands.
+    pub refs: Vec<RowRef>,
+}
+
+impl Rows {
+    pub fn of(trace: &Trace) -> Self {
+        let refs: Vec<RowRef> = trace.all_rows().take(MOST).collect();
+        Self { texts: refs.iter().map(|&row| lossy(&trace.row(row).bytes)).collect(), refs }
+    }
+}
+
+/// Where `after` first differs from `before`. Each has a trace for each round.
+pub fn first_difference(cause: Cause, before: &[Trace], after: &[Trace]) -> Position {
+    for (round, (before, after)) in before.iter().zip(after).enumerate() {
+        if let Some(step) = difference_in_round(cause, before, after) {
+            return Position { round, step };
+        }
+    }
+    let round = after.len() - 1;
+    let steps = &after[round].steps;
+    Position { round, step: steps.phase(Phase::Partition).start.min(steps.last()) }
+}
+
+fn difference_in_round(cause: Cause, before: &Trace, after: &Trace) -> Option<usize> {
+    if after.failure().is_some() {
+        return Some(after.steps.last());
+    }
+    match cause {
         Cause::Partitioner => key_on_two_reducers(after),
         Cause::Comparator => {
-            let (reducer, group) = after.repeated_key()?;
-            after.steps.position(StepKind::Shuffle, reducer, group)
+            let group = after.repeated_key()?;
+            after.steps.position(StepKind::Shuffle, group.reducer.0, group.index)
+        }
+        Cause::Combiner => {
+            let step = differing_row(before, after)?;
+            combine_step_behind(after, step).or(Some(step))
         }
         _ => {
-            let row = differing_row(before, after)?;
-            let earlier = if cause == Cause::Combiner {
-                fold_behind(after, row)
-            } else {
-                differing_record(before, after)
-            };
-            earlier.or(Some(row))
+            let step = differing_row(before, after)?;
+            differing_record(before, after).or(Some(step))
         }
-    };
-    let found = before
-        .iter()
-        .zip(after)
-        .enumerate()
-        .find_map(|(round, traces)| Some((round, in_round(traces)?)));
-    found.unwrap_or((
-        after.len() - 1,
-        after[after.len() - 1]
-            .steps
-            .phase(Phase::Partition)
-            .start
-            .min(after[after.len() - 1].steps.last()),
-    ))
+    }
 }
 
+/// The step of the first record that makes other pairs than it did.
 fn differing_record(before: &Trace, after: &Trace) -> Option<usize> {
-    let pairs = |trace: &Trace, n: usize| {
-        let (mapper, index) = trace.nth_record(n);
-        trace
-            .pairs_of_record(mapper, index)
-            .map(|pair| trace.show_pair(trace.pair(mapper, pair)))
-            .collect::<Vec<_>>()
+    let pairs = |trace: &Trace, n: usize| -> Vec<String> {
+        let record = trace.nth_record(n);
+        let show = |pair| trace.show_pair(trace.nth_emitted(record.mapper, pair));
+        trace.pairs_of_record(record).map(show).collect()
     };
-    let records = before.records_of(0..usize::MAX).end.min(after.records_of(0..usize::MAX).end);
-    let (mapper, index) =
-        after.nth_record((0..records.min(MOST)).find(|&n| pairs(before, n) != pairs(after, n))?);
-    after.steps.position(StepKind::Record, mapper, index)
+    let records = before.total_records().min(after.total_records()).min(MOST);
+    let first = (0..records).find(|&n| pairs(before, n) != pairs(after, n))?;
+    let record = after.nth_record(first);
+    after.steps.position(StepKind::Record, record.mapper.0, record.index)
 }
 
 /// The step that wrote a row too many or, failing that, the one that should have written one more.
 fn differing_row(before: &Trace, after: &Trace) -> Option<usize> {
-    let (ours, our_places) = rows(before);
-    let (theirs, their_places) = rows(after);
-    let [missing, extra] = unmatched(&ours, &theirs, Precision::BetweenRuns)
-        .map(|lacking| lacking.iter().position(|&lacks| lacks));
-    if let Some((part, row)) = extra.map(|n| their_places[n]) {
-        return after.step_of_row(part, row);
+    let old = Rows::of(before);
+    let new = Rows::of(after);
+    let [missing, extra] = unmatched(&old.texts, &new.texts, Precision::BetweenRuns)
+        .map(|rows| rows.iter().position(|&is_unmatched| is_unmatched));
+    if let Some(extra) = extra {
+        return after.step_of_row(new.refs[extra]);
     }
-    let (part, row) = our_places[missing?];
-    Some(after.resolve(&before.anchor(before.step_of_row(part, row)?)))
+    let old_step = before.step_of_row(old.refs[missing?])?;
+    Some(after.resolve(&before.anchor(old_step)))
 }
 
-/// The first fold that changed the values behind a reduce step.
-fn fold_behind(trace: &Trace, position: usize) -> Option<usize> {
+/// The first combine step that changed the values behind a reduce step.
+fn combine_step_behind(trace: &Trace, position: usize) -> Option<usize> {
     let Some(group) = trace.group(trace.steps.get(position)) else {
         return trace.steps.position(StepKind::CombineTask, 0, 0);
     };
-    let folds = (0..trace.run.mappers.len())
-        .filter_map(|mapper| Some((mapper, trace.emitted(mapper).find(group.key())?)));
-    let (mapper, index) =
-        folds.min_by_key(|&(mapper, index)| trace.emitted(mapper).get(index).len() == 1)?;
-    trace.steps.position(StepKind::Combine, mapper, index)
+    let emitted = trace.mappers().filter_map(|mapper| {
+        let groups = trace.emitted(mapper);
+        Some(groups.get(groups.find(group.key())?))
+    });
+    // A combiner seldom changes a single value, so a group of several comes first.
+    let combined = emitted.min_by_key(|group| group.len() == 1)?;
+    trace.steps.position(StepKind::Combine, combined.ids[0].mapper().0, combined.index)
 }
 
 /// The step that first sends a key to a second reducer.
 fn key_on_two_reducers(trace: &Trace) -> Option<usize> {
-    trace.histogram.key_on_two_reducers(&trace.run)?;
-    let mut reducers = HashMap::new();
-    trace.steps.phase(Phase::Partition).find(|&position| {
-        let pairs =
-            trace.group(trace.steps.get(position)).into_iter().flat_map(|group| group.pairs());
-        let mut sent = pairs.map(|pair| (pair.key, trace.run.reducer_of(pair.id)));
-        sent.any(|(key, reducer)| *reducers.entry(key).or_insert(reducer) != reducer)
-    })
+    trace.keys().key_on_two_reducers()?;
+    let mut first_reducers = HashMap::new();
+    for position in trace.steps.phase(Phase::Partition) {
+        for pair in trace.group(trace.steps.get(position))?.pairs() {
+            let reducer = trace.reducer_of(pair.id);
+            if *first_reducers.entry(pair.key).or_insert(reducer) != reducer {
+                return Some(position);
+            }
+        }
+    }
+    None
 }

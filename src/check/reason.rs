@@ -22,14 +22,15 @@ pub fn of(cause: Cause, trace: &Trace, flags: Option<Flags>) -> String {
 
 fn failing_combiner(trace: &Trace) -> Option<String> {
     let failure = trace.failure()?;
-    (failure.stage == Stage::Combine)
-        .then(|| format!("The combiner itself fails. {}", failure.fault.message))
+    if failure.stage != Stage::Combine {
+        return None;
+    }
+    Some(format!("The combiner itself fails. {}", failure.fault.message))
 }
 
 fn changed_key(trace: &Trace) -> Option<String> {
-    for mapper in 0..trace.run.mappers.len() {
-        let sent = trace.sent(mapper);
-        let mut keys = sent.groups.all(sent.store).map(|group| group.key());
+    for mapper in trace.mappers() {
+        let mut keys = trace.sent(mapper).iter().map(|group| group.key());
         if let Some(key) = keys.find(|key| trace.emitted(mapper).find(key).is_none()) {
             return Some(format!(
                 "The combiner changes keys: it writes {}, which its mapper never emitted. Its output is neither \
@@ -42,11 +43,11 @@ fn changed_key(trace: &Trace) -> Option<String> {
 }
 
 fn disorder(trace: &Trace) -> Option<String> {
-    let (reducer, group) = trace.repeated_key()?;
+    let group = trace.group_at(trace.repeated_key()?);
     Some(format!(
         "The combiner writes its keys out of order. Hadoop merges its output without sorting it again, so {} reaches \
          the reducer more than once. Write the keys in the order that they are read.",
-        trace.name_key(trace.run.group(reducer, group).key())
+        trace.name_key(group.key())
     ))
 }
 
@@ -57,11 +58,12 @@ fn missing_partitioner(flags: &Flags) -> Option<String> {
         ));
     }
     let key_fields = flags.number("stream.num.map.output.key.fields").ok()??;
-    (key_fields > 1 && !flags.by_key_fields).then(|| {
-        format!(
-            "The key has {key_fields} fields and there is no -partitioner, so all of them are hashed. If the reducer \
+    if key_fields <= 1 || flags.by_key_fields {
+        return None;
+    }
+    Some(format!(
+        "The key has {key_fields} fields and there is no -partitioner, so all of them are hashed. If the reducer \
              groups by the first, add -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner and \
              -D mapreduce.partition.keypartitioner.options=-k1,1."
-        )
-    })
+    ))
 }

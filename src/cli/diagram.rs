@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::console::{self, Console};
 use super::job::JobArgs;
@@ -26,14 +26,17 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    if let Some(taken) = args.output.as_ref().filter(|path| files::exists(path)) {
-        bail!("{} already exists. Name a new file, or remove it first", taken.display());
+    if let Some(path) = &args.output
+        && files::exists(path)
+    {
+        bail!("{} already exists. Name a new file, or remove it first", path.display());
     }
     let trace = args.job.record_last(&Console::new())?;
-    let find = |text: &String| {
-        trace.find_key(text).with_context(|| format!("no pair has the key {}", quoted(text)))
-    };
-    let focus = args.key.as_ref().map(find).transpose()?.map(|key| trace.follow(Subject::Key(key)));
+    let mut focus = None;
+    if let Some(text) = &args.key {
+        let Some(key) = trace.find_key(text) else { bail!("no pair has the key {}", quoted(text)) };
+        focus = Some(trace.follow(Subject::Key(key)));
+    }
     let svg = diagram::draw(&trace, focus.as_ref(), args.blank);
     match args.output {
         Some(path) => files::save(&path, svg.as_bytes(), false),

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::console::{self, Console};
 use super::job::JobArgs;
-use crate::engine::{Key, PairId};
+use crate::engine::{Key, PairId, ReducerId};
+use crate::explain::{self, LOAD_HEADINGS};
 use crate::text::{clip, count, pad, printable, width};
 use crate::trace::{Balance, Trace};
 
@@ -36,96 +37,106 @@ pub fn main(args: Args) -> Result<()> {
 
 fn as_text(trace: &Trace, why: bool) -> String {
     let balance = &trace.balance;
-    let partitioner = &trace.run.partitioner;
+    let partitioner = trace.partitioner();
     let name = &trace.info().name;
     let pairs = count(balance.pairs(), "pair");
     let reducers = count(partitioner.reducers, "reducer");
-    let mut lines =
-        vec![format!("{name}: {pairs} on {reducers}, by {}", partitioner.strategy.name())];
+    let strategy = partitioner.strategy.name();
+    let mut lines = vec![format!("{name}: {pairs} on {reducers}, by {strategy}")];
     if partitioner.strategy.has_boundaries() {
         let boundaries: Vec<String> =
             partitioner.boundaries().iter().map(|key| clip(&trace.show_key(key), 40)).collect();
-        let working = partitioner
-            .width_formula
-            .as_ref()
-            .map(|working| format!("   ({working})"))
-            .unwrap_or_default();
-        lines.push(format!("boundaries: {}{working}", boundaries.join("  ")));
+        let mut line = format!("boundaries: {}", boundaries.join("  "));
+        if let Some(formula) = &partitioner.width_formula {
+            line += &format!("   ({formula})");
+        }
+        lines.push(line);
     }
     lines.push(String::new());
-
-    let mut table = vec![Balance::HEADINGS.map(String::from)];
-    table.extend((0..balance.loads.len()).map(|reducer| trace.load_cells(balance, reducer)));
-    let widths: Vec<usize> = (0..Balance::HEADINGS.len())
-        .map(|column| table.iter().map(|row| width(&row[column])).max().unwrap_or(0))
-        .collect();
-    lines.extend(
-        table
-            .iter()
-            .map(|row| row.iter().zip(&widths).map(|(cell, width)| pad(cell, width + 2)).collect()),
-    );
-    lines.extend([
-        String::new(),
-        balance.verdict(&trace.run),
-        String::new(),
-        "The same keys under each partitioner:".into(),
-    ]);
-    for other in &trace.alternatives {
-        let loads: Vec<String> =
-            other.loads.iter().take(12).map(|load| load.pairs.to_string()).collect();
-        let more = if other.loads.len() > loads.len() { " …" } else { "" };
-        lines.push(format!(
-            "  {:<8}{}   pairs: {}{more}",
-            other.partitioner.strategy.name(),
-            other.verdict(&trace.run),
-            loads.join(" ")
-        ));
+    lines.extend(load_table(trace));
+    lines.push(String::new());
+    lines.push(explain::verdict(trace, balance));
+    lines.push(String::new());
+    lines.push("The same keys under each partitioner:".into());
+    lines.extend(trace.alternatives.iter().map(|other| alternative_line(trace, other)));
+    lines.push(String::new());
+    if why {
+        lines.push(explain::diagnose(trace, balance).explanation);
+    } else {
+        lines.push("Pass --why to hear which kind of skew this is.".into());
     }
-    lines.extend([
-        String::new(),
-        if why {
-            trace.diagnose(balance).1
-        } else {
-            "Pass --why to hear which kind of skew this is.".into()
-        },
-    ]);
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
 }
 
-fn as_json(trace: &Trace, why: bool) -> Value {
+fn load_table(trace: &Trace) -> Vec<String> {
     let balance = &trace.balance;
-    // A number is written as one only if JSON readers will get it back exactly.
-    let key = |key: &[u8]| match (trace.info().keys.decode(key), trace.key_text(key)) {
-        (Key::Number(_), text)
-            if let Some(number) =
-                text.parse::<serde_json::Number>().ok().filter(|n| n.to_string() == text) =>
-        {
-            Value::Number(number)
-        }
-        (_, text) => text.into(),
-    };
-    let key_at = |place: PairId| key(trace.run.sent.key(place));
-    let overall = |balance: &Balance| {
-        json!({
-            "partitioner": balance.partitioner.strategy.name(),
-            "boundaries": balance.partitioner.boundaries().iter().map(|boundary| key(boundary)).collect::<Value>(),
-            "skew": balance.skew(), "idle": balance.idle(), "sorted": balance.is_sorted(&trace.run),
-            "loads": balance.loads.iter().map(|load| load.pairs).collect::<Value>(),
-        })
-    };
-    let partitions = balance.loads.iter().enumerate().map(|(reducer, load)| {
-        json!({
-            "reducer": reducer, "pairs": load.pairs, "keys": load.keys, "bytes": load.bytes,
-            "first_key": load.first.map(key_at), "last_key": load.last.map(key_at),
-            "heaviest": load.heaviest.iter().map(|&(place, pairs)| json!({ "key": key_at(place), "pairs": pairs })).collect::<Value>(),
-        })
-    });
-    let mut report = overall(balance);
-    report["partitions"] = partitions.collect();
-    report["alternatives"] = trace.alternatives.iter().map(overall).collect();
+    let mut table = vec![LOAD_HEADINGS.map(String::from)];
+    table.extend(balance.reducers().map(|reducer| explain::load_cells(trace, balance, reducer)));
+    let widths: Vec<usize> = (0..LOAD_HEADINGS.len())
+        .map(|column| table.iter().map(|row| width(&row[column])).max().unwrap_or(0))
+        .collect();
+    table
+        .iter()
+        .map(|row| row.iter().zip(&widths).map(|(cell, width)| pad(cell, width + 2)).collect())
+        .collect()
+}
+
+fn alternative_line(trace: &Trace, balance: &Balance) -> String {
+    let strategy = balance.partitioner.strategy.name();
+    let verdict = explain::verdict(trace, balance);
+    let loads: Vec<String> =
+        balance.loads.iter().take(12).map(|load| load.pairs.to_string()).collect();
+    let more = if balance.loads.len() > loads.len() { " …" } else { "" };
+    format!("  {strategy:<8}{verdict}   pairs: {}{more}", loads.join(" "))
+}
+
+fn as_json(trace: &Trace, why: bool) -> Value {
+    let mut report = balance_json(trace, &trace.balance);
+    report["partitions"] = trace.reducers().map(|reducer| partition_json(trace, reducer)).collect();
+    report["alternatives"] =
+        trace.alternatives.iter().map(|other| balance_json(trace, other)).collect();
     if why {
-        let (kind, explanation) = trace.diagnose(balance);
-        report["diagnosis"] = json!({ "kind": kind, "explanation": explanation });
+        report["diagnosis"] = json!(explain::diagnose(trace, &trace.balance));
     }
     report
+}
+
+fn balance_json(trace: &Trace, balance: &Balance) -> Value {
+    let boundaries = balance.partitioner.boundaries().iter().map(|key| key_json(trace, key));
+    json!({
+        "partitioner": balance.partitioner.strategy.name(),
+        "boundaries": boundaries.collect::<Value>(),
+        "skew": balance.skew(),
+        "idle": balance.idle(),
+        "sorted": trace.is_sorted(balance),
+        "loads": balance.loads.iter().map(|load| load.pairs).collect::<Value>(),
+    })
+}
+
+fn partition_json(trace: &Trace, reducer: ReducerId) -> Value {
+    let load = trace.balance.load(reducer);
+    let key_of = |id: PairId| key_json(trace, trace.sent_pair(id).key);
+    let heaviest =
+        load.heaviest.iter().map(|key| json!({ "key": key_of(key.id), "pairs": key.pairs }));
+    json!({
+        "reducer": reducer,
+        "pairs": load.pairs,
+        "keys": load.keys,
+        "bytes": load.bytes,
+        "first_key": load.first.map(key_of),
+        "last_key": load.last.map(key_of),
+        "heaviest": heaviest.collect::<Value>(),
+    })
+}
+
+/// A number is written as one only if JSON readers will get it back exactly.
+fn key_json(trace: &Trace, key: &[u8]) -> Value {
+    let text = trace.key_text(key);
+    if let Key::Number(_) = trace.info().keys.decode(key)
+        && let Ok(number) = text.parse::<serde_json::Number>()
+        && number.to_string() == text
+    {
+        return Value::Number(number);
+    }
+    text.into()
 }

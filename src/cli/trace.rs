@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::console::{self, Console};
 use super::job::JobArgs;
+use crate::explain;
 use crate::text::quoted;
 use crate::trace::{StepKind, Subject, Trace};
 
@@ -26,23 +27,28 @@ pub fn main(args: Args) -> Result<()> {
     let mut found = false;
     for (round, trace) in traces.iter().enumerate() {
         let line = |&position: &usize| {
-            let mut step = trace.step_json(position);
+            let mut step = explain::step_json(trace, position);
             if traces.len() > 1 {
                 step["round"] = (round + 1).into();
             }
             serde_json::to_vec(&step).map(|json| [json, vec![b'\n']].concat())
         };
         let mut positions = positions(trace, args.key.as_deref());
-        while let batch @ [_, ..] = &positions.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
+        loop {
+            let batch: Vec<usize> = positions.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                break;
+            }
             console.run_handle.check()?;
-            console::print(&batch.par_iter().map(line).collect::<Result<Vec<_>, _>>()?.concat())?;
+            let lines: Vec<Vec<u8>> = batch.par_iter().map(line).collect::<Result<_, _>>()?;
+            console::print(&lines.concat())?;
             found = true;
         }
         if let Some(failure) = trace.failure() {
             bail!(failure.fault.clone());
         }
     }
-    if let (false, Some(key)) = (found, &args.key) {
+    if !found && let Some(key) = &args.key {
         console::note(&format!("no pair has the key {}", quoted(key)));
     }
     Ok(())

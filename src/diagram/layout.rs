@@ -1,7 +1,7 @@
 //! Where the diagram's boxes go. The font is monospaced, so text is measured in terminal columns.
 
+use crate::explain::{Column, Node, Overview};
 use crate::text::{clip, thousands, width};
-use crate::trace::{Node, Overview};
 
 pub const MARGIN: f32 = 24.0;
 pub const TOP: f32 = 88.0;
@@ -10,6 +10,11 @@ pub const LINE: f32 = 20.0;
 pub const PADDING: f32 = 10.0;
 const CHARACTER: f32 = 8.5;
 const MOST_COLUMNS: usize = 62;
+/// The room for a reader's handwriting, in characters.
+const BLANK_COLUMNS: usize = 28;
+const ROW_GAP: f32 = 20.0;
+const COLUMN_GAP: f32 = 44.0;
+const SHUFFLE_GAP: f32 = 170.0;
 
 pub struct Frame {
     pub x: f32,
@@ -46,52 +51,27 @@ impl Frame {
 impl Layout {
     /// The boxes of one task stand in a row, and each side of the shuffle is centred.
     pub fn new(overview: &Overview) -> Self {
-        let height = |node: &Node| {
-            HEAD + 10.0 + LINE * (node.items.len() + usize::from(node.more > 0)).max(1) as f32
-        };
         let shuffle = overview.shuffle_column().unwrap_or(overview.columns.len());
-        let bands = <[_; 2]>::from(overview.columns.split_at(shuffle)).map(|side| {
-            let tasks = side.first().map_or(0, |(_, nodes)| nodes.len());
-            (0..tasks)
-                .map(|task| {
-                    side.iter().map(|(_, nodes)| height(&nodes[task])).fold(0.0, f32::max) + 20.0
-                })
-                .collect::<Vec<f32>>()
-        });
-        let totals = bands.each_ref().map(|bands| bands.iter().sum::<f32>());
-        let tallest = totals[0].max(totals[1]);
+        let mapper_rows = row_heights(&overview.columns[..shuffle]);
+        let reducer_rows = row_heights(&overview.columns[shuffle..]);
+        let total = |rows: &[f32]| rows.iter().sum::<f32>();
+        let tallest = total(&mapper_rows).max(total(&reducer_rows));
 
-        let mut x = MARGIN - 44.0;
+        let mut x = MARGIN - COLUMN_GAP;
         let mut columns = Vec::new();
-        for (column, (name, nodes)) in overview.columns.iter().enumerate() {
-            let texts = nodes.iter().flat_map(|node| {
-                node.items
-                    .iter()
-                    .map(|item| label(&item.text))
-                    .chain([label(&node.title), more(node)])
-            });
-            let is_blank =
-                nodes.iter().flat_map(|node| &node.items).all(|item| item.text.is_empty());
-            let characters = texts
-                .map(|text| width(&text))
-                .max()
-                .unwrap_or(0)
-                .max(name.len() + 1)
-                .max(if is_blank { 28 } else { 0 });
-            let side = usize::from(column >= shuffle);
-            let width = characters as f32 * CHARACTER + 2.0 * PADDING;
-            x += if column == shuffle { 170.0 } else { 44.0 };
-            let mut y = TOP + (tallest - totals[side]) / 2.0;
-            let frame = |(node, band): (&Node, &f32)| {
-                y += band;
-                Frame {
-                    x,
-                    y: y - band + (band - 20.0 - height(node)) / 2.0,
-                    width,
-                    height: height(node),
-                }
-            };
-            columns.push(nodes.iter().zip(&bands[side]).map(frame).collect());
+        for (n, column) in overview.columns.iter().enumerate() {
+            let rows = if n < shuffle { &mapper_rows } else { &reducer_rows };
+            let width = column_width(column);
+            x += if n == shuffle { SHUFFLE_GAP } else { COLUMN_GAP };
+            let mut row_top = TOP + (tallest - total(rows)) / 2.0;
+            let mut frames = Vec::new();
+            for (node, row_height) in column.nodes.iter().zip(rows) {
+                let height = node_height(node);
+                let y = row_top + (row_height - ROW_GAP - height) / 2.0;
+                frames.push(Frame { x, y, width, height });
+                row_top += row_height;
+            }
+            columns.push(frames);
             x += width;
         }
         let notes = TOP + tallest + 10.0;
@@ -102,4 +82,35 @@ impl Layout {
             height: notes + LINE * overview.notes.len() as f32,
         }
     }
+}
+
+fn node_height(node: &Node) -> f32 {
+    let lines = node.items.len() + usize::from(node.more > 0);
+    HEAD + 10.0 + LINE * lines.max(1) as f32
+}
+
+/// For each task on one side of the shuffle, its tallest box and the gap under it.
+fn row_heights(columns: &[Column]) -> Vec<f32> {
+    let tasks = columns.first().map_or(0, |column| column.nodes.len());
+    let height = |task: usize| {
+        let boxes = columns.iter().map(|column| node_height(&column.nodes[task]));
+        boxes.fold(0.0, f32::max) + ROW_GAP
+    };
+    (0..tasks).map(height).collect()
+}
+
+fn column_width(column: &Column) -> f32 {
+    let mut characters = column.name.len() + 1;
+    let mut is_blank = true;
+    for node in &column.nodes {
+        characters = characters.max(width(&label(&node.title))).max(width(&more(node)));
+        for item in &node.items {
+            characters = characters.max(width(&label(&item.text)));
+            is_blank &= item.text.is_empty();
+        }
+    }
+    if is_blank {
+        characters = characters.max(BLANK_COLUMNS);
+    }
+    characters as f32 * CHARACTER + 2.0 * PADDING
 }

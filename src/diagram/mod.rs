@@ -5,8 +5,10 @@ mod layout;
 use svg::Document;
 use svg::node::element::{Group, Path, Rectangle, Text, Title};
 
-use crate::text::printable;
-use crate::trace::{Focus, Node, Overview, Trace};
+use crate::engine::ReducerId;
+use crate::explain::{self, Node, Overview};
+use crate::text::{printable, thousands};
+use crate::trace::{Focus, Phase, Trace};
 use layout::{Frame, HEAD, LINE, Layout, MARGIN, PADDING, label};
 
 const MOST_TASKS: usize = 6;
@@ -19,16 +21,14 @@ const HIGHLIGHT: &str = "#ffe98a";
 
 /// With `blank`, what the reducers make is left for the reader to fill in.
 pub fn draw(trace: &Trace, focus: Option<&Focus>, blank: bool) -> String {
-    let mut overview = trace.overview(MOST_TASKS, MOST_LINES, None, focus);
-    if blank {
-        overview
-            .columns
-            .iter_mut()
-            .filter(|(name, _)| ["Groups", "Output"].contains(name))
-            .for_each(|(_, nodes)| erase(nodes));
+    let mut overview = explain::overview(trace, MOST_TASKS, MOST_LINES, None, focus);
+    for column in &mut overview.columns {
+        if blank && column.made_by >= Phase::Shuffle {
+            erase(&mut column.nodes);
+        }
     }
     let layout = Layout::new(&overview);
-    let title = printable(&trace.title());
+    let title = printable(&explain::title(trace));
     let mut document = Document::new()
         .set("viewBox", (0.0, 0.0, layout.width, layout.height))
         .set("width", layout.width)
@@ -48,17 +48,20 @@ pub fn draw(trace: &Trace, focus: Option<&Focus>, blank: bool) -> String {
         )
         .add(text(&title, MARGIN, 36.0).set("font-size", 20).set("font-weight", "bold"))
         .add(arrows(&overview, &layout, focus.is_some()));
-    for ((name, nodes), frames) in overview.columns.iter().zip(&layout.columns) {
-        let heading = frames.first().map(|frame| {
-            text(name, frame.x, layout::TOP - 14.0).set("font-size", 16).set("font-weight", "bold")
-        });
-        let boxes = nodes.iter().zip(frames).map(|(node, frame)| draw_node(node, frame));
-        document = boxes.fold(heading.into_iter().fold(document, Document::add), Document::add);
+    for (column, frames) in overview.columns.iter().zip(&layout.columns) {
+        if let Some(first) = frames.first() {
+            let heading = text(column.name, first.x, layout::TOP - 14.0);
+            document = document.add(heading.set("font-size", 16).set("font-weight", "bold"));
+        }
+        for (node, frame) in column.nodes.iter().zip(frames) {
+            document = document.add(draw_node(node, frame));
+        }
     }
-    let notes = (0..)
-        .zip(&overview.notes)
-        .map(|(n, note)| text(note, MARGIN, layout.notes + LINE * n as f32).set("fill", GREY));
-    notes.fold(document, Document::add).to_string() + "\n"
+    for (n, note) in overview.notes.iter().enumerate() {
+        document =
+            document.add(text(note, MARGIN, layout.notes + LINE * n as f32).set("fill", GREY));
+    }
+    document.to_string() + "\n"
 }
 
 /// Every box gets the same empty lines, so that their number gives nothing away.
@@ -70,8 +73,8 @@ fn erase(nodes: &mut [Node]) {
     }
 }
 
-fn colour(reducer: Option<usize>) -> &'static str {
-    reducer.map_or(GREY, |reducer| REDUCERS[reducer % REDUCERS.len()])
+fn reducer_colour(reducer: ReducerId) -> &'static str {
+    REDUCERS[reducer.0 % REDUCERS.len()]
 }
 
 fn text(content: &str, x: f32, y: f32) -> Text {
@@ -79,7 +82,7 @@ fn text(content: &str, x: f32, y: f32) -> Text {
 }
 
 fn draw_node(node: &Node, frame: &Frame) -> Group {
-    let colour = colour(node.reducer);
+    let colour = node.reducer.map_or(GREY, reducer_colour);
     let area = |y: f32, height: f32| {
         Rectangle::new()
             .set("x", frame.x)
@@ -102,8 +105,7 @@ fn draw_node(node: &Node, frame: &Frame) -> Group {
             group = group.add(area(top(n), LINE).set("fill", HIGHLIGHT));
             line = line.set("font-weight", "bold");
         }
-        group = group
-            .add(line.set("fill", item.reducer.map_or(INK, |reducer| self::colour(Some(reducer)))));
+        group = group.add(line.set("fill", item.reducer.map_or(INK, reducer_colour)));
     }
     if node.more > 0 {
         group = group.add(
@@ -120,49 +122,54 @@ fn draw_node(node: &Node, frame: &Frame) -> Group {
     )
 }
 
+struct Point {
+    x: f32,
+    y: f32,
+}
+
 /// Straight arrows within a task, and one curve from each mapper to each reducer that it sends to.
 fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
     let mut group = Group::new();
-    for (column, frames) in layout.columns.windows(2).enumerate() {
-        let sources = &overview.columns[column].1;
-        let targets = &overview.columns[column + 1].1;
-        let crosses = overview.shuffle_column() == Some(column + 1);
-        for (from, to) in
-            (0..sources.len()).flat_map(|from| (0..targets.len()).map(move |to| (from, to)))
-        {
-            let pairs = if crosses { overview.traffic[from][to] } else { u64::from(from == to) };
-            if pairs == 0 {
-                continue;
+    for column in 1..overview.columns.len() {
+        let sources = &overview.columns[column - 1].nodes;
+        let targets = &overview.columns[column].nodes;
+        let is_shuffle = overview.shuffle_column() == Some(column);
+        for (from, source) in sources.iter().enumerate() {
+            for (to, target) in targets.iter().enumerate() {
+                let has_arrow =
+                    if is_shuffle { overview.traffic[from][to] > 0 } else { from == to };
+                if !has_arrow {
+                    continue;
+                }
+                let left = &layout.columns[column - 1][from];
+                let right = &layout.columns[column][to];
+                let mut start = Point { x: left.x + left.width, y: left.port(0, 1) };
+                let mut end = Point { x: right.x, y: right.port(0, 1) };
+                if is_shuffle {
+                    start.y = left.port(to, targets.len());
+                    end.y = right.port(from, sources.len());
+                }
+                let mut followed = source.items.iter().filter(|item| item.marked);
+                let is_on_path = followed.any(|item| !is_shuffle || item.reducer == target.reducer);
+                let thickness = if following && is_on_path { 3.0 } else { 1.6 };
+                let opacity = if following && !is_on_path { 0.45 } else { 1.0 };
+                let colour = target.reducer.map_or(GREY, reducer_colour);
+                let mut drawn = arrow(&start, &end, colour, thickness);
+                if is_shuffle {
+                    let pairs = thousands(overview.traffic[from][to]);
+                    drawn =
+                        drawn.add(text(&pairs, start.x + 5.0, start.y - 4.0).set("font-size", 11));
+                }
+                group = group.add(drawn.set("opacity", opacity));
             }
-            let reducer = targets[to].reducer;
-            let carries = sources[from]
-                .items
-                .iter()
-                .any(|item| item.marked && (!crosses || item.reducer == reducer));
-            let strength = if following && !carries { 0.45 } else { 1.0 };
-            let port = |frame: &Frame, n: usize, of: usize| {
-                if crosses { frame.port(n, of) } else { frame.port(0, 1) }
-            };
-            let start = (
-                frames[0][from].x + frames[0][from].width,
-                port(&frames[0][from], to, targets.len()),
-            );
-            let end = (frames[1][to].x, port(&frames[1][to], from, sources.len()));
-            let mut drawn =
-                arrow(start, end, colour(reducer), if following && carries { 3.0 } else { 1.6 });
-            if crosses {
-                drawn = drawn.add(
-                    text(&crate::text::thousands(pairs), start.0 + 5.0, start.1 - 4.0)
-                        .set("font-size", 11),
-                );
-            }
-            group = group.add(drawn.set("opacity", strength));
         }
     }
     group
 }
 
-fn arrow((x1, y1): (f32, f32), (x2, y2): (f32, f32), colour: &str, thickness: f32) -> Group {
+fn arrow(start: &Point, end: &Point, colour: &str, thickness: f32) -> Group {
+    let Point { x: x1, y: y1 } = *start;
+    let Point { x: x2, y: y2 } = *end;
     let middle = x1.midpoint(x2);
     let neck = x2 - 9.0;
     let shaft = Path::new()

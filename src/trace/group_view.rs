@@ -1,140 +1,195 @@
-//! One task's key groups, with long runs of one value folded up: `1 ×48,210`.
+//! One task's pairs as key groups, with equal neighbouring values counted: `1 ×48,210`.
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::Trace;
-use crate::engine::{Group, Groups, PairId, Store};
-use crate::text::thousands;
+use super::run::Run;
+use crate::engine::{Group, Groups, MapperId, Pair, PairId, ReducerId, Store};
 
-/// Where the long runs of equal values are, so that nobody has to walk them again.
-pub(super) struct Repeats(Vec<Range<usize>>);
+/// One task's groups. Its pairs are numbered from 0, group after group.
+#[derive(Clone, Copy)]
+pub struct GroupView<'a> {
+    groups: &'a Groups,
+    store: &'a Store,
+    long_repeats: &'a [Range<usize>],
+}
 
-impl Repeats {
-    pub fn of(groups: &Groups, store: &Store) -> Self {
-        let mut runs = Vec::new();
-        for group in groups.all(store).filter(|group| group.len() >= Groups::LARGE) {
-            let mut start = groups.range(group.index).start;
-            let mut values = group.each_id().map(|id| store.value(id)).peekable();
-            while let Some(value) = values.next() {
-                let length = 1 + std::iter::from_fn(|| values.next_if_eq(&value)).count();
-                runs.extend((length >= Groups::LARGE).then_some(start..start + length));
-                start += length;
-            }
+/// Neighbouring pairs with one value.
+#[derive(Clone, Copy)]
+pub struct Repeat<'a> {
+    pub first: Pair<'a>,
+    pub times: usize,
+}
+
+/// For each task, where a value repeats too often to be counted on every key press.
+pub(super) struct RepeatIndex {
+    emitted: Vec<Vec<Range<usize>>>,
+    /// Empty if no combiner ran.
+    combined: Vec<Vec<Range<usize>>>,
+    received: Vec<Vec<Range<usize>>>,
+}
+
+impl RepeatIndex {
+    pub fn new(run: &Run) -> Self {
+        let emitted = run.mappers.par_iter().map(|mapper| &mapper.emitted);
+        let combined = run.mappers.par_iter().filter_map(|mapper| mapper.combined.as_ref());
+        let reducers = run.reducers.par_iter();
+        Self {
+            emitted: emitted.map(|pairs| long_repeats(&pairs.groups, run.emitted())).collect(),
+            combined: combined.map(|pairs| long_repeats(&pairs.groups, &run.sent)).collect(),
+            received: reducers.map(|reducer| long_repeats(&reducer.groups, &run.sent)).collect(),
         }
-        Self(runs)
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct GroupView<'a> {
-    pub groups: &'a Groups,
-    pub store: &'a Store,
-    repeats: &'a Repeats,
+fn long_repeats(groups: &Groups, store: &Store) -> Vec<Range<usize>> {
+    let mut repeats = Vec::new();
+    for group in groups.all(store).filter(|group| group.len() >= Groups::LARGE) {
+        let mut start = groups.range(group.index).start;
+        let mut values = group.each_id().map(|id| store.value(id)).peekable();
+        while let Some(value) = values.next() {
+            let mut times = 1;
+            while values.next_if_eq(&value).is_some() {
+                times += 1;
+            }
+            if times >= Groups::LARGE {
+                repeats.push(start..start + times);
+            }
+            start += times;
+        }
+    }
+    repeats
 }
 
 impl Trace {
-    /// A mapper's pairs as map emitted them.
-    pub fn emitted(&self, mapper: usize) -> GroupView<'_> {
+    /// A mapper's pairs before any combiner.
+    pub fn emitted(&self, mapper: MapperId) -> GroupView<'_> {
         GroupView {
-            groups: &self.run.mappers[mapper].emitted.groups,
+            groups: &self.run.mappers[mapper.0].emitted.groups,
             store: self.run.emitted(),
-            repeats: &self.emitted_repeats[mapper],
+            long_repeats: &self.repeats.emitted[mapper.0],
         }
     }
 
     /// A mapper's pairs as they leave it.
-    pub fn sent(&self, mapper: usize) -> GroupView<'_> {
-        let repeats = self.combined_repeats.get(mapper).unwrap_or(&self.emitted_repeats[mapper]);
+    pub fn sent(&self, mapper: MapperId) -> GroupView<'_> {
+        let combined = self.repeats.combined.get(mapper.0);
         GroupView {
-            groups: &self.run.mappers[mapper].sent().groups,
+            groups: &self.run.mappers[mapper.0].sent().groups,
             store: &self.run.sent,
-            repeats,
+            long_repeats: combined.unwrap_or(&self.repeats.emitted[mapper.0]),
         }
     }
 
-    pub fn received(&self, reducer: usize) -> GroupView<'_> {
+    /// A reducer's pairs after the shuffle.
+    pub fn received(&self, reducer: ReducerId) -> GroupView<'_> {
         GroupView {
-            groups: &self.run.reducers[reducer].groups,
+            groups: &self.run.reducers[reducer.0].groups,
             store: &self.run.sent,
-            repeats: &self.received_repeats[reducer],
+            long_repeats: &self.repeats.received[reducer.0],
         }
-    }
-
-    /// The first values of a group, as one line of text.
-    pub fn summary(&self, shelf: GroupView, group: usize) -> String {
-        let range = shelf.groups.range(group);
-        let mut shown = 0;
-        let mut words = Vec::new();
-        for (id, times) in shelf.runs(range.clone()).take(12) {
-            let value = self.show_value(shelf.store.value(id));
-            words.push(if times > 4 {
-                format!("{value} ×{}", thousands(times))
-            } else {
-                vec![value; times].join(", ")
-            });
-            shown += times;
-        }
-        words.extend(
-            (shown < range.len()).then(|| format!("+{} more", thousands(range.len() - shown))),
-        );
-        words.join(", ")
-    }
-
-    /// The mappers that a reducer's group comes from, each with where it holds its share.
-    pub fn shares(&self, reducer: usize, group: &Group) -> Vec<(usize, Range<usize>)> {
-        let mut mappers: Vec<usize> = match self.senders(reducer) {
-            senders if senders.len() < group.len() => {
-                senders.iter().map(|&(mapper, _)| mapper).collect()
-            }
-            _ => group.ids.iter().map(|id| id.task()).collect(),
-        };
-        mappers.sort_unstable();
-        mappers.dedup();
-        // A job's own grouping may have put several neighbouring keys in the group.
-        let first = group.key();
-        let last = group.pair(group.len() - 1).key;
-        let share = |mapper: usize| {
-            let shelf = self.sent(mapper);
-            let past = shelf
-                .find(last)
-                .map_or_else(|| shelf.groups.rank(shelf.store, last), |found| found + 1);
-            let from = shelf.groups.rank(shelf.store, first);
-            let goes_here = from < past && self.run.reducer_of(shelf.get(from).ids[0]) == reducer;
-            goes_here
-                .then(|| (mapper, shelf.groups.range(from).start..shelf.groups.range(past - 1).end))
-        };
-        mappers.into_iter().filter_map(share).collect()
     }
 }
 
 impl<'a> GroupView<'a> {
-    pub fn get(&self, group: usize) -> Group<'a> {
+    /// The number of groups.
+    pub fn len(self) -> usize {
+        self.groups.len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.groups.is_empty()
+    }
+
+    pub fn get(self, group: usize) -> Group<'a> {
         self.groups.get(self.store, group)
     }
 
-    pub fn find(&self, key: &[u8]) -> Option<usize> {
+    pub fn iter(self) -> impl Iterator<Item = Group<'a>> {
+        self.groups.all(self.store)
+    }
+
+    /// The first group that holds `key`.
+    pub fn find(self, key: &[u8]) -> Option<usize> {
         self.groups.find(self.store, key)
     }
 
-    /// Each run of equal values among some of the pairs: its first pair, and its length.
-    pub fn runs(
-        self,
-        Range { mut start, end }: Range<usize>,
-    ) -> impl Iterator<Item = (PairId, usize)> + 'a {
-        let ids = self.groups.ids();
-        let known = &self.repeats.0;
+    /// How many groups start with a key below `key`.
+    pub fn rank(self, key: &[u8]) -> usize {
+        self.groups.rank(self.store, key)
+    }
+
+    /// How many groups there are up to and including that of `key`, which may have none.
+    pub fn count_through(self, key: &[u8]) -> usize {
+        match self.find(key) {
+            Some(group) => group + 1,
+            None => self.rank(key),
+        }
+    }
+
+    pub fn is_in_key_order(self) -> bool {
+        self.groups.is_in_key_order()
+    }
+
+    pub fn pair_count(self) -> usize {
+        self.groups.ids().len()
+    }
+
+    pub fn nth_pair(self, n: usize) -> Pair<'a> {
+        self.store.pair(self.groups.ids()[n])
+    }
+
+    /// The numbers of a group's pairs.
+    pub fn pairs_of(self, group: usize) -> Range<usize> {
+        self.groups.range(group)
+    }
+
+    /// The group that holds pair number `n`.
+    pub fn group_of_pair(self, n: usize) -> usize {
+        self.groups.holding(n)
+    }
+
+    /// The value of one of this task's pairs.
+    pub fn value(self, id: PairId) -> &'a [u8] {
+        self.store.value(id)
+    }
+
+    /// The left and the right values of a join among `pairs`, which are the start of one group.
+    pub fn sides(self, pairs: Range<usize>) -> [&'a [PairId]; 2] {
+        let group = self.get(self.group_of_pair(pairs.start));
+        let (left, right) = group.sides();
+        if pairs.len() == group.len() {
+            return [left.ids(), right.ids()];
+        }
+        // Only a mapper's groups are ever taken in part, and those are in the order emitted.
+        let last = self.nth_pair(pairs.end - 1).id;
+        [left.ids(), right.ids()].map(|ids| &ids[..ids.partition_point(|&id| id <= last)])
+    }
+
+    /// The values of some pairs, with equal neighbours counted.
+    pub fn repeats(self, pairs: Range<usize>) -> impl Iterator<Item = Repeat<'a>> {
+        let mut start = pairs.start;
         std::iter::from_fn(move || {
-            let first = *ids[..end].get(start)?;
-            let length = match known.get(known.partition_point(|run| run.end <= start)) {
-                Some(run) if run.start <= start => run.end.min(end) - start,
-                _ => ids[start..end]
-                    .iter()
-                    .take(Groups::LARGE)
-                    .take_while(|&&id| self.store.value(id) == self.store.value(first))
-                    .count(),
-            };
-            start += length;
-            Some((first, length))
+            if start >= pairs.end {
+                return None;
+            }
+            let repeat = self.first_repeat(start..pairs.end);
+            start += repeat.times;
+            Some(repeat)
         })
+    }
+
+    fn first_repeat(self, pairs: Range<usize>) -> Repeat<'a> {
+        let first = self.nth_pair(pairs.start);
+        let passed = self.long_repeats.partition_point(|long| long.end <= pairs.start);
+        if let Some(long) = self.long_repeats.get(passed)
+            && long.start <= pairs.start
+        {
+            return Repeat { first, times: long.end.min(pairs.end) - pairs.start };
+        }
+        let ids = self.groups.ids()[pairs].iter().take(Groups::LARGE);
+        Repeat { first, times: ids.take_while(|&&id| self.value(id) == first.value).count() }
     }
 }

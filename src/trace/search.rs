@@ -2,11 +2,11 @@
 
 use memchr::memchr2_iter;
 
-use super::{Phase, StepKind, Subject, Trace};
+use super::{Phase, RecordRef, StepKind, Subject, Trace};
 use crate::run_handle::{Cancelled, RunHandle};
 
 /// A join may make more rows than anyone would wait for.
-const MOST_ROWS: u64 = 200_000;
+const MOST_ROWS: usize = 200_000;
 
 impl Trace {
     /// The next step from `from` on, wrapping round, that is about `query`. A whole key comes
@@ -32,66 +32,41 @@ impl Trace {
             }
         }
         let step = self.steps.get(from);
-        let start = if step.kind == StepKind::Record {
-            self.records_of(step.task..step.task).start + step.index
-        } else {
-            0
-        };
-        Ok(self
-            .search_input(query, start)
-            .or_else(|| self.search_input(query, 0).filter(|_| start > 0))
-            .or_else(|| self.search_output(query)))
+        if step.kind == StepKind::Record {
+            let start = self.records_before(step.mapper()) + step.index;
+            if let Some(position) = self.search_input(query, start) {
+                return Ok(Some(position));
+            }
+        }
+        Ok(self.search_input(query, 0).or_else(|| self.search_output(query)))
     }
 
     /// `start` counts records through all mappers.
     fn search_input(&self, query: &str, start: usize) -> Option<usize> {
-        (0..self.run.mappers.len()).find_map(|mapper| {
-            let records = &self.run.mappers[mapper].records;
-            let text = &self.file(mapper).text;
-            let from = *records.get(start.saturating_sub(self.records_of(mapper..mapper).start))?;
-            let last = self.input_record(mapper, records.len() - 1);
-            let at = from + find(&text[from..last.offset + last.text.len()], query)?;
-            let record = self.steps.position(
-                StepKind::Record,
-                mapper,
-                records.partition_point(|&offset| offset <= at) - 1,
-            );
-            record.or(self.steps.position(StepKind::MapTask, mapper, 0))
+        self.mappers().find_map(|mapper| {
+            let offsets = &self.run.mappers[mapper.0].records;
+            let from = *offsets.get(start.saturating_sub(self.records_before(mapper)))?;
+            let last = self.input_record(RecordRef { mapper, index: offsets.len() - 1 });
+            let text = &self.file(mapper).text[from..last.offset + last.text.len()];
+            let found = from + find(text, query)?;
+            let index = offsets.partition_point(|&offset| offset <= found) - 1;
+            self.steps.mapping(RecordRef { mapper, index })
         })
     }
 
     fn search_output(&self, query: &str) -> Option<usize> {
-        let mut rows = (0..self.parts())
-            .flat_map(|part| (0..self.rows(part)).map(move |row| (part, row)))
-            .take(MOST_ROWS as usize);
-        let (part, row) = rows.find(|&(part, row)| {
-            find(self.row_text(part, row).replace('\t', " ").as_bytes(), query).is_some()
+        let row = self.all_rows().take(MOST_ROWS).find(|&row| {
+            let text = self.show_row(row).replace('\t', " ");
+            find(text.as_bytes(), query).is_some()
         })?;
-        self.step_of_row(part, row)
-    }
-
-    /// The step that wrote a row.
-    pub fn step_of_row(&self, part: usize, row: u64) -> Option<usize> {
-        let (kinds, index) = if self.info().map_only {
-            (
-                [StepKind::Record, StepKind::MapEnd, StepKind::MapTask],
-                self.pair(part, row as usize).record,
-            )
-        } else {
-            (
-                [StepKind::Reduce, StepKind::ReduceEnd, StepKind::ReduceTask],
-                self.run.reducers[part].group_of_row(row),
-            )
-        };
-        kinds
-            .into_iter()
-            .zip([index, 0, 0])
-            .find_map(|(kind, index)| self.steps.position(kind, part, index))
+        self.step_of_row(row)
     }
 }
 
+/// Where `query` first stands in `text`, in any letter case.
 fn find(text: &[u8], query: &str) -> Option<usize> {
-    let (query, first) = (query.as_bytes(), *query.as_bytes().first()?);
+    let query = query.as_bytes();
+    let first = query.first()?;
     let matches = |&at: &usize| {
         text[at..].get(..query.len()).is_some_and(|found| found.eq_ignore_ascii_case(query))
     };

@@ -1,11 +1,13 @@
 //! The run as a line of steps. Tasks run in parallel; the steps take them one after another.
 
 use std::collections::HashMap;
+use std::ops::{ControlFlow, Range};
 
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use crate::engine::{Granularity, Stage};
+use super::{GroupRef, RecordRef};
+use crate::engine::{Granularity, MapperId, ReducerId, Stage};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,11 +34,11 @@ pub enum StepKind {
     Split,
     /// One record becomes pairs.
     Record,
-    /// A mapper's final function.
+    /// The code that a mapper runs after its last record.
     MapEnd,
-    /// A Streaming mapper, from start to end.
+    /// A whole map task, for a job that is traced by task.
     MapTask,
-    /// The combiner folds one group.
+    /// The combiner takes one group.
     #[serde(rename = "fold")]
     Combine,
     CombineTask,
@@ -72,138 +74,184 @@ impl StepKind {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Step {
     pub kind: StepKind,
-    /// The mapper or reducer.
+    /// The number of the mapper, the reducer or the part file, as the kind has it.
     pub task: usize,
     /// Which of that task's records or groups.
     pub index: usize,
 }
 
-/// Holds one stretch for each task and kind of step, however many steps that makes.
+impl Step {
+    /// For a step up to the partition phase.
+    pub fn mapper(self) -> MapperId {
+        MapperId(self.task)
+    }
+
+    /// For a step of the shuffle or reduce phase.
+    pub fn reducer(self) -> ReducerId {
+        ReducerId(self.task)
+    }
+
+    /// For [`StepKind::Record`].
+    pub fn record(self) -> RecordRef {
+        RecordRef { mapper: self.mapper(), index: self.index }
+    }
+
+    /// For [`StepKind::Shuffle`] and [`StepKind::Reduce`].
+    pub fn group(self) -> GroupRef {
+        GroupRef { reducer: self.reducer(), index: self.index }
+    }
+}
+
+/// All steps of a run. It holds one entry for each task and kind, however many steps they make.
 #[derive(Default)]
 pub struct Steps {
-    /// Each stretch's first position, with its kind and task.
-    stretches: Vec<(usize, StepKind, usize)>,
-    spans: HashMap<(StepKind, usize), (usize, usize)>,
+    /// In the order of their positions.
+    spans: Vec<StepSpan>,
+    positions: HashMap<TaskSteps, Range<usize>>,
     len: usize,
+}
+
+/// The steps of one kind in one task. They follow one another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct TaskSteps {
+    kind: StepKind,
+    task: usize,
+}
+
+struct StepSpan {
+    first_position: usize,
+    steps: TaskSteps,
+}
+
+/// One run of the job's code: a step for each record or group, and then perhaps one for its end.
+struct TaskPlan {
+    stage: Stage,
+    task: usize,
+    items: usize,
+    has_cleanup: bool,
 }
 
 impl Steps {
     pub(super) fn new(run: &Run) -> Self {
-        let mut line = Self::default();
+        let mut steps = Self::default();
+        if steps.add_phases(run).is_continue() {
+            steps.add(StepKind::Counters, 0, 1);
+        }
+        steps
+    }
+
+    /// Breaks off at the step where the job failed.
+    fn add_phases(&mut self, run: &Run) -> ControlFlow<()> {
         let info = run.job.info();
-        let streaming = info.capabilities.lineage == Granularity::Task;
-        let map_final = info.capabilities.hooks.map_cleanup.is_some();
-        let reduce_final = info.capabilities.hooks.reduce_cleanup.is_some();
-        let failed = |stage, task| {
-            run.failure
-                .as_ref()
-                .filter(|it| it.stage == stage && it.task == task)
-                .map(|it| it.fault.index)
-        };
-        line.add(StepKind::Start, 0, 1);
-        (0..run.mappers.len()).for_each(|task| line.add(StepKind::Split, task, 1));
+        let hooks = info.capabilities.hooks;
+        self.add(StepKind::Start, 0, 1);
+        for task in 0..run.mappers.len() {
+            self.add(StepKind::Split, task, 1);
+        }
         for (task, mapper) in run.mappers.iter().enumerate() {
-            let records = if streaming { 0 } else { mapper.records.len() };
-            let end = if streaming { StepKind::MapTask } else { StepKind::MapEnd };
-            if line.add_task(
-                [StepKind::Record, end],
-                task,
-                records,
-                streaming || map_final,
-                failed(Stage::Map, task),
-            ) {
-                return line;
-            }
+            let items = mapper.records.len();
+            let has_cleanup = hooks.map_cleanup.is_some();
+            self.add_task(run, TaskPlan { stage: Stage::Map, task, items, has_cleanup })?;
             if mapper.combined.is_some() {
-                let folds = if streaming { 0 } else { mapper.emitted.groups.len() };
-                if line.add_task(
-                    [StepKind::Combine, StepKind::CombineTask],
-                    task,
-                    folds,
-                    streaming,
-                    failed(Stage::Combine, task),
-                ) {
-                    return line;
-                }
+                let items = mapper.emitted.groups.len();
+                let plan = TaskPlan { stage: Stage::Combine, task, items, has_cleanup: false };
+                self.add_task(run, plan)?;
             }
         }
         if !info.map_only {
-            run.mappers.iter().enumerate().for_each(|(task, mapper)| {
-                line.add(StepKind::Partition, task, mapper.sent().groups.len())
-            });
-        }
-        run.reducers
-            .iter()
-            .enumerate()
-            .for_each(|(task, reducer)| line.add(StepKind::Shuffle, task, reducer.groups.len()));
-        for (task, reducer) in run.reducers.iter().enumerate() {
-            let (groups, end) = if streaming {
-                (0, StepKind::ReduceTask)
-            } else {
-                (reducer.groups.len(), StepKind::ReduceEnd)
-            };
-            if line.add_task(
-                [StepKind::Reduce, end],
-                task,
-                groups,
-                streaming || reduce_final,
-                failed(Stage::Reduce, task),
-            ) {
-                return line;
+            for (task, mapper) in run.mappers.iter().enumerate() {
+                self.add(StepKind::Partition, task, mapper.sent().groups.len());
             }
         }
-        let parts = if info.map_only { run.mappers.len() } else { run.reducers.len() };
-        (0..parts).for_each(|part| line.add(StepKind::Part, part, 1));
-        line.add(StepKind::Counters, 0, 1);
-        line
+        for (task, reducer) in run.reducers.iter().enumerate() {
+            self.add(StepKind::Shuffle, task, reducer.groups.len());
+        }
+        for (task, reducer) in run.reducers.iter().enumerate() {
+            let items = reducer.groups.len();
+            let has_cleanup = hooks.reduce_cleanup.is_some();
+            self.add_task(run, TaskPlan { stage: Stage::Reduce, task, items, has_cleanup })?;
+        }
+        for part in 0..super::phases::part_count(run) {
+            self.add(StepKind::Part, part, 1);
+        }
+        ControlFlow::Continue(())
     }
 
-    fn add(&mut self, kind: StepKind, task: usize, steps: usize) {
-        if steps > 0 {
-            self.stretches.push((self.len, kind, task));
-            self.spans.insert((kind, task), (self.len, steps));
-            self.len += steps;
+    /// Adds a task's steps. If it failed, breaks off after the step that did.
+    fn add_task(&mut self, run: &Run, plan: TaskPlan) -> ControlFlow<()> {
+        let TaskPlan { stage, task, items, has_cleanup } = plan;
+        let (item_kind, end_kind, whole_kind) = match stage {
+            Stage::Map => (StepKind::Record, StepKind::MapEnd, StepKind::MapTask),
+            Stage::Combine => (StepKind::Combine, StepKind::CombineTask, StepKind::CombineTask),
+            Stage::Reduce => (StepKind::Reduce, StepKind::ReduceEnd, StepKind::ReduceTask),
+        };
+        let failure = run.failure.as_ref().filter(|it| it.stage == stage && it.task == task);
+        if run.job.info().capabilities.lineage == Granularity::Task {
+            self.add(whole_kind, task, 1);
+        } else if let Some(failure) = failure
+            && failure.fault.index < items
+        {
+            self.add(item_kind, task, failure.fault.index + 1);
+        } else {
+            self.add(item_kind, task, items);
+            if has_cleanup || failure.is_some() {
+                self.add(end_kind, task, 1);
+            }
+        }
+        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn add(&mut self, kind: StepKind, task: usize, count: usize) {
+        if count > 0 {
+            let steps = TaskSteps { kind, task };
+            self.spans.push(StepSpan { first_position: self.len, steps });
+            self.positions.insert(steps, self.len..self.len + count);
+            self.len += count;
         }
     }
 
-    /// Adds a task's items and its end, up to the one that failed. Returns whether one did.
-    fn add_task(
-        &mut self,
-        [item, end]: [StepKind; 2],
-        task: usize,
-        items: usize,
-        has_end: bool,
-        failed: Option<usize>,
-    ) -> bool {
-        self.add(item, task, failed.map_or(items, |at| items.min(at + 1)));
-        self.add(end, task, failed.map_or(has_end, |at| at >= items).into());
-        failed.is_some()
-    }
-
-    /// There is always a first step.
+    /// The position of the last step. There is always a first.
     pub fn last(&self) -> usize {
         self.len - 1
     }
 
+    /// A position past the end gives the last step.
     pub fn get(&self, position: usize) -> Step {
-        let (first, kind, task) =
-            self.stretches[self.stretches.partition_point(|&(first, ..)| first <= position) - 1];
-        Step { kind, task, index: position.min(self.last()) - first }
+        let started = self.spans.partition_point(|span| span.first_position <= position);
+        let span = &self.spans[started - 1];
+        let TaskSteps { kind, task } = span.steps;
+        Step { kind, task, index: position.min(self.last()) - span.first_position }
     }
 
     pub fn position(&self, kind: StepKind, task: usize, index: usize) -> Option<usize> {
-        self.spans
-            .get(&(kind, task))
-            .filter(|&&(_, steps)| index < steps)
-            .map(|(first, _)| first + index)
+        self.positions.get(&TaskSteps { kind, task })?.clone().nth(index)
     }
 
-    /// The steps of a phase. They are none for a phase that the run does not have.
-    pub fn phase(&self, phase: Phase) -> std::ops::Range<usize> {
-        let start = |at: usize| self.stretches.get(at).map_or(self.len, |&(first, ..)| first);
-        let count = |test: &dyn Fn(Phase) -> bool| {
-            self.stretches.partition_point(|&(_, kind, _)| test(kind.phase()))
-        };
-        start(count(&|other| other < phase))..start(count(&|other| other <= phase))
+    /// The step in which map reads a record or, if the job is traced by task, its whole task.
+    pub(super) fn mapping(&self, record: RecordRef) -> Option<usize> {
+        let task = record.mapper.0;
+        self.position(StepKind::Record, task, record.index).or(self.position(
+            StepKind::MapTask,
+            task,
+            0,
+        ))
+    }
+
+    /// The step in which reduce takes a group or, if the job is traced by task, its whole task.
+    pub(super) fn reducing(&self, group: GroupRef) -> Option<usize> {
+        let task = group.reducer.0;
+        self.position(StepKind::Reduce, task, group.index).or(self.position(
+            StepKind::ReduceTask,
+            task,
+            0,
+        ))
+    }
+
+    /// The positions of a phase's steps. They are none for a phase that the run does not have.
+    pub fn phase(&self, phase: Phase) -> Range<usize> {
+        let start_of = |n: usize| self.spans.get(n).map_or(self.len, |span| span.first_position);
+        let first = self.spans.partition_point(|span| span.steps.kind.phase() < phase);
+        let past = self.spans.partition_point(|span| span.steps.kind.phase() <= phase);
+        start_of(first)..start_of(past)
     }
 }

@@ -4,6 +4,7 @@ use mrlens::check::{Goals, check};
 use mrlens::jobs::JobSpec;
 use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
+use mrlens::trace::GroupRef;
 
 fn parts(scenario: &Scenario) -> Vec<(String, String)> {
     let mut parts: Vec<(String, String)> = Vec::new();
@@ -56,14 +57,10 @@ fn every_sample_has_a_group_from_two_mappers() {
         {
             let trace =
                 job.scenario(dataset).run_recorded(&RunHandle::default()).unwrap().remove(0);
-            let mut groups =
-                trace.run.reducers.iter().flat_map(|reducer| reducer.groups.all(&trace.run.sent));
-            assert!(
-                groups
-                    .any(|group| group.ids.iter().any(|place| place.task() != group.ids[0].task())),
-                "{}",
-                dataset.name
-            );
+            let mut groups = trace.reducers().flat_map(|reducer| {
+                (0..trace.received(reducer).len()).map(move |index| GroupRef { reducer, index })
+            });
+            assert!(groups.any(|group| trace.contributions(group).len() > 1), "{}", dataset.name);
         }
     }
 }

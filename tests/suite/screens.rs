@@ -2,7 +2,9 @@
 
 use mrlens::input::Input;
 use mrlens::jobs::{JobSpec, Script};
-use mrlens::scenario::Scenario;
+use mrlens::scenario::{Scenario, samples};
+use ratatui::buffer::Cell;
+use ratatui::style::Color;
 
 use crate::driver::Driver;
 
@@ -44,7 +46,48 @@ screens! {
 
 #[test]
 fn picker() {
-    insta::assert_snapshot!(Driver::start(None).press("Down*4 Enter").screen());
+    let mut driver = Driver::start(None);
+    for _ in samples::catalog() {
+        if driver.press("Enter").has("▶ join") {
+            break;
+        }
+        driver.press("Esc Down");
+    }
+    insta::assert_snapshot!(driver.screen());
+}
+
+/// The colour of `label`, wherever the screen shows it in one.
+fn colours_of(driver: &Driver, label: &str) -> Vec<Color> {
+    let buffer = driver.buffer();
+    let spells_label =
+        |cells: &&[Cell]| cells.iter().map(Cell::symbol).collect::<String>() == label;
+    let found = buffer.content.windows(label.chars().count()).filter(spells_label);
+    found.map(|cells| cells[0].fg).filter(|&colour| colour != Color::Reset).collect()
+}
+
+#[test]
+fn each_reducer_has_one_colour_on_every_screen() {
+    let screens = [
+        ("3", "r"),
+        ("L", "r"),
+        ("o", "partition "),
+        ("o", "reducer "),
+        ("o", "›"),
+        ("6", "part-r-0000"),
+    ];
+    let mut colours: [Vec<Color>; 2] = Default::default();
+    for (keys, prefix) in screens {
+        let mut driver = Driver::sample("self-join");
+        driver.resize(160, 45).press(keys);
+        for (reducer, seen) in colours.iter_mut().enumerate() {
+            let found = colours_of(&driver, &format!("{prefix}{reducer}"));
+            assert!(!found.is_empty(), "no coloured {prefix}{reducer} in\n{}", driver.screen());
+            seen.extend(found);
+            seen.dedup();
+            assert_eq!(seen.len(), 1, "reducer {reducer} is {seen:?} after {keys}");
+        }
+    }
+    assert_ne!(colours[0], colours[1]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! linear axis would hide them; many keys get a histogram.
 
 use super::spans::{Spans, column_block, padded, plain, span_width, styled};
-use crate::engine::{Key, Number, Partitioner};
+use crate::engine::{Key, Number, Partitioner, ReducerId};
 use crate::text::{clip, thousands, width};
 use crate::trace::Trace;
 use crate::tui::theme;
@@ -22,33 +22,35 @@ pub fn lines(
     columns: usize,
     height: usize,
 ) -> Vec<Spans> {
-    if !partitioner.strategy.has_boundaries() || trace.histogram.is_empty() {
+    if !partitioner.strategy.has_boundaries() || trace.keys().is_empty() {
         return Vec::new();
     }
-    let is_few = trace.histogram.len() <= columns && partitioner.boundaries().len() * 5 <= columns;
-    let spelled = [usize::MAX, 6, 4, 2]
-        .into_iter()
-        .filter(|_| is_few)
-        .map(|most| by_rank(trace, partitioner, mark, most));
-    let mut fitting = spelled.filter(|lines| lines.iter().all(|line| span_width(line) <= columns));
-    fitting
-        .next()
-        .unwrap_or_else(|| histogram(trace, partitioner, mark, columns.max(1), height.max(1)))
+    if trace.keys().len() <= columns && partitioner.boundaries().len() * 5 <= columns {
+        for most_keys in [usize::MAX, 6, 4, 2] {
+            let lines = by_rank(trace, partitioner, mark, most_keys);
+            if lines.iter().all(|line| span_width(line) <= columns) {
+                return lines;
+            }
+        }
+    }
+    histogram(trace, partitioner, mark, columns.max(1), height.max(1))
 }
 
 /// Three lines: the boundaries' values, at most `most` keys of each range, and the reducers.
 fn by_rank(trace: &Trace, partitioner: &Partitioner, mark: Mark, most: usize) -> Vec<Spans> {
-    let run = &trace.run;
     let boundaries = partitioner.boundaries();
-    let (mut labels, mut keys, mut names): (Spans, Spans, Spans) = Default::default();
+    let mut labels = Spans::new();
+    let mut keys = Spans::new();
+    let mut names = Spans::new();
     for reducer in 0..=boundaries.len() {
-        let range = trace.histogram.range(run, partitioner, reducer);
+        let range = trace.keys().ranks_of(partitioner, ReducerId(reducer));
         let style = theme::reducer(reducer);
         let start = span_width(&keys);
         let mut arrow = None;
         let mut skipping = false;
         for n in range.clone() {
-            let (key, pairs) = trace.histogram.get(run, n);
+            let key = trace.keys().key(n);
+            let pairs = trace.keys().pairs(n);
             let is_marked = mark == Mark::Key(key);
             let is_shown = is_marked || (n - range.start).min(range.end - 1 - n) < most / 2;
             if is_marked {
@@ -84,8 +86,10 @@ fn by_rank(trace: &Trace, partitioner: &Partitioner, mark: Mark, most: usize) ->
                 ("│", theme::STRONG)
             };
             labels = [padded(labels, end - width(&label) / 2), vec![styled(label, style)]].concat();
-            [keys, names] = [keys, names]
-                .map(|spans| [padded(spans, end), vec![styled(line, theme::STRONG)]].concat());
+            keys = padded(keys, end);
+            keys.push(styled(line, theme::STRONG));
+            names = padded(names, end);
+            names.push(styled(line, theme::STRONG));
         }
     }
     vec![labels, keys, names]
@@ -98,36 +102,17 @@ fn histogram(
     columns: usize,
     height: usize,
 ) -> Vec<Spans> {
-    let run = &trace.run;
-    let histogram = &trace.histogram;
-    let kind = &trace.info().keys;
-    let Some((first, last)) = histogram.ends(run) else { return Vec::new() };
-    // Numbers lie on a number line. Other keys have none, so each column gets as many of them.
-    let line = match (kind.decode(first), kind.decode(last)) {
-        (Key::Number(low), Key::Number(high)) if histogram.len() > columns => {
-            Some((low.to_f64(), high.to_f64())).filter(|(low, high)| (high - low).is_normal())
-        }
-        _ => None,
-    };
-    let edge = |column: usize| {
-        let point = line.filter(|_| column > 0 && column < columns).and_then(|(low, high)| {
-            Number::parse(&(low + (high - low) * column as f64 / columns as f64).to_string())
-        });
-        point.map_or(column * histogram.len() / columns, |point| {
-            histogram.rank(run, &kind.encode(&Key::Number(point)))
-        })
-    };
-    let edges: Vec<usize> = (0..=columns).map(edge).collect();
+    let keys = trace.keys();
+    let Some((first, last)) = keys.ends() else { return Vec::new() };
+    let edges = column_edges(trace, columns);
     let pairs: Vec<u64> =
-        edges.windows(2).map(|two| histogram.weigh(two[0]..two[1].max(two[0])).pairs).collect();
+        edges.windows(2).map(|two| keys.weigh(two[0]..two[1].max(two[0])).pairs).collect();
     let most = pairs.iter().copied().max().unwrap_or(0).max(1);
     let column_of = |key: &[u8]| {
-        edges[1..columns].partition_point(|&edge| edge == 0 || histogram.get(run, edge - 1).0 < key)
+        edges[1..columns].partition_point(|&edge| edge == 0 || keys.key(edge - 1) < key)
     };
     let style = |column: usize| {
-        theme::reducer(
-            partitioner.of_key(histogram.get(run, edges[column].min(histogram.len() - 1)).0),
-        )
+        theme::reducer(partitioner.reducer_of(keys.key(edges[column].min(keys.len() - 1))).0)
     };
     let block = |column: usize, level: usize| {
         styled(column_block(pairs[column], most, level, height), style(column))
@@ -139,18 +124,19 @@ fn histogram(
 
     let boundaries = partitioner.boundaries();
     let mut ruler = vec!["─"; columns];
-    boundaries
-        .iter()
-        .step_by(boundaries.len() / (4 * columns) + 1)
-        .for_each(|key| ruler[column_of(key)] = "┼");
+    for key in boundaries.iter().step_by(boundaries.len() / (4 * columns) + 1) {
+        ruler[column_of(key)] = "┼";
+    }
     let marked = match mark {
         Mark::Key(key) => Some(key),
         Mark::Boundary(n) => Some(&boundaries[n][..]),
         Mark::Nothing => None,
     };
-    marked.inspect(|key| ruler[column_of(key)] = "▲");
+    if let Some(key) = marked {
+        ruler[column_of(key)] = "▲";
+    }
     let [low, high] = [first, last].map(|key| clip(&trace.show_key(key), columns / 4));
-    let middle = marked.map_or(format!("{} keys", thousands(histogram.len())), |key| {
+    let middle = marked.map_or(format!("{} keys", thousands(keys.len())), |key| {
         format!("▲ {}", clip(&trace.show_key(key), columns / 3))
     });
     let start = padded(vec![plain(low)], (columns.saturating_sub(width(&middle))) / 2);
@@ -160,4 +146,26 @@ fn histogram(
     );
     lines.extend([vec![plain(ruler.concat())], [labels, vec![plain(high)]].concat()]);
     lines
+}
+
+/// The rank of the first key in each column of a histogram, and last the number of keys.
+fn column_edges(trace: &Trace, columns: usize) -> Vec<usize> {
+    let keys = trace.keys();
+    let kind = &trace.info().keys;
+    let mut edges: Vec<usize> = (0..=columns).map(|column| column * keys.len() / columns).collect();
+    // Numbers lie on a number line. Other keys have none, so each column gets as many of them.
+    if keys.len() > columns
+        && let Key::Number(low) = kind.decode(keys.key(0))
+        && let Key::Number(high) = kind.decode(keys.key(keys.len() - 1))
+        && (high.to_f64() - low.to_f64()).is_normal()
+    {
+        let span = high.to_f64() - low.to_f64();
+        for (column, edge) in edges.iter_mut().enumerate().take(columns).skip(1) {
+            let point = low.to_f64() + span * column as f64 / columns as f64;
+            if let Some(point) = Number::parse(&point.to_string()) {
+                *edge = keys.rank(&kind.encode(&Key::Number(point)));
+            }
+        }
+    }
+    edges
 }

@@ -1,22 +1,37 @@
 //! The job's real source, with the lines that emitted marked; and what the job printed or raised.
 
-use ratatui::layout::Rect;
-use ratatui::style::Style;
+mod lexer;
 
+use ratatui::layout::Rect;
+
+pub use lexer::highlight;
+
+use super::groups::{Label, flow};
 use super::pane::{Pane, Row};
-use super::spans::{Spans, padded, plain, styled, widest};
-use super::{Scene, bottom, groups, is_wide, shares};
-use crate::engine::{Function, Stage};
-use crate::trace::StepKind;
+use super::spans::{padded, plain, styled, widest};
+use super::{Scene, bottom, is_wide, shares};
+use crate::engine::{Function, Pair, Stage};
+use crate::trace::{StepKind, Trace};
 use crate::tui::theme;
 
-const KEYWORDS: &str = "and as break class continue def elif else except finally for from global if import in is lambda let match \
-    not or pass raise return try while with yield None True False";
-
-/// What a step's code gave: for each of its first results, the line that emitted it.
+/// What a step's code emitted.
 pub struct Results {
-    pub shown: Vec<(u32, String)>,
+    /// The first of them.
+    pub shown: Vec<Emitted>,
     pub all: usize,
+}
+
+/// A pair or a row.
+pub struct Emitted {
+    /// The line of code that emitted it, or 0.
+    pub code_line: u32,
+    pub text: String,
+}
+
+impl Emitted {
+    pub fn pair(trace: &Trace, pair: Pair) -> Self {
+        Self { code_line: pair.code_line, text: trace.show_pair(pair) }
+    }
 }
 
 /// The panes under a step, and the area that they leave. The code takes at most `most` rows.
@@ -29,7 +44,8 @@ pub fn below<'a>(
 ) -> (Rect, Vec<Pane<'a>>) {
     let fault = scene.trace.fault_at(scene.explorer.step);
     let raised = fault.and_then(|fault| fault.code_line);
-    let lines = function(scene, stage, raised.or(results.shown.first().map(|&(line, _)| line)));
+    let lines =
+        function(scene, stage, raised.or(results.shown.first().map(|first| first.code_line)));
     let traceback = fault.map(|fault| fault.detail.as_str()).filter(|detail| !detail.is_empty());
     let log: Vec<&str> =
         scene.trace.prints(scene.step).into_iter().chain(traceback).flat_map(str::lines).collect();
@@ -108,15 +124,16 @@ fn code_pane(
     results: Results,
     raised: Option<u32>,
 ) -> Pane<'_> {
-    // A fold has no line of its own, so its result stands at the function's last.
+    // A built-in combiner's result has no line of its own, so it stands at the function's last.
     let last = lines.last().map_or(0, |&(number, _)| number);
-    let marked: Vec<(u32, String)> = results
-        .shown
-        .into_iter()
-        .map(|(line, text)| (if line == 0 { last } else { line }, text))
-        .collect();
+    let mut marked = results.shown;
+    for result in &mut marked {
+        if result.code_line == 0 {
+            result.code_line = last;
+        }
+    }
     let is_marked =
-        |number: u32| raised == Some(number) || marked.iter().any(|&(line, _)| line == number);
+        |number: u32| raised == Some(number) || marked.iter().any(|it| it.code_line == number);
     let anchor = lines
         .iter()
         .position(|&(number, _)| raised.map_or(is_marked(number), |raised| raised == number))
@@ -136,8 +153,8 @@ fn code_pane(
             let code = highlight(&text.replace('\t', "    "), false);
             let own: Vec<_> = marked
                 .iter()
-                .filter(|&&(line, _)| line == number)
-                .map(|(_, text)| (styled(text, theme::STRONG), 1))
+                .filter(|it| it.code_line == number)
+                .map(|it| styled(&it.text, theme::STRONG))
                 .collect();
             if raised == Some(number) {
                 return Row::new([code, vec![styled("  ✗", theme::ERROR)]].concat()).active(true);
@@ -145,7 +162,7 @@ fn code_pane(
                 return Row::new(code);
             }
             let total = own.len()
-                + if marked.last().is_some_and(|&(line, _)| line == number) {
+                + if marked.last().is_some_and(|it| it.code_line == number) {
                     results.all - marked.len()
                 } else {
                     0
@@ -153,12 +170,14 @@ fn code_pane(
             let gave = |room: usize| {
                 [
                     vec![plain("→ ")],
-                    groups::flow(own.iter().cloned(), total, room.saturating_sub(2), 1).0.concat(),
+                    flow(own.iter().cloned().map(Label::one), total, room.saturating_sub(2), 1)
+                        .lines
+                        .concat(),
                 ]
                 .concat()
             };
             // A result that would be cut goes on a line of its own.
-            if code_width + own[0].0.width() + 2 > columns {
+            if code_width + own[0].width() + 2 > columns {
                 return Row::tall(vec![
                     code,
                     [padded(Vec::new(), 8), gave(columns.saturating_sub(8))].concat(),
@@ -169,37 +188,4 @@ fn code_pane(
         }
     };
     Pane::list(area, format!("{stage:?}").to_lowercase(), lines.len(), row).around(anchor)
-}
-
-/// Syntax colours for one line of Python, or of our Rust, which has no comments where it is shown.
-pub fn highlight(line: &str, in_docstring: bool) -> Spans {
-    let mut spans = Vec::new();
-    let mut rest = line;
-    let mut push = |rest: &mut &str, length: usize, style: Style| {
-        let (token, after) = rest.split_at(length);
-        spans.push(styled(token, style));
-        *rest = after;
-    };
-    let through = |rest: &str, from: usize, closer: &str| {
-        rest[from..].find(closer).map_or(rest.len(), |at| from + at + closer.len())
-    };
-    if in_docstring {
-        let length = through(rest, 0, "\"\"\"");
-        push(&mut rest, length, theme::LITERAL);
-    }
-    while let Some(first) = rest.chars().next() {
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let (length, style) = match first {
-            '#' => (rest.len(), theme::COMMENT),
-            '"' if rest.starts_with("\"\"\"") => (through(rest, 3, "\"\"\""), theme::LITERAL),
-            '"' | '\'' => (through(rest, 1, &rest[..1]), theme::LITERAL),
-            '0'..='9' => (word, theme::LITERAL),
-            _ if KEYWORDS.split(' ').any(|keyword| keyword == &rest[..word]) && word > 0 => {
-                (word, theme::KEYWORD)
-            }
-            _ => (word.max(first.len_utf8()), theme::PLAIN),
-        };
-        push(&mut rest, length, style);
-    }
-    spans
 }

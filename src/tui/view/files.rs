@@ -26,11 +26,6 @@ pub fn below(scene: Scene, area: Rect) -> (Rect, Option<Pane>) {
             plain(format!("{:>9}  {}", size(file.bytes), lines.join(" ⏎ "))),
         ])
     };
-    (
-        rest,
-        Some(
-            Pane::list(area, "Files that this task made or changed", files.len(), row)
-                .without_gutter(),
-        ),
-    )
+    let pane = Pane::list(area, "Files that this task made or changed", files.len(), row);
+    (rest, Some(pane.without_gutter()))
 }

@@ -10,31 +10,57 @@ use super::pane::{Pane, Row};
 use super::spans::{Spans, padded, plain, span_width, styled, widest};
 use crate::engine::{Pair, PairId};
 use crate::text::{clip, pad, thousands, width};
-use crate::trace::{GroupView, Subject};
+use crate::trace::{GroupView, Repeat, Subject};
 use crate::tui::theme;
 
 /// Up to this many equal values are written out, so that a class sees `1 1 1`.
 const SPELLED_OUT: usize = 8;
+
+/// The room for a group's row.
+pub struct Room {
+    /// What stands before the key.
+    pub lead: Spans,
+    pub columns: usize,
+    pub lines: usize,
+}
+
+impl Room {
+    pub fn new(columns: usize, lines: usize) -> Self {
+        Self { lead: Vec::new(), columns, lines }
+    }
+}
+
+/// A value, a key or a row, or several equal ones, as [`flow`] takes them.
+#[derive(Clone)]
+pub struct Label {
+    span: Span<'static>,
+    stands_for: usize,
+}
+
+impl Label {
+    pub fn one(span: Span<'static>) -> Self {
+        Self { span, stands_for: 1 }
+    }
+}
+
+pub struct Flowed {
+    pub lines: Vec<Spans>,
+    /// Whether every label had room.
+    is_whole: bool,
+}
 
 impl<'a> Scene<'a> {
     pub(super) fn value(&self, value: &[u8]) -> Span<'static> {
         styled(self.trace.show_value(value), theme::side(self.trace.side(value)))
     }
 
-    /// A width for the keys of a shelf that stays the same from step to step.
-    pub(super) fn key_width(&self, shelf: GroupView, columns: usize) -> usize {
-        let groups = (0..shelf.groups.len()).step_by(shelf.groups.len() / 60 + 1);
-        let longest_value = widest(
-            groups.clone().map(|n| self.trace.show_value(shelf.get(n).pair(0).value)),
-            8,
-            columns,
-        );
-        let most = (columns * 2 / 5).max(columns.saturating_sub(longest_value + 4));
-        let keys = widest(
-            groups.map(|n| self.trace.show_key(shelf.get(n).key())),
-            if shelf.groups.len() > 60 { 8 } else { 1 },
-            most,
-        );
+    /// A width for a task's keys that stays the same from step to step.
+    pub(super) fn key_width(&self, groups: GroupView, columns: usize) -> usize {
+        let sample = (0..groups.len()).step_by(groups.len() / 60 + 1).map(|n| groups.get(n));
+        let values = sample.clone().map(|group| self.trace.show_value(group.pair(0).value));
+        let most = (columns * 2 / 5).max(columns.saturating_sub(widest(values, 8, columns) + 4));
+        let least = if groups.len() > 60 { 8 } else { 1 };
+        let keys = widest(sample.map(|group| self.trace.show_key(group.key())), least, most);
         keys + 2
     }
 
@@ -45,96 +71,74 @@ impl<'a> Scene<'a> {
     /// Some of one group's values, in at most `lines` lines.
     pub(super) fn values(
         &self,
-        shelf: GroupView,
+        groups: GroupView,
         pairs: Range<usize>,
         columns: usize,
         lines: usize,
     ) -> Vec<Spans> {
-        let chips = shelf.runs(pairs.clone()).flat_map(|(place, times)| {
-            let value = self.value(shelf.store.value(place));
+        let labels = groups.repeats(pairs.clone()).flat_map(|Repeat { first, times }| {
+            let value = self.value(first.value);
             if times > SPELLED_OUT {
-                vec![(
-                    styled(format!("{} ×{}", value.content, thousands(times)), value.style),
-                    times,
-                )]
+                let span = styled(format!("{} ×{}", value.content, thousands(times)), value.style);
+                vec![Label { span, stands_for: times }]
             } else {
-                vec![(value, 1); times]
+                vec![Label::one(value); times]
             }
         });
-        let (flowed, is_whole) = flow(chips, pairs.len(), columns, lines);
-        if is_whole || self.trace.info().join.is_none() {
-            return flowed;
+        let all = flow(labels, pairs.len(), columns, lines);
+        if all.is_whole || self.trace.info().join.is_none() {
+            return all.lines;
         }
-        // Only a mapper's groups are ever shown in part, and those are in the order emitted.
-        let group = shelf.get(shelf.groups.holding(pairs.start));
-        let last = shelf.groups.ids()[pairs.end - 1];
-        let (left, right) = group.sides();
-        let so_far = |places: &[PairId]| {
-            if pairs.len() == group.len() {
-                places.len()
-            } else {
-                places.partition_point(|&place| place <= last)
-            }
-        };
-        let side = |places: &[PairId], columns, lines| {
-            flow(
-                places[..so_far(places)]
-                    .iter()
-                    .map(|&place| (self.value(shelf.store.value(place)), 1)),
-                so_far(places),
-                columns,
-                lines,
-            )
-            .0
-        };
-        match lines {
-            _ if so_far(left.ids()) == 0 || so_far(right.ids()) == 0 => flowed,
-            2.. => [side(left.ids(), columns, lines / 2), side(right.ids(), columns, lines / 2)]
-                .concat(),
-            _ => {
-                let start = side(left.ids(), columns / 2, 1).concat();
-                let end =
-                    side(right.ids(), columns.saturating_sub(span_width(&start) + 1), 1).concat();
-                vec![[start, vec![plain(" ")], end].concat()]
-            }
+        let [left, right] = groups.sides(pairs);
+        if left.is_empty() || right.is_empty() {
+            return all.lines;
         }
+        let side = |ids: &[PairId], columns, lines| {
+            let labels = ids.iter().map(|&id| Label::one(self.value(groups.value(id))));
+            flow(labels, ids.len(), columns, lines).lines
+        };
+        if lines >= 2 {
+            return [side(left, columns, lines / 2), side(right, columns, lines / 2)].concat();
+        }
+        let start = side(left, columns / 2, 1).concat();
+        let end = side(right, columns.saturating_sub(span_width(&start) + 1), 1).concat();
+        vec![[start, vec![plain(" ")], end].concat()]
     }
 
-    /// A key with the first `count` of its values, behind `lead`.
+    /// A key with the first `count` of its values.
     pub(super) fn group_row(
         &self,
-        shelf: GroupView,
+        groups: GroupView,
         group: usize,
         count: usize,
-        (lead, columns, lines): (Spans, usize, usize),
+        room: Room,
     ) -> Row {
-        let key = shelf.get(group).key();
-        let start = shelf.groups.range(group).start;
-        let indent = span_width(&lead);
-        let key_width = self.key_width(shelf, columns.saturating_sub(indent));
+        let key = groups.get(group).key();
+        let start = groups.pairs_of(group).start;
+        let columns = room.columns.saturating_sub(span_width(&room.lead));
+        let key_width = self.key_width(groups, columns);
         let values = self.values(
-            shelf,
+            groups,
             start..start + count,
-            columns.saturating_sub(indent + key_width),
-            lines,
+            columns.saturating_sub(key_width),
+            room.lines,
         );
-        Row::tall(hanging([lead, vec![self.key_cell(key, key_width)]].concat(), values))
-            .followed(self.follows(key))
+        let lead = [room.lead, vec![self.key_cell(key, key_width)]].concat();
+        Row::tall(hanging(lead, values)).followed(self.follows(key))
     }
 
     pub(super) fn pair_row(&self, pair: Pair, lead: Spans, key_width: usize) -> Row {
-        let followed =
-            self.focus.is_some_and(|focus| focus.marks_pair(self.trace, pair.key, pair.id));
+        let followed = self.focus.is_some_and(|focus| focus.marks_pair(self.trace, pair));
         Row::new([lead, vec![self.key_cell(pair.key, key_width), self.value(pair.value)]].concat())
             .followed(followed)
     }
 
-    /// The first `len` groups of a shelf in key order or, with `v`, their pairs.
-    pub(super) fn shelf_pane(
+    /// The first `len` groups of a task in key order or, with `v`, their pairs.
+    pub(super) fn groups_or_pairs(
         self,
         area: Rect,
         title: String,
-        shelf: GroupView<'a>,
+        groups: GroupView<'a>,
         len: usize,
         current: Option<usize>,
         subject: fn(PairId) -> Subject,
@@ -142,28 +146,26 @@ impl<'a> Scene<'a> {
         if !self.explorer.pairs {
             let row = move |n, columns| {
                 self.group_row(
-                    shelf,
+                    groups,
                     n,
-                    shelf.get(n).len(),
-                    (Vec::new(), columns, if current == Some(n) { 4 } else { 1 }),
+                    groups.get(n).len(),
+                    Room::new(columns, if current == Some(n) { 4 } else { 1 }),
                 )
             };
             return Pane::list(area, title, len, row)
                 .current(current)
-                .subjects(move |n| Some(Subject::Key(shelf.get(n).key().into())));
+                .subjects(move |n| Some(Subject::Key(groups.get(n).key().into())));
         }
-        let places = shelf.groups.ids();
-        let active = current.map_or(0..0, |group| shelf.groups.range(group));
-        let pairs = len.checked_sub(1).map_or(0, |last| shelf.groups.range(last).end);
+        let active = current.map_or(0..0, |group| groups.pairs_of(group));
+        let pairs = len.checked_sub(1).map_or(0, |last| groups.pairs_of(last).end);
         let first = active.start;
-        let key_width = self.key_width(shelf, Pane::inner_width(area));
+        let key_width = self.key_width(groups, Pane::inner_width(area));
         let row = move |n: usize, _| {
-            self.pair_row(shelf.store.pair(places[n]), Vec::new(), key_width)
-                .active(active.contains(&n))
+            self.pair_row(groups.nth_pair(n), Vec::new(), key_width).active(active.contains(&n))
         };
         Pane::list(area, title, pairs, row)
             .around(first)
-            .subjects(move |n| Some(subject(places[n])))
+            .subjects(move |n| Some(subject(groups.nth_pair(n).id)))
     }
 }
 
@@ -174,44 +176,47 @@ pub fn hanging(start: Spans, lines: Vec<Spans>) -> Vec<Spans> {
     starts.zip(lines).map(|(start, line)| [start, line].concat()).collect()
 }
 
-/// Lays out chips that stand for `total` values, and counts those left over. Also returns whether
-/// all were shown.
+/// Lays out labels that stand for `total` things in all, and counts those that do not fit.
 pub fn flow(
-    chips: impl Iterator<Item = (Span<'static>, usize)>,
+    labels: impl Iterator<Item = Label>,
     total: usize,
     columns: usize,
     most_lines: usize,
-) -> (Vec<Spans>, bool) {
-    let more =
-        |left: usize| if left == 0 { String::new() } else { format!(" +{}", thousands(left)) };
-    let mut lines = vec![Vec::new()];
+) -> Flowed {
+    let more = |unshown: usize| {
+        if unshown == 0 { String::new() } else { format!(" +{}", thousands(unshown)) }
+    };
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
     let mut used = 0;
-    let mut left = total;
-    for (chip, stands_for) in chips {
-        let gap = if width(&chip.content) > 2 { "  " } else { " " };
-        let room = |lines: &Vec<Spans>| {
-            columns.saturating_sub(if lines.len() >= most_lines {
-                more(left - stands_for).len()
+    let mut unshown = total;
+    for Label { span, stands_for } in labels {
+        let gap = if width(&span.content) > 2 { "  " } else { " " };
+        // The last line keeps room for the count.
+        let room_on = |line_number: usize| {
+            if line_number < most_lines {
+                columns
             } else {
-                0
-            })
+                columns.saturating_sub(more(unshown - stands_for).len())
+            }
         };
-        if used > 0 && used + gap.len() + width(&chip.content) > room(&lines) {
-            if lines.len() >= most_lines {
+        if used > 0 && used + gap.len() + width(&span.content) > room_on(lines.len() + 1) {
+            if lines.len() + 1 >= most_lines {
                 break;
             }
-            lines.push(Vec::new());
+            lines.push(std::mem::take(&mut line));
             used = 0;
         }
         let text = if used == 0 {
-            clip(&chip.content, room(&lines))
+            clip(&span.content, room_on(lines.len() + 1))
         } else {
-            format!("{gap}{}", chip.content)
+            format!("{gap}{}", span.content)
         };
         used += width(&text);
-        left -= stands_for;
-        lines.last_mut().into_iter().for_each(|line| line.push(styled(&text, chip.style)));
+        unshown -= stands_for;
+        line.push(styled(text, span.style));
     }
-    lines.last_mut().into_iter().for_each(|line| line.push(plain(more(left))));
-    (lines, left == 0)
+    line.push(plain(more(unshown)));
+    lines.push(line);
+    Flowed { lines, is_whole: unshown == 0 }
 }

@@ -6,7 +6,8 @@ use super::axis::{self, Mark};
 use super::pane::{Pane, Row};
 use super::spans::{Spans, bar, column_block, padded, plain, squeeze, styled, widest};
 use super::{Scene, bottom, partition, shares, top};
-use crate::engine::PartitionStrategy;
+use crate::engine::{PartitionStrategy, ReducerId};
+use crate::explain::{self, LOAD_HEADINGS};
 use crate::text::{count, pad, thousands};
 use crate::trace::{Balance, Subject, Trace};
 use crate::tui::theme;
@@ -19,31 +20,31 @@ pub fn panes<'a>(
     area: Rect,
 ) -> Vec<Pane<'a>> {
     let trace = scene.trace;
-    let tall = usize::from(area.height) / 9;
+    let axis_height = usize::from(area.height) / 9;
     let lines = axis::lines(
         trace,
         &balance.partitioner,
         picked.map_or(Mark::Nothing, Mark::Boundary),
         Pane::inner_width(area),
-        tall,
+        axis_height,
     );
     let reducers = balance.loads.len();
-    let comparison = (2 * tall).saturating_sub(3).max(1) + 4;
+    let comparison_height = (2 * axis_height).saturating_sub(3).max(1) + 4;
     // The table of loads comes first, so reducers share a line of keys when room is short.
-    let room = usize::from(area.height).saturating_sub(comparison + reducers + 5).max(3);
+    let room = usize::from(area.height).saturating_sub(comparison_height + reducers + 5).max(3);
     let per_line = reducers.div_ceil(room).min(3);
     let [above, area] = top(
         area,
         if lines.is_empty() { reducers.div_ceil(per_line).min(room) } else { lines.len() } + 2,
     );
-    let [loads, below] = bottom(area, comparison);
+    let [loads, below] = bottom(area, comparison_height);
     let keys = if lines.is_empty() {
         let row = move |line: usize, columns: usize| {
             let keys = |reducer: usize| {
                 let name = styled(format!("r{reducer} "), theme::reducer(reducer).bold());
                 let room = (columns / per_line).saturating_sub(name.width() + 2);
                 padded(
-                    [vec![name], partition::keys_of(scene, reducer, room)].concat(),
+                    [vec![name], partition::keys_of(scene, ReducerId(reducer), room)].concat(),
                     columns / per_line,
                 )
             };
@@ -56,14 +57,14 @@ pub fn panes<'a>(
         });
         Pane::lines(above, title, lines)
     };
-    let rules = [PartitionStrategy::Hash, PartitionStrategy::Range, PartitionStrategy::Sample]
+    let strategies = [PartitionStrategy::Hash, PartitionStrategy::Range, PartitionStrategy::Sample]
         .into_iter()
         .zip(shares(below, [1, 1, 1]));
     [loads_pane(trace, balance, picked, loads), keys]
         .into_iter()
-        .chain(
-            rules.map(|(rule, area)| alternative(trace, rule, &balance.partitioner.strategy, area)),
-        )
+        .chain(strategies.map(|(strategy, area)| {
+            alternative(trace, strategy, &balance.partitioner.strategy, area)
+        }))
         .collect()
 }
 
@@ -74,14 +75,17 @@ fn loads_pane<'a>(
     area: Rect,
 ) -> Pane<'a> {
     let reducers = balance.loads.len();
-    let (busiest, most) = balance.busiest();
+    let ReducerId(busiest) = balance.busiest();
+    let most = balance.most_pairs();
     let columns = Pane::inner_width(area);
     let anchor = picked.unwrap_or(busiest);
     let near = (anchor.saturating_sub(8)..reducers.min(anchor + 8)).chain([busiest, reducers - 1]);
-    let headings = Balance::HEADINGS
+    let headings = LOAD_HEADINGS
         .map(|heading| heading.replace("reducer", "").replace(" keys", "").replace(" key", ""));
-    let sample: Vec<[String; 8]> =
-        near.map(|reducer| trace.load_cells(balance, reducer)).chain([headings.clone()]).collect();
+    let sample: Vec<[String; 8]> = near
+        .map(|reducer| explain::load_cells(trace, balance, ReducerId(reducer)))
+        .chain([headings.clone()])
+        .collect();
     let mut widths: [usize; 8] =
         std::array::from_fn(|column| widest(sample.iter().map(|cells| &cells[column]), 0, 60));
     let bar_width = (columns / 8).min(24);
@@ -102,7 +106,7 @@ fn loads_pane<'a>(
         .collect();
     let row = move |reducer: usize, _| {
         let cells = line(
-            trace.load_cells(balance, reducer),
+            explain::load_cells(trace, balance, ReducerId(reducer)),
             bar(balance.loads[reducer].pairs, most, bar_width),
             theme::reducer(reducer),
         );
@@ -116,25 +120,24 @@ fn loads_pane<'a>(
     let pane = Pane::list(area, title.replace("sample ", "sampled "), reducers, row)
         .head(vec![head])
         .around(anchor);
-    pane.note(balance.verdict(&trace.run)).subjects(move |reducer| {
-        Some(Subject::Key(trace.run.sent.key(balance.loads[reducer].heaviest.first()?.0).into()))
+    pane.note(explain::verdict(trace, balance)).subjects(move |reducer| {
+        Some(Subject::Key(trace.heaviest_key(&balance.loads[reducer])?.into()))
     })
 }
 
 /// The same keys under one partitioner, on the same scale as the others.
 fn alternative<'a>(
     trace: &Trace,
-    rule: PartitionStrategy,
+    strategy: PartitionStrategy,
     used: &PartitionStrategy,
     area: Rect,
 ) -> Pane<'a> {
-    let Some(balance) = trace.alternatives.iter().find(|other| other.partitioner.strategy == rule)
-    else {
-        return Pane::text(area, rule.name(), "Needs numbers as keys.");
+    let Some(balance) = trace.alternative(&strategy) else {
+        return Pane::text(area, strategy.name(), "Needs numbers as keys.");
     };
     let columns = Pane::inner_width(area).max(1);
     let height = Pane::inner_height(area).saturating_sub(2).max(1);
-    let most = trace.alternatives.iter().map(|other| other.busiest().1).max().unwrap_or(0).max(1);
+    let most = trace.alternatives.iter().map(|other| other.most_pairs()).max().unwrap_or(0).max(1);
     let per_column = balance.loads.len().div_ceil(columns);
     let thickness = (columns / balance.loads.len()).clamp(1, 8);
     let heights: Vec<u64> = balance
@@ -142,12 +145,10 @@ fn alternative<'a>(
         .chunks(per_column)
         .map(|loads| loads.iter().map(|load| load.pairs).max().unwrap_or(0))
         .collect();
-    let block = |(column, pairs): (usize, &u64), level: usize| {
-        let glyph = if *pairs == 0 && level == 0 {
-            "·"
-        } else {
-            column_block(*pairs, most, level, height)
-        };
+    let block = |column: usize, level: usize| {
+        let pairs = heights[column];
+        let glyph =
+            if pairs == 0 && level == 0 { "·" } else { column_block(pairs, most, level, height) };
         styled(
             pad(&glyph.repeat((thickness - 1).max(1)), thickness),
             theme::reducer(column * per_column),
@@ -155,24 +156,29 @@ fn alternative<'a>(
     };
     let mut lines: Vec<Spans> = (0..height)
         .rev()
-        .map(|level| heights.iter().enumerate().map(|column| block(column, level)).collect())
+        .map(|level| (0..heights.len()).map(|column| block(column, level)).collect())
         .collect();
-    let order = if balance.is_sorted(&trace.run) { "sorted" } else { "not sorted" };
+    let order = explain::sortedness(trace, balance);
     lines.push(vec![plain(format!(
         "skew {:.1}, most {}",
         balance.skew(),
-        thousands(balance.busiest().1)
+        thousands(balance.most_pairs())
     ))]);
     lines.push(vec![plain(format!("{} idle, {order}", thousands(balance.idle().len())))]);
-    let is_used = rule == *used;
-    Pane::lines(area, format!("{}{}", rule.name(), if is_used { " (in use)" } else { "" }), lines)
+    let is_used = strategy == *used;
+    Pane::lines(
+        area,
+        format!("{}{}", strategy.name(), if is_used { " (in use)" } else { "" }),
+        lines,
+    )
 }
 
 pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) -> String {
     if why {
-        return trace.diagnose(balance).1;
+        return explain::diagnose(trace, balance).explanation;
     }
-    let (busiest, pairs) = balance.busiest();
+    let busiest = balance.busiest();
+    let pairs = balance.most_pairs();
     let why = if is_moving { "" } else { " Press w to hear which kind of skew it is." };
     if balance.is_even() {
         format!("The load is even: no reducer has more than {}.", count(pairs, "pair"))

@@ -1,51 +1,47 @@
-//! Phase 2: one record becoming pairs, and with a combiner, one group folding.
+//! Phase 2: one record becoming pairs, and with a combiner, one group being combined.
+
+use std::ops::Range;
 
 use ratatui::layout::Rect;
 
-use super::code::{self, Results};
+use super::code::{self, Emitted, Results};
+use super::groups::Room;
 use super::pane::{Pane, Row};
 use super::spans::{plain, tabbed};
 use super::{Scene, shares};
-use crate::engine::{PairId, Stage};
+use crate::engine::Stage;
 use crate::input::table::{Reading, RowReader};
-use crate::trace::Subject;
+use crate::trace::{RecordRef, Subject};
 
 /// No code pane has room for more results than this.
 const MOST_RESULTS: usize = 40;
 
 pub fn record_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
-    let mapper = scene.step.task;
-    let pairs = trace.pairs_of_record(mapper, trace.item(scene.step));
+    let mapper = scene.step.mapper();
+    let pairs = trace.pairs_of_step(scene.step);
     let shown = pairs
         .clone()
         .take(MOST_RESULTS)
-        .map(|n| trace.pair(mapper, n))
-        .map(|pair| (pair.code_line, trace.show_pair(pair)));
-    let (area, below) = code::below(
-        scene,
-        area,
-        Stage::Map,
-        Results { shown: shown.collect(), all: pairs.len() },
-        usize::from(area.height) * 2 / 5 + 1,
-    );
-    let [records, made] = shares(area, [2, 3]);
-    let records = records_pane(
-        scene,
-        records,
-        format!("Mapper {mapper} · {}", trace.file(mapper).short_name()),
-    )
-    .current(Some(trace.item(scene.step)));
-    [records, pairs_so_far(scene, made, pairs)].into_iter().chain(below).collect()
+        .map(|n| Emitted::pair(trace, trace.nth_emitted(mapper, n)));
+    let results = Results { shown: shown.collect(), all: pairs.len() };
+    let code_rows = usize::from(area.height) * 2 / 5 + 1;
+    let (area, below) = code::below(scene, area, Stage::Map, results, code_rows);
+    let [records, emitted] = shares(area, [2, 3]);
+    let title = format!("Mapper {mapper} · {}", trace.file(mapper).short_name());
+    let records = records_pane(scene, records, title).current(Some(trace.item(scene.step)));
+    [records, pairs_so_far(scene, emitted, pairs)].into_iter().chain(below).collect()
 }
 
 pub fn records_pane(scene: Scene, area: Rect, title: String) -> Pane {
     let trace = scene.trace;
-    let mapper = scene.step.task;
-    let len = trace.run.mappers[mapper].records.len();
-    let digits = len.checked_sub(1).map_or(1, |last| trace.line(mapper, last).to_string().len());
+    let mapper = scene.step.mapper();
+    let len = trace.record_count(mapper);
+    let record_at = move |index| RecordRef { mapper, index };
+    let digits =
+        len.checked_sub(1).map_or(1, |last| trace.line_of(record_at(last)).to_string().len());
     let row = move |index: usize, _| {
-        let record = trace.input_record(mapper, index);
+        let record = trace.input_record(record_at(index));
         let role = match RowReader::new(trace.file(mapper)).read(record) {
             Reading::Title => "  (title)",
             Reading::Header => "  (header)",
@@ -54,91 +50,77 @@ pub fn records_pane(scene: Scene, area: Rect, title: String) -> Pane {
             _ => "",
         };
         let line = [
-            vec![plain(format!("{:>digits$}  ", trace.line(mapper, index)))],
+            vec![plain(format!("{:>digits$}  ", trace.line_of(record_at(index))))],
             tabbed(record.text),
             vec![plain(role)],
         ]
         .concat();
         Row::new(line)
-            .followed(scene.focus.is_some_and(|focus| focus.marks_record(trace, mapper, index)))
+            .followed(scene.focus.is_some_and(|focus| focus.marks_record(trace, record_at(index))))
     };
-    Pane::list(area, title, len, row).subjects(move |index| Some(Subject::Record { mapper, index }))
+    Pane::list(area, title, len, row)
+        .subjects(move |index| Some(Subject::InputRecord(record_at(index))))
 }
 
 /// What the mapper has emitted up to the end of `fresh`, this step's pairs.
-pub fn pairs_so_far(scene: Scene, area: Rect, fresh: std::ops::Range<usize>) -> Pane {
-    let trace = scene.trace;
-    let mapper = scene.step.task;
-    let listing = &trace.run.mappers[mapper].emitted;
-    let shelf = trace.emitted(mapper);
-    if scene.explorer.pairs || trace.info().map_only {
-        let key_width = scene.key_width(shelf, Pane::inner_width(area));
-        let len = fresh.end;
-        let anchor = fresh.start;
-        let row = move |n: usize, _| {
-            scene.pair_row(trace.pair(mapper, n), Vec::new(), key_width).fresh(fresh.contains(&n))
-        };
-        let pane = Pane::list(area, format!("Mapper {mapper}'s pairs, as emitted"), len, row);
-        return pane.around(anchor).subjects(move |n| Some(Subject::Emitted(listing.id(n))));
+pub fn pairs_so_far(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
+    if scene.explorer.pairs || scene.trace.info().map_only {
+        as_emitted(scene, area, fresh)
+    } else {
+        by_key(scene, area, fresh)
     }
-    let before = move |n: usize, place: PairId| n == listing.len() || place < listing.id(n);
-    let first = move |group: u32| shelf.get(group as usize).ids[0];
-    let len = listing.first_seen.partition_point(|&group| before(fresh.end, first(group)));
-    let newest = fresh.clone().last().and_then(|n| shelf.find(trace.pair(mapper, n).key));
-    let anchor = newest.map_or(len, |newest| {
-        listing.first_seen.partition_point(|&group| first(group) < first(newest as u32))
-    });
-    let row = move |n: usize, columns| {
-        let group = listing.first_seen[n] as usize;
-        let count =
-            |pairs: usize| shelf.get(group).ids.partition_point(|&place| before(pairs, place));
-        let is_fresh = count(fresh.start) < count(fresh.end);
-        scene
-            .group_row(
-                shelf,
-                group,
-                count(fresh.end),
-                (Vec::new(), columns, if is_fresh { 3 } else { 1 }),
-            )
-            .fresh(is_fresh)
-    };
-    let subject =
-        move |n: usize| Some(Subject::Key(shelf.get(listing.first_seen[n] as usize).key().into()));
-    Pane::list(area, format!("Mapper {mapper}'s pairs by key (not grouped yet)"), len, row)
-        .around(anchor)
-        .subjects(subject)
 }
 
+fn as_emitted(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
+    let trace = scene.trace;
+    let mapper = scene.step.mapper();
+    let key_width = scene.key_width(trace.emitted(mapper), Pane::inner_width(area));
+    let row = move |n: usize, _| {
+        scene.pair_row(trace.nth_emitted(mapper, n), Vec::new(), key_width).fresh(n >= fresh.start)
+    };
+    Pane::list(area, format!("Mapper {mapper}'s pairs, as emitted"), fresh.end, row)
+        .around(fresh.start)
+        .subjects(move |n| Some(Subject::Emitted(trace.nth_emitted(mapper, n).id)))
+}
+
+fn by_key(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
+    let trace = scene.trace;
+    let mapper = scene.step.mapper();
+    let before = trace.map_progress(mapper, fresh.start);
+    let now = trace.map_progress(mapper, fresh.end);
+    let newest = fresh.last().and_then(|n| now.number_of_key(trace.nth_emitted(mapper, n).key));
+    let row = move |n: usize, columns| {
+        let values = now.value_count(n);
+        let is_fresh = before.value_count(n) < values;
+        let room = Room::new(columns, if is_fresh { 3 } else { 1 });
+        scene.group_row(trace.emitted(mapper), now.group(n).index, values, room).fresh(is_fresh)
+    };
+    let title = format!("Mapper {mapper}'s pairs by key (not grouped yet)");
+    Pane::list(area, title, now.key_count(), row)
+        .around(newest.unwrap_or(now.key_count()))
+        .subjects(move |n| Some(Subject::Key(now.group(n).key().into())))
+}
+
+/// One group before and after the combiner.
 pub fn fold_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
-    let mapper = scene.step.task;
+    let mapper = scene.step.mapper();
     let index = scene.step.index;
     let emitted = trace.emitted(mapper);
     let sent = trace.sent(mapper);
     let key = emitted.get(index).key();
-    let folded = sent.find(key);
-    let pairs = folded.into_iter().flat_map(|group| sent.get(group).pairs());
-    let shown: Vec<_> =
-        pairs.take(MOST_RESULTS).map(|pair| (pair.code_line, trace.show_pair(pair))).collect();
-    let (area, below) = code::below(
-        scene,
-        area,
-        Stage::Combine,
-        Results { all: shown.len(), shown },
-        usize::from(area.height) * 2 / 5,
-    );
+    let combined = sent.find(key);
+    let pairs = combined.into_iter().flat_map(|group| sent.get(group).pairs());
+    let shown: Vec<_> = pairs.take(MOST_RESULTS).map(|pair| Emitted::pair(trace, pair)).collect();
+    let results = Results { all: shown.len(), shown };
+    let code_rows = usize::from(area.height) * 2 / 5;
+    let (area, below) = code::below(scene, area, Stage::Combine, results, code_rows);
     let [before, after] = shares(area, [1, 1]);
-    let so_far = folded.map_or(sent.groups.rank(sent.store, key), |group| group + 1);
-    let panes = [
-        scene.shelf_pane(
-            before,
-            format!("Mapper {mapper}'s pairs, sorted"),
-            emitted,
-            emitted.groups.len(),
-            Some(index),
-            Subject::Emitted,
-        ),
-        scene.shelf_pane(after, "After the combiner".into(), sent, so_far, folded, Subject::Sent),
-    ];
-    panes.into_iter().chain(below).collect()
+    let title = format!("Mapper {mapper}'s pairs, sorted");
+    let before =
+        scene.groups_or_pairs(before, title, emitted, emitted.len(), Some(index), Subject::Emitted);
+    let title = "After the combiner".into();
+    let so_far = sent.count_through(key);
+    let after = scene.groups_or_pairs(after, title, sent, so_far, combined, Subject::Sent);
+    [before, after].into_iter().chain(below).collect()
 }

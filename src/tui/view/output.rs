@@ -8,7 +8,7 @@ use super::pane::{Pane, Row};
 use super::spans::{Spans, plain, styled, widest};
 use super::{Scene, left};
 use crate::text::{count, pad, preview, thousands, width};
-use crate::trace::{StepKind, Subject};
+use crate::trace::{RowRef, StepKind, Subject};
 use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
@@ -62,9 +62,11 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     let near = rows.start.saturating_sub(15)..trace.rows(part).min(rows.start + 30);
     let header = trace.header(part).map(preview);
     let mut widths: Vec<usize> = Vec::new();
-    for text in
-        near.map(|row| trace.row_text(part, row)).chain(header.clone().filter(|_| area.width > 26))
-    {
+    let mut texts: Vec<String> = near.map(|row| trace.show_row(RowRef { part, row })).collect();
+    if area.width > 26 {
+        texts.extend(header.clone());
+    }
+    for text in texts {
         for (column, cell) in text.split('\t').enumerate().take(50) {
             widths.resize(widths.len().max(column + 1), 0);
             widths[column] = widths[column].max(width(cell).min(32));
@@ -90,15 +92,14 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     let first = rows.start as usize;
     let len = rows.end as usize;
     let row = move |n: usize, _| {
-        let followed = scene.focus.is_some_and(|focus| focus.marks_row(trace, part, n as u64));
-        Row::new(cells(&trace.row_text(part, n as u64)))
-            .fresh(fresh && n >= first)
-            .followed(followed)
+        let row = RowRef { part, row: n as u64 };
+        let followed = scene.focus.is_some_and(|focus| focus.marks_row(trace, row));
+        Row::new(cells(&trace.show_row(row))).fresh(fresh && n >= first).followed(followed)
     };
     let pane = Pane::list(area, trace.info().part_name(part), len, row)
         .head(head)
         .tinted(tint(scene, part));
     let pane = if fresh { pane.showing(first..len) } else { pane };
     pane.note(if len == 0 && !fresh { "empty" } else { "" })
-        .subjects(move |n| Some(Subject::Row { part, row: n as u64 }))
+        .subjects(move |n| Some(Subject::OutputRow(RowRef { part, row: n as u64 })))
 }

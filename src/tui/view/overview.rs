@@ -5,8 +5,9 @@ use ratatui::layout::{Layout, Rect};
 use super::pane::Pane;
 use super::spans::{Spans, padded, plain, squeeze, styled, widest};
 use super::{Scene, bottom, length};
+use crate::explain::{self, Column, Item, Node, Overview};
 use crate::text::{clip, thousands, width};
-use crate::trace::{Item, Node, Overview, Phase};
+use crate::trace::Phase;
 use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
@@ -22,19 +23,20 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     let trace = scene.trace;
     let height = usize::from(area.height).saturating_sub(1);
     let tasks = (height / if reached.is_some() { 3 } else { 4 }).clamp(1, 8);
-    let mappers = trace.run.mappers.len().clamp(1, tasks);
-    let reducers = trace.run.reducers.len().min(tasks);
-    let table = if reducers > 0 && reached.is_none() { mappers + 3 } else { 0 };
-    let bands = [height / mappers, height.saturating_sub(table) / reducers.max(1)];
+    let mappers = trace.mapper_count().clamp(1, tasks);
+    let reducers = trace.reducer_count().min(tasks);
+    let table_height = if reducers > 0 && reached.is_none() { mappers + 3 } else { 0 };
+    let box_heights = [height / mappers, height.saturating_sub(table_height) / reducers.max(1)];
     // Each side of the shuffle shows as many lines as its own boxes have room for.
-    let [overview, reducing] = bands
-        .map(|band| trace.overview(tasks, band.saturating_sub(1), Some(scene.step), scene.focus));
+    let [overview, reducing] = box_heights.map(|box_height| {
+        explain::overview(trace, tasks, box_height.saturating_sub(1), Some(scene.step), scene.focus)
+    });
     let shuffle = overview.shuffle_column().unwrap_or(usize::MAX);
-    let columns: Vec<&(&str, Vec<Node>)> = (0..overview.columns.len())
+    let columns: Vec<&Column> = (0..overview.columns.len())
         .map(|n| if n < shuffle { &overview.columns[n] } else { &reducing.columns[n] })
         .collect();
 
-    let natural = |(name, nodes): &&(&str, Vec<Node>)| {
+    let natural_width = |Column { name, nodes, .. }: &&Column| {
         let items = nodes.iter().flat_map(|node| {
             node.items
                 .iter()
@@ -43,12 +45,13 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
         });
         widest(items, name.len() + 2, 64) + 2
     };
-    let mut widths: Vec<usize> = columns.iter().map(natural).collect();
+    let mut widths: Vec<usize> = columns.iter().map(natural_width).collect();
     squeeze(&mut widths, area.width.into());
     let areas = Layout::horizontal(widths.iter().map(|&width| length(width))).split(area);
-    let column = |(n, (name, nodes)): (usize, &&(&str, Vec<Node>))| {
+    let column = |n: usize| {
+        let Column { name, made_by, nodes } = columns[n];
         let room = widths[n].saturating_sub(1);
-        let band = bands[usize::from(n >= shuffle)];
+        let box_height = box_heights[usize::from(n >= shuffle)];
         let arrow = if n + 1 < columns.len() { "▶" } else { "" };
         let mut lines = vec![
             [
@@ -58,31 +61,33 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
             .concat(),
         ];
         for (task, node) in nodes.iter().enumerate() {
-            lines.resize(1 + task * band, Vec::new());
-            // Column n is what phase n makes. A partition fills up through all of its phase.
-            let number = if n < shuffle { overview.mappers[task] } else { reducing.reducers[task] };
-            let is_done = reached.is_none_or(|phase| {
-                n < phase as usize
-                    || (n == phase as usize
-                        && phase != Phase::Partition
-                        && number < scene.step.task)
-            });
+            lines.resize(1 + task * box_height, Vec::new());
+            let number =
+                if n < shuffle { overview.mappers[task].0 } else { reducing.reducers[task].0 };
+            // Tasks take their steps in turn, but a partition fills up through all of its phase.
+            let has_had_its_turn = *made_by != Phase::Partition && number < scene.step.task;
+            let is_done = reached
+                .is_none_or(|phase| *made_by < phase || (*made_by == phase && has_had_its_turn));
             let waiting = Node {
                 title: node.title.clone(),
                 reducer: node.reducer,
                 current: node.current,
                 ..Node::default()
             };
-            let tagged = n == 1 && reached.is_none_or(|phase| phase > Phase::Partition);
+            let tagged =
+                *made_by == Phase::Map && reached.is_none_or(|phase| phase > Phase::Partition);
             lines.extend(draw_node(if is_done { node } else { &waiting }, room, tagged, |text| {
-                if n == 0 { text.into() } else { with_short_tags(scene, text) }
+                if *made_by == Phase::Input { text.into() } else { with_short_tags(scene, text) }
             }));
         }
         Pane::lines(areas[n], "", lines).without_border()
     };
-    let mut panes: Vec<Pane> = columns.iter().enumerate().map(column).collect();
-    if let Some(first) = areas.get(shuffle).filter(|_| table > 0) {
-        let [_, under] = bottom(Rect { x: first.x, width: area.right() - first.x, ..area }, table);
+    let mut panes: Vec<Pane> = (0..columns.len()).map(column).collect();
+    if table_height > 0
+        && let Some(first) = areas.get(shuffle)
+    {
+        let [_, under] =
+            bottom(Rect { x: first.x, width: area.right() - first.x, ..area }, table_height);
         panes.push(traffic(&overview, under));
     }
     panes
@@ -90,19 +95,16 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
 
 /// `child:Tom` as `c:Tom`, so that a narrow column still has room for the name.
 fn with_short_tags(scene: Scene, text: &str) -> String {
-    let tags = scene
-        .trace
-        .info()
-        .join
-        .iter()
-        .flat_map(|join| &join.nouns)
-        .filter_map(|noun| noun.split(['/', ' ']).next());
-    match tags.map(|tag| (tag, tag.chars().take(1).collect::<String>())).collect::<Vec<_>>()[..] {
-        [(left, ref l), (right, ref r)] if l != r => text
-            .replace(&format!(" {left}:"), &format!(" {l}:"))
-            .replace(&format!(" {right}:"), &format!(" {r}:")),
-        _ => text.into(),
+    let Some(join) = &scene.trace.info().join else { return text.into() };
+    let tags = join.nouns.each_ref().map(|noun| noun.split(['/', ' ']).next().unwrap_or(noun));
+    let initials = tags.map(|tag| tag.chars().take(1).collect::<String>());
+    let mut text = text.to_string();
+    if initials[0] != initials[1] {
+        for (tag, initial) in tags.iter().zip(initials) {
+            text = text.replace(&format!(" {tag}:"), &format!(" {initial}:"));
+        }
     }
+    text
 }
 
 fn draw_node(
@@ -111,13 +113,13 @@ fn draw_node(
     tagged: bool,
     shorten: impl Fn(&str) -> String,
 ) -> Vec<Spans> {
-    let style = node.reducer.map_or(theme::PLAIN, theme::reducer);
+    let style = node.reducer.map_or(theme::PLAIN, |reducer| theme::reducer(reducer.0));
     let title = clip(&node.title, columns.saturating_sub(1));
-    let rule = "─".repeat(columns.saturating_sub(width(&title) + 1));
+    let border = "─".repeat(columns.saturating_sub(width(&title) + 1));
     let mut lines = vec![vec![
         styled("╭", style),
         styled(title, if node.current { style.bold().reversed() } else { style.bold() }),
-        styled(rule, style),
+        styled(border, style),
     ]];
     let item = |item: &Item| {
         let edge = if item.current {
@@ -134,19 +136,21 @@ fn draw_node(
         } else {
             theme::PLAIN
         };
-        let tag = item.reducer.filter(|_| tagged).map_or(plain(""), |reducer| {
-            styled(format!("›{reducer}"), theme::reducer(reducer).bold())
-        });
+        let tag = match item.reducer {
+            Some(reducer) if tagged => {
+                styled(format!("›{reducer}"), theme::reducer(reducer.0).bold())
+            }
+            _ => plain(""),
+        };
         let is_tight = width(&item.text) + 1 + width(&tag.content) > columns;
         let text = styled(if is_tight { shorten(&item.text) } else { item.text.clone() }, emphasis);
         [vec![edge], padded(vec![text], columns.saturating_sub(1 + width(&tag.content))), vec![tag]]
             .concat()
     };
     lines.extend(node.items.iter().map(item));
-    lines.extend(
-        (node.more > 0)
-            .then(|| vec![styled("╰", style), plain(format!("+{} more", thousands(node.more)))]),
-    );
+    if node.more > 0 {
+        lines.push(vec![styled("╰", style), plain(format!("+{} more", thousands(node.more)))]);
+    }
     lines
 }
 
@@ -160,7 +164,7 @@ fn traffic<'a>(overview: &Overview, area: Rect) -> Pane<'a> {
     let cell = widest(figures, 2, 20) + 2;
     let label = 2 + overview.mappers.last().map_or(1, |mapper| mapper.to_string().len());
     let heading = overview.reducers.iter().map(|&reducer| {
-        styled(format!("{:>cell$}", format!("r{reducer}")), theme::reducer(reducer).bold())
+        styled(format!("{:>cell$}", format!("r{reducer}")), theme::reducer(reducer.0).bold())
     });
     let mut lines: Vec<Spans> =
         vec![padded(Vec::new(), label).into_iter().chain(heading).collect()];
@@ -179,6 +183,8 @@ fn traffic<'a>(overview: &Overview, area: Rect) -> Pane<'a> {
         &overview.notes.join(" "),
         Pane::inner_width(area).saturating_sub(used).max(12),
     );
-    lines.iter_mut().zip(notes).for_each(|(line, note)| line.push(plain(format!("  {note}"))));
+    for (line, note) in lines.iter_mut().zip(notes) {
+        line.push(plain(format!("  {note}")));
+    }
     Pane::lines(area, "Pairs that cross the network", lines)
 }

@@ -2,19 +2,20 @@
 
 use ratatui::layout::Rect;
 
-use super::code::{self, Results};
+use super::code::{self, Emitted, Results};
 use super::pane::{Pane, Row};
 use super::spans::{plain, widest};
 use super::{STEP_ROWS, Scene, bottom, grid, is_wide, left, output, shares};
 use crate::engine::{Group, Stage};
-use crate::text::{count, thousands};
-use crate::trace::Subject;
+use crate::explain;
+use crate::text::{count, preview, thousands};
+use crate::trace::{GroupRef, RowRef, Subject};
 use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
-    let reducer = scene.step.task;
-    let rows = trace.run.reducers[reducer].rows_of(trace.item(scene.step));
+    let reducer = scene.step.reducer();
+    let rows = trace.rows_of_step(scene.step);
     let group = trace.group(scene.step);
     let is_grid = trace.info().join.is_some() && !scene.explorer.pairs;
     // On a small screen, a join's grid needs the room more than its code does.
@@ -23,22 +24,22 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         (area, Vec::new())
     } else {
         let result = |row| {
-            Some(trace.run.row(reducer, row))
-                .map(|(text, line)| (line, crate::text::preview(&text).replace('\t', " ")))
+            let row = trace.row(RowRef { part: reducer.0, row });
+            Emitted { code_line: row.code_line, text: preview(&row.bytes).replace('\t', " ") }
         };
         let results = Results {
-            shown: rows.clone().take(12).filter_map(result).collect(),
+            shown: rows.clone().take(12).map(result).collect(),
             all: (rows.end - rows.start) as usize,
         };
         code::below(scene, area, Stage::Reduce, results, usize::from(area.height) * 2 / 5 + 1)
     };
 
     // The layout depends on the run and not on the step, so that it holds still.
-    let first_rows = (0..trace.parts().min(8))
-        .flat_map(|part| (0..trace.rows(part).min(8)).map(move |row| trace.row_text(part, row)));
+    let first_rows = (0..trace.parts().min(8)).flat_map(|part| {
+        (0..trace.rows(part).min(8)).map(move |row| trace.show_row(RowRef { part, row }))
+    });
     let row_width = widest(first_rows, 14, 50) + 5;
-    let header_width =
-        widest(trace.header(0).map(crate::text::preview), 0, usize::from(area.width) * 2 / 9) + 4;
+    let header_width = widest(trace.header(0).map(preview), 0, usize::from(area.width) * 2 / 9) + 4;
     let list_width = (scene.key_width(trace.received(reducer), usize::from(area.width) / 4)
         + figures_width(scene) * 2
         + 7)
@@ -65,64 +66,58 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         Some(group) => values_pane(scene, middle, group),
         None => Pane::text(
             middle,
-            "reducer_final()",
+            format!("{}()", explain::reduce_cleanup_name(trace)),
             "No group is left. This runs once, at the task's end.",
         ),
     };
-    [groups_pane(scene, list), work, output::part(scene, part, reducer, rows, true)]
+    [groups_pane(scene, list), work, output::part(scene, part, reducer.0, rows, true)]
         .into_iter()
         .chain(below)
         .collect()
 }
 
 fn figures_width(scene: Scene) -> usize {
-    thousands(
-        scene.trace.balance.loads[scene.step.task].heaviest.first().map_or(0, |&(_, pairs)| pairs),
-    )
-    .len()
+    let load = scene.trace.balance.load(scene.step.reducer());
+    thousands(load.heaviest.first().map_or(0, |key| key.pairs)).len()
 }
 
 /// Each key with its number of values and, once it is reduced, of rows.
 fn groups_pane(scene: Scene, area: Rect) -> Pane {
     let trace = scene.trace;
-    let reducer = scene.step.task;
+    let reducer = scene.step.reducer();
     let current = scene.trace.item(scene.step);
-    let shelf = trace.received(reducer);
+    let groups = trace.received(reducer);
     let digits = figures_width(scene);
     let row = move |n: usize, columns: usize| {
-        let group = shelf.get(n);
-        let rows = trace.run.reducers[reducer].rows_of(n);
-        let made = if n <= current {
-            format!(" → {}", thousands(rows.end - rows.start))
-        } else {
-            String::new()
-        };
+        let group = groups.get(n);
+        let rows = trace.row_count_of_group(GroupRef { reducer, index: n });
+        let made = if n <= current { format!(" → {}", thousands(rows)) } else { String::new() };
         let key = scene.key_cell(group.key(), columns.saturating_sub(2 * digits + 3));
         Row::new(vec![key, plain(format!("{:>digits$}{made}", thousands(group.len())))])
             .followed(scene.follows(group.key()))
     };
-    let pane = Pane::list(area, format!("Reducer {reducer}"), shelf.groups.len(), row)
+    let pane = Pane::list(area, format!("Reducer {reducer}"), groups.len(), row)
         .current(Some(current))
-        .tinted(theme::reducer(reducer));
-    pane.note("in → out").subjects(move |n| Some(Subject::Key(shelf.get(n).key().into())))
+        .tinted(theme::reducer(reducer.0));
+    pane.note("in → out").subjects(move |n| Some(Subject::Key(groups.get(n).key().into())))
 }
 
 /// The group that reduce is called with: summed up or, with `v`, one value to a row.
 fn values_pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
     let trace = scene.trace;
-    let shelf = scene.trace.received(scene.step.task);
+    let groups = scene.trace.received(scene.step.reducer());
     let title = format!("reduce({})", trace.show_key(group.key()));
     let note = count(group.len(), "value");
     if scene.explorer.pairs || trace.info().has_grouping_comparator {
-        let key_width = scene.key_width(shelf, Pane::inner_width(area));
+        let key_width = scene.key_width(groups, Pane::inner_width(area));
         let row = move |n: usize, _| scene.pair_row(group.pair(n), Vec::new(), key_width);
         return Pane::list(area, title, group.len(), row)
             .note(note)
             .subjects(move |n| Some(Subject::Sent(group.ids[n])));
     }
     let lines = scene.values(
-        shelf,
-        shelf.groups.range(group.index),
+        groups,
+        groups.pairs_of(group.index),
         Pane::inner_width(area),
         Pane::inner_height(area),
     );

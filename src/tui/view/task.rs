@@ -1,4 +1,4 @@
-//! A Streaming program's whole task: its stdin, stdout and stderr, side by side.
+//! A whole task, for a job that is traced by task: its stdin, stdout and stderr, side by side.
 
 use ratatui::layout::Rect;
 
@@ -10,38 +10,36 @@ use crate::tui::theme;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
-    let task = scene.step.task;
+    let mapper = scene.step.mapper();
     let [area, result] = bottom(area, usize::from(area.height) * 2 / 5);
     let stderr = trace.prints(scene.step).unwrap_or("");
     let [stdin, stdout, errors] =
         shares(area, if stderr.is_empty() { [3, 3, 1] } else { [3, 3, 4] });
-    let (input, log, result) = match scene.step.kind {
+    let Some(log) = trace.task_log(scene.step) else { return Vec::new() };
+    let [input, result] = match scene.step.kind {
         StepKind::MapTask => {
-            let mapper = &trace.run.mappers[task];
-            let title = format!("stdin · {}", trace.file(task).short_name());
-            (
+            let title = format!("stdin · {}", trace.file(mapper).short_name());
+            let all = trace.emitted(mapper).pair_count();
+            [
                 map::records_pane(scene, stdin, title),
-                &mapper.log,
-                map::pairs_so_far(scene, result, mapper.emitted.len()..mapper.emitted.len())
-                    .around(0),
-            )
+                map::pairs_so_far(scene, result, all..all).around(0),
+            ]
         }
         StepKind::CombineTask => {
-            let sent = trace.sent(task);
-            let title = format!("Mapper {task}'s pairs after the combiner");
-            let result =
-                scene.shelf_pane(result, title, sent, sent.groups.len(), None, Subject::Sent);
-            (
-                sorted_lines(scene, stdin, trace.emitted(task)),
-                &trace.run.mappers[task].combine_log,
-                result,
-            )
+            let sent = trace.sent(mapper);
+            let title = format!("Mapper {mapper}'s pairs after the combiner");
+            [
+                sorted_lines(scene, stdin, trace.emitted(mapper)),
+                scene.groups_or_pairs(result, title, sent, sent.len(), None, Subject::Sent),
+            ]
         }
-        _ => (
-            sorted_lines(scene, stdin, trace.received(task)),
-            trace.run.reducers[task].log(),
-            output::part(scene, result, task, 0..trace.rows(task), false),
-        ),
+        _ => {
+            let part = scene.step.task;
+            [
+                sorted_lines(scene, stdin, trace.received(scene.step.reducer())),
+                output::part(scene, result, part, 0..trace.rows(part), false),
+            ]
+        }
     };
     let stdout = Pane::list(stdout, "stdout", log.stdout.len(), move |n, _| {
         Row::new(tabbed(&log.stdout[n]))
@@ -58,11 +56,10 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
 }
 
 /// The lines that a reducer reads, with a bracket around each key group. The program sees no brackets.
-fn sorted_lines<'a>(scene: Scene<'a>, area: Rect, shelf: GroupView<'a>) -> Pane<'a> {
-    let places = shelf.groups.ids();
+fn sorted_lines<'a>(scene: Scene<'a>, area: Rect, groups: GroupView<'a>) -> Pane<'a> {
     let row = move |n: usize, _| {
-        let pair = shelf.store.pair(places[n]);
-        let group = shelf.groups.range(shelf.groups.holding(n));
+        let pair = groups.nth_pair(n);
+        let group = groups.pairs_of(groups.group_of_pair(n));
         let bracket = match (n == group.start, n + 1 == group.end) {
             (true, true) => "╶",
             (true, false) => "┌",
@@ -72,12 +69,12 @@ fn sorted_lines<'a>(scene: Scene<'a>, area: Rect, shelf: GroupView<'a>) -> Pane<
         Row::new(
             [
                 vec![styled(bracket, theme::ACCENT), plain(" ")],
-                tabbed(&scene.trace.run.job.line(pair)),
+                tabbed(&scene.trace.pair_as_line(pair)),
             ]
             .concat(),
         )
         .followed(scene.follows(pair.key))
     };
-    Pane::list(area, "stdin, with key groups marked", places.len(), row)
-        .subjects(move |n| Some(Subject::Key(shelf.store.key(places[n]).into())))
+    Pane::list(area, "stdin, with key groups marked", groups.pair_count(), row)
+        .subjects(move |n| Some(Subject::Key(groups.nth_pair(n).key.into())))
 }

@@ -1,0 +1,145 @@
+//! A step as JSON, for scripts.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::{partition_arithmetic, sentence};
+use crate::engine::Group;
+use crate::text::lossy;
+use crate::trace::{RowRef, Step, StepKind, Trace};
+
+/// Lists stop here; the count beside each is always whole.
+const MOST_LISTED: usize = 1000;
+
+pub fn step_json(trace: &Trace, position: usize) -> Value {
+    let step = trace.steps.get(position);
+    let mut json = json!({ "step": position + 1, "phase": step.kind.phase(), "kind": step.kind });
+    json["data"] = step_data(trace, step);
+    json["sentence"] = sentence(trace, position).into();
+    if let Some(prints) = trace.prints(step) {
+        json["prints"] = prints.into();
+    }
+    let files = trace.task_files(step);
+    if !files.is_empty() {
+        json["files"] = files
+            .iter()
+            .map(|file| json!({ "name": file.name.to_string_lossy(), "bytes": file.bytes }))
+            .collect();
+    }
+    if let Some(fault) = trace.fault_at(position) {
+        json["error"] = fault.to_string().into();
+    }
+    json
+}
+
+fn step_data(trace: &Trace, step: Step) -> Value {
+    let mut data = task_data(trace, step);
+    if let Some(group) = trace.group(step) {
+        add_group(trace, &mut data, step, &group);
+    }
+    match step.kind {
+        StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+            add_pairs(trace, &mut data, step)
+        }
+        StepKind::Reduce | StepKind::ReduceEnd => {
+            add_rows(trace, &mut data, step.task, trace.rows_of_step(step));
+        }
+        StepKind::ReduceTask | StepKind::Part => {
+            add_rows(trace, &mut data, step.task, 0..trace.rows(step.task));
+        }
+        _ => {}
+    }
+    data
+}
+
+/// The fields that come before a step's group, pairs or rows.
+fn task_data(trace: &Trace, step: Step) -> Value {
+    let mapper = step.mapper();
+    let reducer = step.reducer();
+    match step.kind {
+        StepKind::Start => {
+            let files = trace.input().files.iter().take(MOST_LISTED).map(|file| {
+                json!({ "name": file.name, "bytes": file.text.len(), "read_as": file.how_read() })
+            });
+            json!({ "files": files.collect::<Value>() })
+        }
+        StepKind::Split => json!({
+            "mapper": mapper,
+            "file": trace.file(mapper).name,
+            "start": trace.split(mapper).bytes.start,
+            "end": trace.split(mapper).bytes.end,
+            "records": trace.record_count(mapper),
+        }),
+        StepKind::Record => json!({
+            "mapper": mapper,
+            "file": trace.file(mapper).name,
+            "line": trace.line_of(step.record()),
+            "record": lossy(trace.input_record(step.record()).text),
+        }),
+        StepKind::MapEnd | StepKind::MapTask | StepKind::Combine | StepKind::Partition => {
+            json!({ "mapper": mapper })
+        }
+        StepKind::CombineTask => json!({
+            "mapper": mapper,
+            "pairs_in": trace.emitted(mapper).pair_count(),
+            "pairs_out": trace.sent(mapper).pair_count(),
+        }),
+        StepKind::Shuffle | StepKind::Reduce | StepKind::ReduceEnd => json!({ "reducer": reducer }),
+        StepKind::ReduceTask => {
+            let groups = trace.received(reducer).iter().take(MOST_LISTED);
+            let keys: Value = groups.map(|group| trace.key_text(group.key())).collect();
+            json!({ "reducer": reducer, "keys": keys })
+        }
+        StepKind::Part => json!({
+            "part": trace.info().part_name(step.task),
+            "header": trace.header(step.task).map(lossy),
+        }),
+        StepKind::Counters => {
+            let named = trace.counters().named().into_iter();
+            let counters: Value = named.map(|(name, count)| (name, json!(count))).collect();
+            json!({ "counters": counters })
+        }
+    }
+}
+
+fn add_pairs(trace: &Trace, data: &mut Value, step: Step) {
+    let pairs = trace.pairs_of_step(step);
+    let pair_json = |n: usize| {
+        let pair = trace.nth_emitted(step.mapper(), n);
+        json!({ "key": trace.key_text(pair.key), "value": trace.show_value(pair.value) })
+    };
+    data["pair_count"] = pairs.len().into();
+    data["pairs"] = pairs.take(MOST_LISTED).map(pair_json).collect();
+}
+
+fn add_rows(trace: &Trace, data: &mut Value, part: usize, rows: Range<u64>) {
+    let text = |row| lossy(&trace.row(RowRef { part, row }).bytes);
+    data["row_count"] = (rows.end - rows.start).into();
+    data["rows"] = rows.take(MOST_LISTED).map(text).collect();
+}
+
+fn add_group(trace: &Trace, data: &mut Value, step: Step, group: &Group) {
+    let values = |group: &Group| -> Value {
+        group.pairs().take(MOST_LISTED).map(|pair| trace.show_value(pair.value)).collect()
+    };
+    data["key"] = trace.key_text(group.key()).into();
+    data["value_count"] = group.len().into();
+    data["values"] = values(group);
+    match step.kind {
+        StepKind::Combine => {
+            let sent = trace.sent(step.mapper());
+            data["result"] = sent.find(group.key()).map(|found| values(&sent.get(found))).into();
+        }
+        StepKind::Partition => {
+            let reducer = trace.reducer_of(group.ids[0]);
+            data["reducer"] = json!(reducer);
+            data["arithmetic"] = partition_arithmetic(trace, group.key(), reducer).into();
+        }
+        StepKind::Shuffle => {
+            let contributions = trace.contributions(step.group());
+            data["mappers"] = contributions.iter().map(|it| json!(it.mapper)).collect();
+        }
+        _ => {}
+    }
+}

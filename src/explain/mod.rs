@@ -1,0 +1,29 @@
+//! A run in words: the sentence for each step, questions to predict it, why the load is uneven,
+//! and the overview. All are functions of a [`Trace`](crate::trace::Trace), so the explorer and
+//! the command line say the same.
+
+mod changes;
+mod compat;
+mod diagnosis;
+mod json;
+mod loads;
+mod narrate;
+mod near_miss;
+mod overview;
+mod path;
+mod question;
+mod setup;
+mod values;
+
+pub use changes::output_changes;
+pub use diagnosis::{Diagnosis, SkewCause, diagnose};
+pub use json::step_json;
+pub use loads::{LOAD_HEADINGS, key_range, load_cells, load_percent, sortedness, verdict};
+pub use narrate::partition::arithmetic as partition_arithmetic;
+pub use narrate::reduce::cleanup_name as reduce_cleanup_name;
+pub use narrate::sentence;
+pub use overview::{Column, Item, Node, Overview, overview};
+pub use path::{path_notes, path_title};
+pub use question::{Question, question};
+pub use setup::{setup, title};
+pub use values::list_values;

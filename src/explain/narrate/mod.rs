@@ -1,0 +1,36 @@
+//! One sentence for each step, made from what the run really did. Each phase has a file.
+
+mod input;
+pub mod map;
+mod output;
+pub mod partition;
+pub mod reduce;
+mod shuffle;
+
+use crate::trace::{StepKind, Trace};
+
+/// Hadoop's name for the code at a task's end, for a job that has no name of its own for it.
+const CLEANUP: &str = "cleanup";
+
+pub fn sentence(trace: &Trace, position: usize) -> String {
+    if let Some(fault) = trace.fault_at(position) {
+        return format!("The job stops here. {}", fault.message);
+    }
+    let step = trace.steps.get(position);
+    match step.kind {
+        StepKind::Start => input::start(trace),
+        StepKind::Split => input::split(trace, step.mapper()),
+        StepKind::Record => map::record(trace, step.record()),
+        StepKind::MapEnd => map::cleanup(trace, step),
+        StepKind::MapTask => map::whole_task(trace, step),
+        StepKind::Combine => map::combine(trace, step),
+        StepKind::CombineTask => map::combine_task(trace, step.mapper()),
+        StepKind::Partition => partition::group(trace, step),
+        StepKind::Shuffle => shuffle::group(trace, step.group()),
+        StepKind::Reduce => reduce::group(trace, step.group()),
+        StepKind::ReduceEnd => reduce::cleanup(trace, step),
+        StepKind::ReduceTask => reduce::whole_task(trace, step.reducer()),
+        StepKind::Part => output::part(trace, step.task),
+        StepKind::Counters => output::counters(trace),
+    }
+}

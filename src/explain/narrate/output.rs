@@ -1,0 +1,41 @@
+//! The part files, and the run's totals.
+
+use crate::engine::ReducerId;
+use crate::text::count;
+use crate::trace::Trace;
+
+pub fn part(trace: &Trace, part: usize) -> String {
+    let name = trace.info().part_name(part);
+    let rows = count(trace.rows(part), "row");
+    if trace.info().map_only {
+        return format!(
+            "With no reducer there is no shuffle: mapper {part} writes {rows} to {name}, as emitted."
+        );
+    }
+    let note = if trace.received(ReducerId(part)).is_empty() {
+        " It got no keys, and still makes its file."
+    } else if trace.parts() == 1 {
+        ""
+    } else if trace.is_output_sorted() {
+        " End to end, the part files are in key order."
+    } else {
+        " Each reducer takes its keys in order, but the files end to end are not in key order."
+    };
+    format!("Reducer {part} wrote {rows} to {name}.{note}")
+}
+
+pub fn counters(trace: &Trace) -> String {
+    let counters = trace.counters();
+    if let Some(why) = trace.info().empty_notice(counters) {
+        return format!("No rows: {why}.");
+    }
+    let records = count(counters.map_input, "record");
+    if trace.info().map_only {
+        return format!("Done: {records} became {}.", count(counters.map_output, "row"));
+    }
+    let pairs = count(counters.map_output, "pair");
+    let groups = count(counters.reduce_groups, "group");
+    let rows = count(counters.reduce_output, "row");
+    let done = format!("Done: {records} became {pairs}, then {groups}, then {rows}.");
+    if trace.is_combined() { format!("{done} {}", super::map::total_saving(trace)) } else { done }
+}

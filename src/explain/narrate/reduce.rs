@@ -1,0 +1,55 @@
+//! Groups becoming rows.
+
+use crate::engine::ReducerId;
+use crate::explain::near_miss::near_miss;
+use crate::text::count;
+use crate::trace::{GroupRef, RowRef, Step, Trace};
+
+pub fn group(trace: &Trace, at: GroupRef) -> String {
+    let group = trace.group_at(at);
+    let rows = trace.row_count_of_group(at);
+    let first_row = match trace.rows_of_group(at).next() {
+        Some(row) => trace.show_row(RowRef { part: at.reducer.0, row }),
+        None => String::new(),
+    };
+    let before = trace.pairs_before_partition(at.reducer);
+    let own_words = trace.narrator().tell_reduce(&group, rows, &first_row, before);
+    let sentence = own_words.unwrap_or_else(|| {
+        let key = trace.name_key(group.key());
+        let values = count(group.len(), "value");
+        format!("The reducer gets {key} with {values}, and yields {}.", count(rows, "row"))
+    });
+    match near_miss(trace, &group) {
+        Some(near_miss) => format!("{sentence} {near_miss}"),
+        None => sentence,
+    }
+}
+
+/// The job's name for the code that runs after a reducer's last group.
+pub fn cleanup_name(trace: &Trace) -> &'static str {
+    trace.info().capabilities.hooks.reduce_cleanup.unwrap_or(super::CLEANUP)
+}
+
+pub fn cleanup(trace: &Trace, step: Step) -> String {
+    let name = cleanup_name(trace);
+    let rows = trace.rows_of_step(step);
+    let rows = count(rows.end - rows.start, "row");
+    format!("Reducer {} has seen all its groups, and {name} yields {rows}.", step.reducer())
+}
+
+pub fn whole_task(trace: &Trace, reducer: ReducerId) -> String {
+    let groups = trace.received(reducer);
+    if groups.is_empty() {
+        return format!(
+            "Reducer {reducer} has no input. Hadoop starts it all the same, and throws its output \
+             away."
+        );
+    }
+    let read = count(groups.pair_count(), "sorted line");
+    let keys = count(groups.len(), "key");
+    let written = count(trace.rows(reducer.0), "line");
+    format!(
+        "Reducer {reducer} reads {read} with {keys} and writes {written}. The program must notice \
+         for itself where a key changes."
+    )
+}

@@ -1,0 +1,32 @@
+//! Where a record, a pair, a key or a row came from, and where it went.
+
+mod focus;
+mod path;
+
+pub use focus::Focus;
+pub use path::{KeyLineage, Path};
+
+use super::{RecordRef, RowRef};
+use crate::engine::PairId;
+
+/// Something on the screen that can be followed.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Subject {
+    InputRecord(RecordRef),
+    /// A pair as map emitted it.
+    Emitted(PairId),
+    /// A pair as it left its mapper.
+    Sent(PairId),
+    Key(Vec<u8>),
+    OutputRow(RowRef),
+    /// See `compat.rs`.
+    Record {
+        mapper: usize,
+        index: usize,
+    },
+    /// See `compat.rs`.
+    Row {
+        part: usize,
+        row: u64,
+    },
+}

@@ -1,0 +1,170 @@
+//! Every distinct key in order, with its weight, so that any range of keys is weighed at once.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{KeyCount, Load};
+use crate::engine::{PairId, Partitioner, ReducerId};
+use crate::trace::Trace;
+use crate::trace::run::Run;
+
+/// How many neighbouring keys are weighed together in advance.
+const BLOCK: usize = 512;
+
+pub struct KeyHistogram {
+    keys: Vec<KeyCount>,
+    blocks: Vec<Load>,
+}
+
+/// The distinct keys that reached the reducers. A key's rank is its number in key order.
+#[derive(Clone, Copy)]
+pub struct SortedKeys<'a> {
+    run: &'a Run,
+    histogram: &'a KeyHistogram,
+}
+
+/// A key that a faulty partitioner sent to two reducers.
+pub struct SplitKey<'a> {
+    pub key: &'a [u8],
+    pub reducers: [ReducerId; 2],
+}
+
+impl KeyHistogram {
+    /// Also returns what each reducer really got.
+    pub(in crate::trace) fn new(run: &Run) -> (Self, Vec<Load>) {
+        let store = &run.sent;
+        let mut keys = Vec::with_capacity(run.counters.reduce_groups as usize);
+        let mut loads = Vec::new();
+        for groups in run.reducers.iter().map(|reducer| &reducer.groups) {
+            let start = keys.len();
+            if run.job.info().has_grouping_comparator || !groups.is_in_key_order() {
+                // A group is not one key here, so the keys are found afresh.
+                let mut ids = groups.ids().to_vec();
+                ids.sort_by_key(|&id| store.key(id));
+                let same_key = ids.chunk_by(|&a, &b| store.key(a) == store.key(b));
+                keys.extend(same_key.map(|ids| count_key(run, ids, 0..ids.len())));
+            } else {
+                let count = |group| count_key(run, groups.ids(), groups.range(group));
+                keys.par_extend((0..groups.len()).into_par_iter().map(count));
+            }
+            loads.push(Load::of(&keys[start..]));
+        }
+        if !is_in_key_order(&loads, run) {
+            keys.par_sort_by(|a, b| store.key(a.id).cmp(store.key(b.id)));
+        }
+        let blocks = keys.par_chunks(BLOCK).map(Load::of).collect();
+        (Self { keys, blocks }, loads)
+    }
+
+    pub(in crate::trace) fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+}
+
+/// Weighs `ids[range]`, which have one key. The pairs after them are prefetched for the next call.
+fn count_key(run: &Run, ids: &[PairId], range: Range<usize>) -> KeyCount {
+    let id = ids[range.start];
+    let pairs = range.len();
+    let mut bytes = pairs * run.job.info().keys.size(run.sent.key(id));
+    for n in range {
+        run.sent.prefetch(ids, n);
+        bytes += run.job.value_size(run.sent.value(ids[n]));
+    }
+    KeyCount { id, pairs: pairs as u64, bytes: bytes as u64 }
+}
+
+/// Whether each reducer's keys all come before the next one's.
+pub(super) fn is_in_key_order(loads: &[Load], run: &Run) -> bool {
+    let ends = loads.iter().flat_map(|load| [load.first, load.last]).flatten();
+    ends.map(|id| run.sent.key(id)).is_sorted()
+}
+
+impl Trace {
+    pub fn keys(&self) -> SortedKeys<'_> {
+        SortedKeys::new(&self.run, &self.histogram)
+    }
+}
+
+impl<'a> SortedKeys<'a> {
+    pub(in crate::trace) fn new(run: &'a Run, histogram: &'a KeyHistogram) -> Self {
+        Self { run, histogram }
+    }
+
+    pub fn len(self) -> usize {
+        self.histogram.key_count()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn key(self, rank: usize) -> &'a [u8] {
+        self.run.sent.key(self.histogram.keys[rank].id)
+    }
+
+    /// How many pairs have a key.
+    pub fn pairs(self, rank: usize) -> u64 {
+        self.histogram.keys[rank].pairs
+    }
+
+    /// How many keys are below `key`.
+    pub fn rank(self, key: &[u8]) -> usize {
+        self.histogram.keys.partition_point(|other| self.run.sent.key(other.id) < key)
+    }
+
+    /// The smallest and the largest key.
+    pub fn ends(self) -> Option<(&'a [u8], &'a [u8])> {
+        let last = self.len().checked_sub(1)?;
+        Some((self.key(0), self.key(last)))
+    }
+
+    pub fn weigh(self, ranks: Range<usize>) -> Load {
+        let KeyHistogram { keys, blocks } = self.histogram;
+        let whole_blocks = ranks.start.div_ceil(BLOCK)..ranks.end / BLOCK;
+        if whole_blocks.is_empty() {
+            return Load::of(&keys[ranks]);
+        }
+        let before = &keys[ranks.start..whole_blocks.start * BLOCK];
+        let after = &keys[whole_blocks.end * BLOCK..ranks.end];
+        let mut load = Load::of(before);
+        for block in &blocks[whole_blocks] {
+            load.add_load(block);
+        }
+        load.add_load(&Load::of(after));
+        load
+    }
+
+    /// The ranks of one reducer's keys, under a partitioner with boundaries.
+    pub fn ranks_of(self, partitioner: &Partitioner, reducer: ReducerId) -> Range<usize> {
+        let rank_of_boundary = |boundary: usize| match partitioner.boundaries().get(boundary) {
+            Some(key) => self.rank(key),
+            None => self.len(),
+        };
+        let start = if reducer.0 == 0 { 0 } else { rank_of_boundary(reducer.0 - 1) };
+        start..rank_of_boundary(reducer.0)
+    }
+
+    /// The loads that a partitioner would give.
+    pub(super) fn loads(self, partitioner: &Partitioner) -> Vec<Load> {
+        if partitioner.strategy.has_boundaries() {
+            let weigh = |reducer| self.weigh(self.ranks_of(partitioner, ReducerId(reducer)));
+            return (0..partitioner.reducers).map(weigh).collect();
+        }
+        let keys = &self.histogram.keys;
+        let reducer_of =
+            |key: &KeyCount| partitioner.reducer_of(self.run.sent.key(key.id)).0 as u16;
+        let reducers: Vec<u16> = keys.par_iter().map(reducer_of).collect();
+        let mut loads = vec![Load::default(); partitioner.reducers];
+        for (key, reducer) in keys.iter().zip(reducers) {
+            loads[usize::from(reducer)].add_key(key);
+        }
+        loads
+    }
+
+    pub fn key_on_two_reducers(self) -> Option<SplitKey<'a>> {
+        let second = (1..self.len()).find(|&rank| self.key(rank - 1) == self.key(rank))?;
+        let reducer = |rank: usize| ReducerId(self.run.reducer_of(self.histogram.keys[rank].id));
+        Some(SplitKey { key: self.key(second), reducers: [reducer(second - 1), reducer(second)] })
+    }
+}

@@ -1,0 +1,15 @@
+//! What each phase did, and how far it has got at a step.
+
+mod input;
+mod map;
+mod output;
+mod partition;
+mod reduce;
+mod shuffle;
+
+pub(super) use input::RecordIndex;
+pub use map::MapProgress;
+pub use output::OutputRow;
+pub(super) use output::part_count;
+pub use partition::PartitionProgress;
+pub use shuffle::{Contribution, Sender};

@@ -1,0 +1,46 @@
+//! What a task printed, and the files that it left behind.
+
+use super::{Step, StepKind, Trace};
+use crate::engine::{TaskFile, TaskLog};
+
+impl Trace {
+    /// The log of the task that a step belongs to, if the job's code runs in that step.
+    pub fn task_log(&self, step: Step) -> Option<&TaskLog> {
+        match step.kind {
+            StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+                Some(&self.run.mappers[step.task].log)
+            }
+            StepKind::Combine | StepKind::CombineTask => {
+                Some(&self.run.mappers[step.task].combine_log)
+            }
+            StepKind::Reduce | StepKind::ReduceEnd | StepKind::ReduceTask => {
+                Some(self.run.reducers[step.task].log())
+            }
+            _ => None,
+        }
+    }
+
+    /// What the job printed during a step.
+    pub fn prints(&self, step: Step) -> Option<&str> {
+        self.task_log(step)?.prints.get(&self.item(step)).map(String::as_str)
+    }
+
+    /// The files that a task left in its working folder, if this is its last step.
+    pub fn task_files(&self, step: Step) -> &[TaskFile] {
+        match self.task_log(step) {
+            Some(log) if self.is_last_of_task(step) => &log.files,
+            _ => &[],
+        }
+    }
+
+    fn is_last_of_task(&self, step: Step) -> bool {
+        let has_step = |kind, index| self.steps.position(kind, step.task, index).is_some();
+        let has_end_step = match step.kind {
+            StepKind::Record => has_step(StepKind::MapEnd, 0),
+            StepKind::Combine => has_step(StepKind::CombineTask, 0),
+            StepKind::Reduce => has_step(StepKind::ReduceEnd, 0),
+            _ => false,
+        };
+        !has_end_step && !has_step(step.kind, step.index + 1)
+    }
+}

@@ -1,6 +1,6 @@
 //! Wording that the explorer, the reports and the error messages share.
 
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
 /// No screen shows more of one item, and a line may be many megabytes long.
@@ -51,13 +51,11 @@ pub fn clip(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text;
     }
-    let mut used = 1;
-    let fits = |grapheme: &&str| {
-        used += grapheme.width();
-        used <= columns
-    };
-    let kept: String = text.graphemes(true).take_while(fits).collect();
-    if columns == 0 { kept } else { kept + "…" }
+    if columns == 0 {
+        return String::new();
+    }
+    let (kept, _) = text.unicode_truncate(columns - 1);
+    format!("{kept}…")
 }
 
 /// Like [`clip`], and filled with spaces to exactly `columns`.
@@ -79,11 +77,14 @@ pub fn quoted(text: &str) -> String {
 
 /// `48210` as `48,210`.
 pub fn thousands(n: impl ToString) -> String {
-    let mut digits = n.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
+    let mut text = n.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut group_start = text.len();
+    while group_start > first_digit + 3 {
+        group_start -= 3;
+        text.insert(group_start, ',');
     }
-    digits
+    text
 }
 
 /// `1 pair`, `no pairs`, `2 children`. An irregular noun is given as `child/children`.
@@ -140,6 +141,8 @@ mod tests {
     #[test]
     fn numbers_read_as_words() {
         assert_eq!(count(1_048_210, "pair"), "1,048,210 pairs");
+        assert_eq!(thousands(-123), "-123");
+        assert_eq!(thousands(-123_456), "-123,456");
         assert_eq!(count(0, "child/children"), "no children");
         assert_eq!(list(1..=6), "1, 2, 3, 4 and 2 more");
     }

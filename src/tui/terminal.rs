@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::Duration;
 
@@ -11,38 +10,52 @@ use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
 
-use super::{App, Message, theme};
+use super::theme;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
-type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+pub enum TerminalEvent {
+    Input(event::Event),
+    /// The terminal has gone, or a signal asks the program to end.
+    End,
+    #[cfg_attr(not(unix), expect(dead_code))]
+    Suspend,
+}
+
+type Backend = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 
 pub struct Terminal {
     /// Its own drop would print a complaint when the terminal has gone.
-    screen: std::mem::ManuallyDrop<Screen>,
+    screen: std::mem::ManuallyDrop<Backend>,
     colours: bool,
 }
 
 impl Terminal {
-    pub(super) fn open(messages: Sender<Message>) -> Result<Self> {
+    /// `send` gets every event, and returns whether anyone still listens.
+    pub fn open(send: impl Fn(TerminalEvent) -> bool + Clone + Send + 'static) -> Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
             report(panic);
         }));
-        listen_for_signals(messages.clone())?;
+        listen_for_signals(send.clone())?;
         #[cfg(unix)]
         restore_on_abort()?;
         let screen =
-            Screen::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+            Backend::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
         let colours = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let terminal = Self { screen: std::mem::ManuallyDrop::new(screen), colours };
         take().context("the explorer needs a terminal. Without one, use `mrlens run`")?;
         // Nothing waits for this thread: after a hang-up, its read may never return.
         thread::Builder::new().spawn(move || {
-            while event::read().is_ok_and(|event| messages.send(Message::Input(event)).is_ok()) {}
-            messages.send(Message::End).ok();
+            while let Ok(event) = event::read() {
+                if !send(TerminalEvent::Input(event)) {
+                    return;
+                }
+            }
+            send(TerminalEvent::End);
         })?;
         Ok(terminal)
     }
@@ -51,9 +64,9 @@ impl Terminal {
         terminal::size()
     }
 
-    pub fn draw(&mut self, app: &App) -> io::Result<()> {
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         self.screen.draw(|frame| {
-            app.draw(frame.buffer_mut());
+            draw(frame.buffer_mut());
             if !self.colours {
                 theme::remove_colours(frame.buffer_mut());
             }
@@ -145,19 +158,19 @@ fn restore_on_abort() -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn listen_for_signals(messages: Sender<Message>) -> io::Result<()> {
+fn listen_for_signals(send: impl Fn(TerminalEvent) -> bool + Send + 'static) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
     let mut signals =
         signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGXFSZ])?;
     thread::Builder::new().spawn(move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            messages.send(if signal == SIGTSTP { Message::Suspend } else { Message::End }).ok();
+            send(if signal == SIGTSTP { TerminalEvent::Suspend } else { TerminalEvent::End });
         }
     })?;
     Ok(())
 }
 
 #[cfg(not(unix))]
-fn listen_for_signals(_: Sender<Message>) -> io::Result<()> {
+fn listen_for_signals(_: impl Fn(TerminalEvent) -> bool) -> io::Result<()> {
     Ok(())
 }

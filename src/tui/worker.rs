@@ -1,49 +1,63 @@
-//! Slow work happens off the drawing thread, one piece at a time. A newer piece cancels the last.
+//! Slow work happens off the drawing thread, one task at a time. A newer task cancels the last.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{App, Message};
+use super::explorer::TaskResult;
+use super::modes::saving::PendingWrite;
+use super::opening::Opened;
+use crate::check::Verdict;
 use crate::run_handle::RunHandle;
-
-/// What to do with the result, back on the drawing thread.
-pub type Then = Box<dyn FnOnce(&mut App) + Send>;
 
 pub struct Work {
     pub run_handle: Arc<RunHandle>,
-    pub task: Box<dyn FnOnce(&RunHandle) -> Then + Send>,
+    pub task: Box<dyn FnOnce(&RunHandle) -> WorkResult + Send>,
+}
+
+pub enum WorkResult {
+    /// What the command line named. An error ends the program.
+    OpenedAtStart(Result<Opened>),
+    Opened(Result<Opened>),
+    Explorer(TaskResult),
+    Checked(Result<Verdict>),
+    ReadyToSave(Result<PendingWrite>),
 }
 
 pub struct Finished {
     /// Tells which work this was.
     pub run_handle: Arc<RunHandle>,
-    pub then: Then,
+    pub result: Box<WorkResult>,
 }
 
 impl Work {
     pub fn run(self) -> Finished {
-        Finished { then: (self.task)(&self.run_handle), run_handle: self.run_handle }
+        let result = Box::new((self.task)(&self.run_handle));
+        Finished { result, run_handle: self.run_handle }
     }
 }
 
 pub struct Worker {
     queue: Sender<Work>,
+    /// Nothing is sent on this. It disconnects when the thread ends.
     stopped: Receiver<()>,
 }
 
 impl Worker {
-    pub(super) fn start(results: Sender<Message>) -> Result<Self> {
+    /// `report` gets each finished work, or None for one that panicked.
+    pub fn start(report: impl Fn(Option<Finished>) + Send + 'static) -> Result<Self> {
         let (queue, waiting) = mpsc::channel::<Work>();
         let (running, stopped) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
-            let _until_the_end = running;
-            for work in waiting.iter().filter(|work| work.run_handle.check().is_ok()) {
-                let finished =
-                    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work.run()));
-                results.send(finished.map_or(Message::End, Message::Finished)).ok();
+            let _running = running;
+            for work in waiting {
+                let is_cancelled = work.run_handle.check().is_err();
+                if !is_cancelled {
+                    report(catch_unwind(AssertUnwindSafe(|| work.run())).ok());
+                }
             }
         })?;
         Ok(Self { queue, stopped })

@@ -1,30 +1,43 @@
-//! An open job: its run, and the user's place in it.
+//! An open job: its run, and the user's position in it.
+//!
+//! [`Explorer::update`] applies an action to this state. It draws nothing, opens no dialog and
+//! does no slow work: it returns an [`Effect`] for those.
 
 mod edits;
+mod effect;
+mod lesson;
 mod rerun;
-mod saving;
+mod search;
+mod selection;
 mod settings;
 mod stepping;
-mod tour;
+mod task;
 mod watch;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use tour::Tour;
+pub use edits::{ChangedJob, ChangedText, Edit, EditTarget, JobToEdit};
+pub use effect::{Effect, InputCursor};
+pub use lesson::OpenLesson;
+pub use rerun::{AfterRun, RunKind};
+pub use selection::{PaneMetrics, PaneRows};
+pub use stepping::StepRef;
+pub use task::TaskResult;
 
-use super::keys::{Action, Context};
-use super::modes::Prompt;
-use super::{App, Position};
+use super::keys::{Context, ExplorerAction};
+use super::opening::{Opened, Position};
+use super::screen::Screen;
 use crate::input::Input;
 use crate::scenario::{Options, Scenario};
+use crate::text::list;
 use crate::trace::{Anchor, Focus, Trace};
 
-/// The pause between steps while playing, at each speed.
+/// The milliseconds between steps while playing, at each speed.
 const PAUSES: [u64; 7] = [3000, 2000, 1200, 700, 350, 150, 40];
 /// How often a job's files are looked at, to reload them when another editor saves one.
-const WATCH: Duration = Duration::from_millis(300);
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 
 pub struct Explorer {
     pub scenario: Scenario,
@@ -45,12 +58,12 @@ pub struct Explorer {
     /// Whether groups are shown as single pairs.
     pub pairs: bool,
     /// Whether the lab says which kind of skew it sees.
-    pub why: bool,
+    pub shows_diagnosis: bool,
     pub playing: bool,
     pub predicting: bool,
-    /// Right answers, and questions answered.
-    pub score: (usize, usize),
-    pub tour: Option<Tour>,
+    pub score: Score,
+    pub lesson: Option<OpenLesson>,
+    /// An index into `PAUSES`.
     speed: usize,
     query: Option<String>,
     /// The options that `0` goes back to.
@@ -58,27 +71,41 @@ pub struct Explorer {
     /// Boundaries that the user set, which stay among the partitioners to cycle through.
     kept_boundaries: Vec<String>,
     /// The whole input, while a finding is shown on a few lines of it.
-    whole_input: Option<Input>,
+    stashed_input: Option<Input>,
     /// Other settings, while their run is under way.
-    wanted: Option<Scenario>,
+    trial: Option<Scenario>,
     /// Where to be once there is a run again.
-    place: Position,
-    choices: settings::Choices,
+    position_after_run: Position,
+    run_facts: settings::RunFacts,
     edits: edits::Edits,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Screen {
-    /// The view of the current step's phase.
-    Step,
-    /// The whole path of what is followed.
-    Path,
-    Overview,
-    Lab,
+/// How the user has done in predict mode.
+#[derive(Default)]
+pub struct Score {
+    pub right: usize,
+    pub answered: usize,
 }
 
 impl Explorer {
-    pub fn new(scenario: Scenario, tour: Option<Tour>, file: Option<PathBuf>) -> Self {
+    /// An explorer without a run yet, and the effect that starts its first.
+    pub fn open(opened: Opened) -> (Self, Effect) {
+        let Opened { scenario, position, lesson, file, changed_files, .. } = opened;
+        let mut explorer = Self::new(scenario.clone(), file);
+        if !changed_files.is_empty() {
+            let verb = if changed_files.len() == 1 { "has" } else { "have" };
+            let files = list(changed_files);
+            explorer.warning =
+                Some(format!("{files} {verb} changed since this run was saved. Esc hides this."));
+        }
+        let effect = match lesson {
+            Some(lesson) => explorer.start_lesson(lesson),
+            None => explorer.rerun_with(scenario, position, AfterRun::Nothing),
+        };
+        (explorer, effect)
+    }
+
+    fn new(scenario: Scenario, file: Option<PathBuf>) -> Self {
         Self {
             traces: Vec::new(),
             stopped: None,
@@ -90,21 +117,87 @@ impl Explorer {
             selection: None,
             focus: None,
             pairs: false,
-            why: false,
+            shows_diagnosis: false,
             playing: false,
             predicting: false,
-            score: (0, 0),
-            tour,
+            score: Score::default(),
+            lesson: None,
             speed: 2,
             query: None,
             first_options: scenario.options.clone(),
             kept_boundaries: scenario.options.boundaries.clone(),
-            whole_input: None,
-            wanted: None,
-            place: Position::Anchor(Anchor::default()),
-            choices: settings::Choices::default(),
+            stashed_input: None,
+            trial: None,
+            position_after_run: Position::Anchor(Anchor::default()),
+            run_facts: settings::RunFacts::default(),
             edits: edits::Edits::new(&scenario, file),
             scenario,
+        }
+    }
+
+    pub fn update(&mut self, action: ExplorerAction, panes: PaneMetrics) -> Option<Effect> {
+        use ExplorerAction::*;
+        let keeps_playing = match action {
+            ToggleScreen(screen) => screen.survives_step(),
+            other => matches!(other, TogglePlaying | Speed(_) | TogglePairs),
+        };
+        self.playing &= keeps_playing;
+        match action {
+            Forward if self.is_in_lesson() => self.next_stop(),
+            Backward if self.is_in_lesson() => self.earlier_stop(),
+            ToggleLesson => Some(self.toggle_lesson()),
+            Back => self.back(),
+            Change(setting) => Some(self.change(setting)),
+            ChangeMappers(by) => Some(self.change_mappers(by)),
+            ResetSettings => Some(self.reset_settings()),
+            EditInput => Some(self.edit_input()),
+            EditJob => Some(self.edit_job()),
+            Save => Some(Effect::Save),
+            Enter if self.traces.is_empty() => {
+                Some(self.rerun_in_place(self.scenario.clone(), AfterRun::Nothing))
+            }
+            // The actions below need a run.
+            _ if self.traces.is_empty() => None,
+            Forward => self.step_forward(),
+            Backward => self.step_backward(),
+            Jump(destination) => self.jump(destination),
+            TogglePlaying => {
+                self.playing = !self.playing;
+                self.leave_lesson();
+                None
+            }
+            Speed(by) => Some(self.change_speed(by)),
+            Select(movement) => {
+                self.select(movement, &panes);
+                None
+            }
+            Enter if self.offers_to_skip() => Some(self.skip_bad_records()),
+            Enter => self.follow_selection(panes),
+            Find => Some(Effect::AskWhatToFind),
+            FindNext => Some(self.find_next()),
+            TogglePairs => {
+                self.pairs = !self.pairs;
+                self.selection = None;
+                None
+            }
+            ToggleScreen(screen) if screen.shows_partitions() && !self.has_partitions() => {
+                Some(Effect::inform(NO_PARTITIONS))
+            }
+            ToggleDiagnosis | MoveBoundaries if !self.has_partitions() => {
+                Some(Effect::inform(NO_PARTITIONS))
+            }
+            ToggleScreen(screen) => {
+                self.toggle_screen(screen);
+                None
+            }
+            ToggleDiagnosis => {
+                self.shows_diagnosis = !self.shows_diagnosis || self.screen != Screen::Lab;
+                self.screen = Screen::Lab;
+                None
+            }
+            MoveBoundaries => Some(Effect::MoveBoundaries),
+            Check => Some(Effect::Check),
+            TogglePredicting => Some(self.toggle_predicting()),
         }
     }
 
@@ -118,152 +211,110 @@ impl Explorer {
     }
 
     pub fn anchor(&self) -> Option<Anchor> {
-        Some(Anchor {
-            round: (self.round > 0).then_some(self.round + 1),
-            ..self.trace()?.anchor(self.step)
-        })
+        let round = if self.round > 0 { Some(self.round + 1) } else { None };
+        Some(Anchor { round, ..self.trace()?.anchor(self.step) })
     }
 
     pub fn context(&self) -> Context {
-        match self.screen {
-            _ if self.is_touring() => Context::Tour,
-            Screen::Lab => Context::Lab,
-            _ => Context::Steps,
+        if self.is_in_lesson() {
+            Context::Lesson
+        } else if self.screen == Screen::Lab {
+            Context::Lab
+        } else {
+            Context::Steps
         }
-    }
-
-    pub fn is_touring(&self) -> bool {
-        self.tour.as_ref().is_some_and(|tour| tour.leading)
     }
 
     /// Keeps the input at hand, if only `bytes` of it are about to be shown.
-    pub fn set_aside_for(&mut self, bytes: usize) {
-        if bytes != self.scenario.input.bytes() {
-            self.whole_input.get_or_insert(self.scenario.input.clone());
+    pub fn stash_input(&mut self, bytes: usize) {
+        if bytes != self.scenario.input.bytes() && self.stashed_input.is_none() {
+            self.stashed_input = Some(self.scenario.input.clone());
         }
     }
 
+    /// Whether a finding is shown on a few lines of the input.
     pub fn is_shrunk(&self) -> bool {
-        self.whole_input.is_some()
+        self.stashed_input.is_some()
     }
 
-    /// The scenario on the user's whole input.
-    pub fn whole(&self) -> Scenario {
-        Scenario {
-            input: self.whole_input.as_ref().unwrap_or(&self.scenario.input).clone(),
-            ..self.scenario.clone()
-        }
+    pub fn scenario_on_whole_input(&self) -> Scenario {
+        let input = self.stashed_input.as_ref().unwrap_or(&self.scenario.input);
+        Scenario { input: input.clone(), ..self.scenario.clone() }
     }
 
     /// What is said under the panes: the lesson's caption, or else the step's own sentence.
     pub fn sentence(&self) -> String {
-        if self.offers_to_skip() && !self.is_touring() {
-            let fault = self.trace().map(|trace| trace.sentence(self.step)).unwrap_or_default();
-            return format!(
-                "{}. Here, i edits it and Enter skips them.",
-                fault.trim_end_matches('.')
-            );
+        if let Some(lesson) = self.leading_lesson() {
+            return lesson.current_stop().caption.clone();
         }
-        let caption = self
-            .tour
-            .as_ref()
-            .filter(|tour| tour.leading)
-            .map(|tour| tour.current().caption.clone());
-        caption.or(self.trace().map(|trace| trace.sentence(self.step))).unwrap_or_default()
+        let Some(trace) = self.trace() else { return String::new() };
+        let sentence = trace.sentence(self.step);
+        if self.offers_to_skip() {
+            format!("{}. Here, i edits it and Enter skips them.", sentence.trim_end_matches('.'))
+        } else {
+            sentence
+        }
     }
 
-    pub fn is_changing(&self) -> bool {
-        self.wanted.is_some()
+    pub fn is_trying_settings(&self) -> bool {
+        self.trial.is_some()
     }
 
     pub fn tick_interval(&self) -> Option<Duration> {
         if self.playing {
             Some(Duration::from_millis(PAUSES[self.speed]))
+        } else if self.edits.is_watching() {
+            Some(WATCH_INTERVAL)
         } else {
-            self.edits.is_watching().then_some(WATCH)
+            None
         }
     }
 
-    fn toggle(&mut self, screen: Screen) {
-        self.screen = if self.screen == screen { Screen::Step } else { screen };
+    fn has_partitions(&self) -> bool {
+        self.trace().is_some_and(|trace| !trace.run.reducers.is_empty())
+    }
+
+    fn toggle_screen(&mut self, screen: Screen) {
+        self.show_screen(if self.screen == screen { Screen::Step } else { screen });
+    }
+
+    fn show_screen(&mut self, screen: Screen) {
+        self.screen = screen;
         self.pane = 0;
         self.selection = None;
     }
-}
 
-impl App {
-    pub(super) fn explore(&mut self, action: Action) {
-        let Some(explorer) = &mut self.explorer else { return };
-        if !matches!(
-            action,
-            Action::Play | Action::Speed(_) | Action::TogglePairs | Action::Overview
-        ) {
-            explorer.playing = false;
-        }
-        match action {
-            Action::Forward | Action::Backward if explorer.is_touring() => {
-                self.step_tour(action == Action::Forward)
-            }
-            Action::Tour => self.toggle_tour(),
-            Action::Back => self.back(),
-            Action::Change(setting) => self.change(setting),
-            Action::EditInput => self.edit_input(),
-            Action::EditJob => self.edit_job(),
-            Action::Save => self.save(|_| {}),
-            Action::Enter if explorer.traces.is_empty() => {
-                let scenario = explorer.scenario.clone();
-                self.adopt_in_place(scenario, |_| {});
-            }
-            _ if explorer.traces.is_empty() => {}
-            Action::Forward => self.step_forward(),
-            Action::Backward => explorer.step_backward(),
-            Action::First | Action::Last | Action::Jump(_) | Action::Round(_) => self.jump(action),
-            Action::Play => {
-                explorer.playing = !explorer.playing;
-                explorer.leave_tour();
-            }
-            Action::Speed(by) => {
-                explorer.speed = explorer.speed.saturating_add_signed(by).min(PAUSES.len() - 1);
-                let pause = PAUSES[explorer.speed] as f64 / 1000.0;
-                self.inform(format!("Playing takes a step every {pause} seconds."));
-            }
-            Action::Switch(_) | Action::Up | Action::Down | Action::Leap(_) => self.select(action),
-            Action::Enter if explorer.offers_to_skip() => self.skip_bad_records(),
-            Action::Enter => self.follow_selection(),
-            Action::Find => self
-                .prompt(Prompt::new("Find a key or text", "", |app, query| app.find(Some(query)))),
-            Action::FindNext => self.find(None),
-            Action::TogglePairs => (explorer.pairs, explorer.selection) = (!explorer.pairs, None),
-            Action::Overview => explorer.toggle(Screen::Overview),
-            Action::Lab | Action::Why | Action::Boundaries
-                if explorer.trace().is_some_and(|trace| trace.run.reducers.is_empty()) =>
-            {
-                self.inform("No pair has reached a reducer in this run, so there are no partitions to look at.");
-            }
-            Action::Lab => explorer.toggle(Screen::Lab),
-            Action::Why => {
-                (explorer.why, explorer.screen) =
-                    (!explorer.why || explorer.screen != Screen::Lab, Screen::Lab)
-            }
-            Action::Boundaries => self.move_boundaries(),
-            Action::Check => self.check(),
-            Action::Predict => self.toggle_predicting(),
-            _ => {}
-        }
+    fn change_speed(&mut self, by: isize) -> Effect {
+        self.speed = self.speed.saturating_add_signed(by).min(PAUSES.len() - 1);
+        let seconds = PAUSES[self.speed] as f64 / 1000.0;
+        Effect::inform(format!("Playing takes a step every {seconds} seconds."))
+    }
+
+    fn toggle_predicting(&mut self) -> Effect {
+        self.predicting = !self.predicting;
+        Effect::inform(if self.predicting {
+            "Predict mode is on: each partition, shuffle and reduce step asks before it shows."
+        } else {
+            "Predict mode is off."
+        })
     }
 
     /// Esc undoes one thing at a time, and at last leads to the picker.
-    fn back(&mut self) {
-        let Some(explorer) = &mut self.explorer else { return };
-        if explorer.warning.is_some() {
-            explorer.warning = None;
-        } else if explorer.screen != Screen::Step {
-            explorer.toggle(Screen::Step);
-        } else if explorer.focus.take().is_none() && explorer.selection.take().is_none() {
-            self.leave(|app| {
-                let closed = app.explorer.take();
-                rerun::discard(closed);
-            });
+    fn back(&mut self) -> Option<Effect> {
+        if self.warning.is_some() {
+            self.warning = None;
+        } else if self.screen != Screen::Step {
+            self.show_screen(Screen::Step);
+        } else if self.focus.is_some() {
+            self.focus = None;
+        } else if self.selection.is_some() {
+            self.selection = None;
+        } else {
+            return Some(Effect::Close);
         }
+        None
     }
 }
+
+const NO_PARTITIONS: &str =
+    "No pair has reached a reducer in this run, so there are no partitions to look at.";

@@ -1,149 +1,206 @@
-//! Running again, and keeping the user's place: the same phase and, where it still exists, the
+//! Running again, and keeping the user's position: the same phase and, where it still exists, the
 //! same key.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Explorer, Screen};
+use super::stepping::{LAST_STEP, StepRef};
+use super::task::Task;
+use super::watch::Watched;
+use super::{Effect, Explorer};
 use crate::input::table::ChooseColumns;
+use crate::run_handle::RunHandle;
 use crate::scenario::Scenario;
 use crate::trace::{Subject, Trace};
-use crate::tui::{App, Position};
+use crate::tui::notice::Notice;
+use crate::tui::opening::Position;
+use crate::tui::screen::Screen;
 
 /// Past this much input, the old run is let go first, so that two never share the memory.
 const SMALL_BYTES: usize = 8 << 20;
 
-/// Freeing a large run takes longer than a key press may.
-pub fn discard(value: Option<Explorer>) {
-    if value.as_ref().is_some_and(|explorer| explorer.scenario.input.bytes() > SMALL_BYTES) {
-        rayon::spawn(move || drop(value));
+#[derive(Clone, Copy, PartialEq)]
+pub enum RunKind {
+    /// The scenario is kept even if it does not run, so that no edit is lost.
+    Kept,
+    /// Other settings. If they do not run, the ones before stay.
+    Trial,
+}
+
+/// What follows a run that could be had.
+pub enum AfterRun {
+    Nothing,
+    Inform(String),
+    /// Say `cause`, and how the output differs from that of `earlier`.
+    Compare {
+        cause: String,
+        earlier: Option<Arc<Trace>>,
+    },
+    /// Set the screen up for the lesson's current stop.
+    ShowStop {
+        may_ask: bool,
+    },
+}
+
+pub struct Rerun {
+    pub(super) kind: RunKind,
+    scenario: Scenario,
+    /// The key that is followed, as text, since a new run may encode it differently.
+    followed_key: Option<String>,
+    after: AfterRun,
+    /// A large run to free off the drawing thread.
+    old_traces: Vec<Arc<Trace>>,
+    watched: Watched,
+}
+
+pub struct FinishedRun {
+    rerun: Rerun,
+    traces: Result<Vec<Trace>>,
+}
+
+impl Rerun {
+    pub(super) fn run(mut self, run_handle: &RunHandle) -> FinishedRun {
+        // A trial may fail and leave the run before it on the screen.
+        if self.kind == RunKind::Kept {
+            self.watched.renew(&self.scenario);
+        }
+        self.old_traces.clear();
+        let traces = self.scenario.run_recorded(run_handle);
+        FinishedRun { rerun: self, traces }
     }
 }
 
 impl Explorer {
-    fn position(&self) -> Position {
-        self.anchor().map_or(self.place.clone(), Position::Anchor)
-    }
-
-    /// A failure takes the user to where it happened.
-    fn show(&mut self, traces: Vec<Trace>, followed: Option<String>) {
-        self.traces = traces.into_iter().map(Arc::new).collect();
-        self.stopped = None;
-        self.focus = None;
-        let last = self.traces.len() - 1;
-        let (round, step) = match &self.place {
-            _ if self.traces[last].run.failure.is_some() => (last, usize::MAX),
-            Position::Step { round, step } => (last.min(*round), *step),
-            Position::Anchor(anchor) => {
-                let round = last.min(anchor.round.unwrap_or(1).saturating_sub(1));
-                (round, self.traces[round].resolve(anchor))
-            }
-        };
-        let screen = self.screen;
-        let trace = Arc::clone(&self.traces[round]);
-        self.go(round, step);
-        self.focus = followed
-            .and_then(|text| trace.find_key(&text))
-            .map(|key| trace.follow(Subject::Key(key)));
-        if screen == Screen::Lab && !trace.run.reducers.is_empty() {
-            self.screen = screen;
-        }
-    }
-}
-
-impl App {
-    /// Takes on an edited scenario. It is kept even if it does not run, so that no edit is lost.
-    pub(in crate::tui) fn adopt(
+    pub fn rerun_with(
         &mut self,
         scenario: Scenario,
         position: Position,
-        then: impl FnOnce(&mut Self) + Send + 'static,
-    ) {
-        let Some(explorer) = &mut self.explorer else { return };
-        explorer.scenario = scenario.clone();
-        explorer.place = position;
-        explorer.wanted = None;
-        self.run(scenario, false, then);
+        after: AfterRun,
+    ) -> Effect {
+        self.scenario = scenario.clone();
+        self.position_after_run = position;
+        self.trial = None;
+        self.start_run(scenario, RunKind::Kept, after)
     }
 
-    pub(in crate::tui) fn adopt_in_place(
-        &mut self,
-        scenario: Scenario,
-        then: impl FnOnce(&mut Self) + Send + 'static,
-    ) {
-        if let Some(position) = self.explorer.as_ref().map(Explorer::position) {
-            self.adopt(scenario, position, then);
+    pub fn rerun_in_place(&mut self, scenario: Scenario, after: AfterRun) -> Effect {
+        self.rerun_with(scenario, self.position(), after)
+    }
+
+    pub(super) fn try_settings(&mut self, scenario: Scenario) -> Effect {
+        self.position_after_run = self.position();
+        self.trial = Some(scenario.clone());
+        self.start_run(scenario, RunKind::Trial, AfterRun::Nothing)
+    }
+
+    /// Ends a run that failed or was cancelled. Returns a notice if the screen will not say why.
+    pub fn give_up(&mut self, kind: RunKind, reason: String) -> Option<Notice> {
+        self.trial = None;
+        if kind == RunKind::Trial && !self.traces.is_empty() {
+            return Some(Notice::Problem(reason));
+        }
+        self.traces = Vec::new();
+        self.focus = None;
+        self.screen = Screen::Step;
+        self.stopped = Some(reason);
+        None
+    }
+
+    /// Freeing a large run takes longer than a key press may, so another thread does it.
+    pub fn discard(self) {
+        if self.scenario.input.bytes() > SMALL_BYTES {
+            rayon::spawn(move || drop(self));
         }
     }
 
-    /// Tries other settings. If they do not run, the ones before stay.
-    pub(in crate::tui) fn try_settings(&mut self, scenario: Scenario) {
-        let Some(explorer) = &mut self.explorer else { return };
-        explorer.place = explorer.position();
-        explorer.wanted = Some(scenario.clone());
-        self.run(scenario, true, |_| {});
+    fn position(&self) -> Position {
+        self.anchor().map_or(self.position_after_run.clone(), Position::Anchor)
     }
 
-    fn run(
-        &mut self,
-        scenario: Scenario,
-        is_trial: bool,
-        then: impl FnOnce(&mut Self) + Send + 'static,
-    ) {
-        let Some(explorer) = &mut self.explorer else { return };
-        let key = explorer.focus.as_ref().and_then(|focus| focus.path.strands.first());
-        let followed = explorer.trace().zip(key).map(|(trace, strand)| trace.key_text(&strand.key));
-        let old = if scenario.input.bytes() > SMALL_BYTES {
-            std::mem::take(&mut explorer.traces)
-        } else {
-            Vec::new()
-        };
-        explorer.stopped = None;
-        let watched = explorer.edits.watched.clone();
-        let record = move |run_handle: &_| {
-            // A trial may fail and leave the run before it on the screen.
-            if !is_trial {
-                watched.renew(&scenario);
+    fn followed_key(&self) -> Option<String> {
+        let lineage = self.focus.as_ref()?.path.strands.first()?;
+        Some(self.trace()?.key_text(&lineage.key))
+    }
+
+    fn start_run(&mut self, scenario: Scenario, kind: RunKind, after: AfterRun) -> Effect {
+        let followed_key = self.followed_key();
+        let is_large = scenario.input.bytes() > SMALL_BYTES;
+        let old_traces = if is_large { std::mem::take(&mut self.traces) } else { Vec::new() };
+        let watched = self.edits.watched.clone();
+        self.stopped = None;
+        Effect::start(Task::Rerun(Rerun {
+            kind,
+            scenario,
+            followed_key,
+            after,
+            old_traces,
+            watched,
+        }))
+    }
+
+    pub(super) fn finish_run(&mut self, FinishedRun { rerun, traces }: FinishedRun) -> Vec<Effect> {
+        let traces = match traces {
+            Ok(traces) => traces,
+            Err(error) => {
+                let notice = self.give_up(rerun.kind, format!("{error:#}"));
+                let mut effects = Vec::from_iter(notice.map(Effect::Notify));
+                if let Some(reason) = error.downcast_ref::<ChooseColumns>() {
+                    effects.push(Effect::ChooseColumns(reason.clone()));
+                }
+                return effects;
             }
-            drop(old);
-            let traces = scenario.run_recorded(run_handle);
-            (scenario, traces)
         };
-        let finish =
-            move |app: &mut Self, (scenario, traces): (Scenario, Result<Vec<Trace>>)| match (
-                traces,
-                &mut app.explorer,
-            ) {
-                (Ok(traces), Some(explorer)) => {
-                    explorer.scenario = scenario;
-                    explorer.wanted = None;
-                    explorer.show(traces, followed);
-                    then(app);
-                }
-                (Err(error), _) => {
-                    app.give_up(is_trial, format!("{error:#}"));
-                    error
-                        .downcast_ref::<ChooseColumns>()
-                        .inspect(|reason| app.choose_columns(reason));
-                }
-                _ => {}
-            };
-        self.spawn(record, finish, move |app| {
-            app.give_up(is_trial, "The run was cancelled.".into())
-        });
+        self.scenario = rerun.scenario;
+        self.trial = None;
+        self.show_run(traces, rerun.followed_key);
+        match rerun.after {
+            AfterRun::Nothing => Vec::new(),
+            AfterRun::Inform(message) => vec![Effect::inform(message)],
+            AfterRun::Compare { cause, earlier } => Vec::from_iter(self.compare(cause, earlier)),
+            AfterRun::ShowStop { may_ask } => self.show_stop(may_ask),
+        }
     }
 
-    pub(super) fn give_up(&mut self, is_trial: bool, reason: String) {
-        let Some(explorer) = &mut self.explorer else { return };
-        explorer.wanted = None;
-        if is_trial && !explorer.traces.is_empty() {
-            return self.problem(reason);
+    fn show_run(&mut self, traces: Vec<Trace>, followed_key: Option<String>) {
+        self.traces = traces.into_iter().map(Arc::new).collect();
+        self.stopped = None;
+        self.focus = None;
+        let screen = self.screen;
+        self.go_to(self.step_after_run());
+        let trace = &self.traces[self.round];
+        if let Some(key) = followed_key.and_then(|text| trace.find_key(&text)) {
+            self.focus = Some(trace.follow(Subject::Key(key)));
         }
-        explorer.traces = Vec::new();
-        explorer.focus = None;
-        explorer.screen = Screen::Step;
-        explorer.stopped = Some(reason);
-        self.notice = None;
+        if screen.shows_partitions() && self.has_partitions() {
+            self.screen = screen;
+        }
+    }
+
+    /// A failure takes the user to where it happened.
+    fn step_after_run(&self) -> StepRef {
+        let last_round = self.traces.len() - 1;
+        if self.traces[last_round].failure().is_some() {
+            return StepRef { round: last_round, step: LAST_STEP };
+        }
+        match &self.position_after_run {
+            &Position::Step { round, step } => StepRef { round: round.min(last_round), step },
+            Position::Anchor(anchor) => {
+                let round = anchor.round.unwrap_or(1).saturating_sub(1).min(last_round);
+                StepRef { round, step: self.traces[round].resolve(anchor) }
+            }
+        }
+    }
+
+    /// The last round's trace, unless the job failed.
+    pub(super) fn completed_trace(&self) -> Option<&Arc<Trace>> {
+        self.traces.last().filter(|trace| trace.failure().is_none())
+    }
+
+    fn compare(&self, cause: String, earlier: Option<Arc<Trace>>) -> Option<Effect> {
+        let now = self.completed_trace()?;
+        let changes = earlier.map(|earlier| now.changes_since(&earlier)).unwrap_or_default();
+        let message = cause + &changes;
+        if message.is_empty() { None } else { Some(Effect::inform(message)) }
     }
 }

@@ -1,92 +1,53 @@
 //! The keys that rerun a job with another setting.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 
-use super::{Explorer, Screen};
+use super::task::Task;
+use super::{AfterRun, Effect, Explorer};
 use crate::engine::{PartitionStrategy, ValueOrder};
 use crate::input::{Input, SplitSize};
 use crate::limits;
 use crate::scenario::{Options, Scenario};
-use crate::tui::App;
+use crate::trace::Trace;
 use crate::tui::keys::Setting;
+use crate::tui::screen::Screen;
 
-/// What a run knows that the settings need, kept while a large run is being replaced.
+/// What the settings need to know of the last run. It outlives a large run that is being replaced.
 #[derive(Default)]
-pub(super) struct Choices {
-    rules: Vec<PartitionStrategy>,
-    own_rule: PartitionStrategy,
+pub(super) struct RunFacts {
+    /// The partitioners that `p` cycles through.
+    strategies: Vec<PartitionStrategy>,
+    default_strategy: PartitionStrategy,
     reducers: usize,
-    combines: bool,
     has_combiner: bool,
     map_only: bool,
 }
 
-impl App {
-    pub(super) fn change(&mut self, setting: Setting) {
-        if let Setting::Mappers(by) = setting {
-            return self.change_mappers(by);
-        }
-        match self.explorer.as_mut().map(|explorer| explorer.with_setting(setting)) {
-            Some(Ok(scenario)) if setting == Setting::Reset => {
-                self.adopt_in_place(scenario, |_| {})
-            }
-            Some(Ok(scenario)) => self.try_settings(scenario),
-            Some(Err(error)) => self.inform(error.to_string()),
-            None => {}
-        }
-    }
+/// Counting splits takes a while when there are many files, so it is a task of its own.
+pub struct MapperChange {
+    scenario: Scenario,
+    trace: Option<Arc<Trace>>,
+    by: isize,
+    /// Whether this task ended a run of other settings, which is taken up again afterwards.
+    pub(super) replaces_trial: bool,
+}
 
-    /// Counting splits takes a while when there are many files, so the worker does it. That ends
-    /// any run of other settings, which is taken up again afterwards.
-    fn change_mappers(&mut self, by: isize) {
-        let Some(explorer) = &mut self.explorer else { return };
-        explorer.learn_choices();
-        let was_changing = explorer.is_changing();
-        let mut scenario = explorer.wanted.take().unwrap_or_else(|| explorer.scenario.clone());
-        let trace = explorer.traces.get(explorer.round).cloned();
-        let search = move |_: &_| {
-            let input = trace.as_ref().map_or(&scenario.input, |trace| trace.input());
-            let size_in_use =
-                trace.as_ref().map_or(SplitSize::Default, |trace| trace.settings().split_size);
-            let now = input.split_count(scenario.options.split().unwrap_or(size_in_use));
-            let outcome = if by < 0 { fewer_mappers(input, now) } else { more_mappers(input, now) };
-            if let Ok(mappers) = outcome {
-                scenario.options.mappers = Some(mappers);
-                scenario.options.split_size = None;
-            }
-            (scenario, outcome)
-        };
-        let apply = move |app: &mut Self, (scenario, outcome): (Scenario, Result<usize>)| {
-            if outcome.is_ok() || was_changing {
-                app.try_settings(scenario);
-            }
-            if let Err(error) = outcome {
-                app.inform(error.to_string());
-            }
-        };
-        self.spawn(search, apply, move |app| {
-            if was_changing {
-                app.give_up(true, "The run was cancelled.".into());
-            }
-        });
-    }
+pub struct MapperResult {
+    change: MapperChange,
+    mappers: Result<usize>,
+}
 
-    /// Does what the message about a bad record advises for the command line.
-    pub(super) fn skip_bad_records(&mut self) {
-        let Some(explorer) = &self.explorer else { return };
-        let mut scenario = explorer.scenario.clone();
-        scenario.options.read.skip_bad = true;
-        self.adopt_in_place(scenario, |app| {
-            app.inform("Bad records are now skipped and counted. 0 resets that.")
-        });
-    }
-
-    pub(in crate::tui) fn keep_boundaries(&mut self, rule: PartitionStrategy) {
-        let Some(explorer) = &mut self.explorer else { return };
-        let mut scenario = Scenario { partitioned: explorer.job(), ..explorer.scenario.clone() };
-        scenario.options.set_rule(rule);
-        explorer.kept_boundaries = scenario.options.boundaries.clone();
-        self.try_settings(scenario);
+impl MapperChange {
+    pub(super) fn run(self) -> MapperResult {
+        let trace = self.trace.as_deref();
+        let input = trace.map_or(&self.scenario.input, Trace::input);
+        let size_in_use = trace.map_or(SplitSize::Default, |trace| trace.settings().split_size);
+        let now = input.split_count(self.scenario.options.split().unwrap_or(size_in_use));
+        let mappers =
+            if self.by < 0 { fewer_mappers(input, now) } else { more_mappers(input, now) };
+        MapperResult { change: self, mappers }
     }
 }
 
@@ -103,96 +64,120 @@ fn more_mappers(input: &Input, now: usize) -> Result<usize> {
 }
 
 impl Explorer {
-    /// Whether the step is a bad record, and skipping such records is advised.
-    pub fn offers_to_skip(&self) -> bool {
+    pub(super) fn change(&mut self, setting: Setting) -> Effect {
+        self.note_run_facts();
+        match self.with_setting(setting) {
+            Ok(scenario) => self.try_settings(scenario),
+            Err(error) => Effect::inform(error.to_string()),
+        }
+    }
+
+    pub(super) fn change_mappers(&mut self, by: isize) -> Effect {
+        self.note_run_facts();
+        let change = MapperChange {
+            scenario: self.latest_scenario(),
+            trace: self.traces.get(self.round).cloned(),
+            by,
+            replaces_trial: self.is_trying_settings(),
+        };
+        self.trial = None;
+        Effect::start(Task::ChangeMappers(change))
+    }
+
+    pub(super) fn finish_mapper_change(&mut self, result: MapperResult) -> Vec<Effect> {
+        let mut scenario = result.change.scenario;
+        match result.mappers {
+            Ok(mappers) => {
+                scenario.options.mappers = Some(mappers);
+                scenario.options.split_size = None;
+                vec![self.try_settings(scenario)]
+            }
+            Err(error) if result.change.replaces_trial => {
+                vec![self.try_settings(scenario), Effect::inform(error.to_string())]
+            }
+            Err(error) => vec![Effect::inform(error.to_string())],
+        }
+    }
+
+    /// How the tables are read stays as it is, since the job may not run otherwise.
+    pub(super) fn reset_settings(&mut self) -> Effect {
+        self.note_run_facts();
+        let mut scenario = self.latest_scenario();
+        scenario.options = Options {
+            columns: scenario.options.columns,
+            read: scenario.options.read,
+            ..self.first_options.clone()
+        };
+        scenario.options.read.skip_bad = self.first_options.read.skip_bad;
+        if let Some(input) = self.stashed_input.take() {
+            scenario.input = input;
+        }
+        self.rerun_in_place(scenario, AfterRun::Nothing)
+    }
+
+    /// Whether the step is a bad record that could be left out.
+    pub(super) fn offers_to_skip(&self) -> bool {
         let fault = self.trace().and_then(|trace| trace.fault_at(self.step));
-        let is_advised = fault.is_some_and(|fault| fault.message.contains("--skip-bad"));
-        is_advised
+        fault.is_some_and(|fault| fault.can_be_skipped)
             && !self.scenario.options.read.skip_bad
             && self.screen == Screen::Step
             && self.selection.is_none()
     }
 
-    fn learn_choices(&mut self) {
+    pub(super) fn skip_bad_records(&mut self) -> Effect {
+        let mut scenario = self.scenario.clone();
+        scenario.options.read.skip_bad = true;
+        let message = "Bad records are now skipped and counted. 0 resets that.";
+        self.rerun_in_place(scenario, AfterRun::Inform(message.into()))
+    }
+
+    pub fn keep_boundaries(&mut self, strategy: PartitionStrategy) -> Effect {
+        let mut scenario = Scenario { partitioned: self.job(), ..self.scenario.clone() };
+        scenario.options.set_rule(strategy);
+        self.kept_boundaries = scenario.options.boundaries.clone();
+        self.try_settings(scenario)
+    }
+
+    /// A new setting adds to those whose run is still under way.
+    fn latest_scenario(&self) -> Scenario {
+        self.trial.as_ref().unwrap_or(&self.scenario).clone()
+    }
+
+    fn note_run_facts(&mut self) {
         let Some(trace) = self.trace() else { return };
         let info = trace.info();
-        let settings = trace.settings();
-        let own = (info.partitioner == PartitionStrategy::Own).then_some(PartitionStrategy::Own);
-        self.choices = Choices {
-            rules: own
-                .into_iter()
-                .chain(trace.alternatives.iter().map(|other| other.partitioner.strategy.clone()))
-                .collect(),
-            own_rule: info.partitioner.clone(),
-            reducers: settings.reducers,
-            combines: settings.combiner_passes > 0,
+        let mut strategies = Vec::new();
+        if info.partitioner == PartitionStrategy::Own {
+            strategies.push(PartitionStrategy::Own);
+        }
+        strategies
+            .extend(trace.alternatives.iter().map(|other| other.partitioner.strategy.clone()));
+        self.run_facts = RunFacts {
+            strategies,
+            default_strategy: info.partitioner.clone(),
+            reducers: trace.settings().reducers,
             has_combiner: info.combiner.is_some(),
             map_only: info.map_only,
         };
     }
 
-    fn with_setting(&mut self, setting: Setting) -> Result<Scenario> {
-        self.learn_choices();
-        let mut scenario = self.wanted.as_ref().unwrap_or(&self.scenario).clone();
-        let job = self.job();
-        let choices = &self.choices;
-        let rule = scenario
-            .options
-            .rule()
-            .filter(|_| scenario.partitioned == job)
-            .unwrap_or(choices.own_rule.clone());
-        let options = &mut scenario.options;
+    fn with_setting(&self, setting: Setting) -> Result<Scenario> {
+        if self.run_facts.map_only {
+            bail!("This job has no reducer, so it has no combiner, partitioner or shuffle.");
+        }
+        let mut scenario = self.latest_scenario();
         match setting {
-            Setting::Reset => {
-                *options = Options {
-                    columns: options.columns.clone(),
-                    read: options.read.clone(),
-                    ..self.first_options.clone()
-                };
-                options.read.skip_bad = self.first_options.read.skip_bad;
-                scenario.input = self.whole_input.take().unwrap_or(scenario.input);
-            }
-            Setting::Mappers(_) => unreachable!("change_mappers takes these"),
-            _ if choices.map_only => {
-                bail!("This job has no reducer, so it has no combiner, partitioner or shuffle.")
-            }
-            Setting::Reducers(by) => {
-                let now = if let PartitionStrategy::Given(boundaries) = &rule {
-                    boundaries.len() + 1
-                } else {
-                    options.reducers.unwrap_or(choices.reducers)
-                };
-                let Some(wanted @ 1..) = now.checked_add_signed(by) else {
-                    bail!("One reducer is the fewest.")
-                };
-                options.reducers = Some(wanted);
-                if let PartitionStrategy::Given(_) = rule {
-                    options.set_rule(PartitionStrategy::Sample);
-                }
-            }
-            Setting::Combiner if !choices.has_combiner => bail!("This job has no combiner."),
-            Setting::Combiner => {
-                let is_on = options.combiner_passes.map_or(
-                    options.combiner || (choices.combines && self.wanted.is_none()),
-                    |passes| passes > 0,
-                );
-                options.combiner = !is_on;
-                options.combiner_passes = Some(0).filter(|_| is_on && self.scenario.is_streaming());
-            }
+            Setting::Reducers(by) => self.change_reducers(&mut scenario, by)?,
+            Setting::Combiner if !self.run_facts.has_combiner => bail!("This job has no combiner."),
+            Setting::Combiner => scenario.set_combiner(!scenario.uses_combiner()),
             Setting::Partitioner => {
-                let kept = (!self.kept_boundaries.is_empty())
-                    .then(|| PartitionStrategy::Given(self.kept_boundaries.clone()));
-                let rules: Vec<PartitionStrategy> =
-                    choices.rules.iter().cloned().chain(kept).collect();
-                let next = rules
-                    .iter()
-                    .position(|other| *other == rule)
-                    .map_or(0, |at| (at + 1) % rules.len());
-                options.set_rule(rules.get(next).cloned().unwrap_or(PartitionStrategy::Hash));
-                scenario.partitioned = job;
+                let next = self.strategy_after(&self.strategy_in(&scenario));
+                scenario.options.set_rule(next);
+                scenario.partitioned = self.job();
             }
             Setting::ValueOrder => {
-                options.value_order = match options.value_order.unwrap_or_default() {
+                let order = &mut scenario.options.value_order;
+                *order = match order.unwrap_or_default() {
                     ValueOrder::Input => Some(ValueOrder::Shuffled),
                     ValueOrder::Shuffled => Some(ValueOrder::Reversed),
                     ValueOrder::Reversed => Some(ValueOrder::Sorted),
@@ -202,5 +187,37 @@ impl Explorer {
         }
         scenario.options.check_limits()?;
         Ok(scenario)
+    }
+
+    fn change_reducers(&self, scenario: &mut Scenario, by: isize) -> Result<()> {
+        let mut now = scenario.options.reducers.unwrap_or(self.run_facts.reducers);
+        // Given boundaries fit only one number of reducers.
+        if let PartitionStrategy::Given(boundaries) = self.strategy_in(scenario) {
+            now = boundaries.len() + 1;
+            scenario.options.set_rule(PartitionStrategy::Sample);
+        }
+        let Some(reducers @ 1..) = now.checked_add_signed(by) else {
+            bail!("One reducer is the fewest.")
+        };
+        scenario.options.reducers = Some(reducers);
+        Ok(())
+    }
+
+    /// The partitioner that `scenario` gives the job on the screen.
+    fn strategy_in(&self, scenario: &Scenario) -> PartitionStrategy {
+        match scenario.options.rule() {
+            Some(strategy) if scenario.partitioned == self.job() => strategy,
+            _ => self.run_facts.default_strategy.clone(),
+        }
+    }
+
+    fn strategy_after(&self, current: &PartitionStrategy) -> PartitionStrategy {
+        let mut cycle = self.run_facts.strategies.clone();
+        if !self.kept_boundaries.is_empty() {
+            cycle.push(PartitionStrategy::Given(self.kept_boundaries.clone()));
+        }
+        let position = cycle.iter().position(|strategy| strategy == current);
+        let next = position.map_or(0, |position| (position + 1) % cycle.len());
+        cycle.get(next).cloned().unwrap_or(PartitionStrategy::Hash)
     }
 }

@@ -1,90 +1,80 @@
 //! Moving partition boundaries. The loads follow at once; the job reruns only when they are kept.
 
-use crossterm::event::Event;
+use anyhow::Result;
 
-use super::{Mode, Prompt};
+use super::{Keystroke, ModeOutcome, Prompt, Purpose, Request, cycled};
 use crate::engine::Key;
-use crate::trace::Balance;
-use crate::tui::App;
-use crate::tui::keys::{self, Action};
+use crate::trace::{Balance, Trace};
+use crate::tui::explorer::Explorer;
+use crate::tui::keys::{DialogAction, Movement};
+use crate::tui::notice::Notice;
 
-pub struct Boundaries {
+pub struct BoundaryEditor {
     pub balance: Balance,
+    /// The boundary that the arrows move.
     pub picked: usize,
     pub has_text_keys: bool,
 }
 
-impl App {
-    pub(in crate::tui) fn move_boundaries(&mut self) {
-        match self
-            .explorer
-            .as_ref()
-            .and_then(|explorer| explorer.trace())
-            .and_then(|trace| Some((trace.info(), trace.movable()?)))
-        {
-            Some((info, balance)) => {
-                let has_text_keys =
-                    matches!(info.keys.decode(&balance.partitioner.boundaries()[0]), Key::Text(_));
-                self.modes.push(Mode::Boundaries(Boundaries { balance, picked: 0, has_text_keys }));
+impl BoundaryEditor {
+    /// None if the run has no boundary to move.
+    pub fn new(trace: &Trace) -> Option<Self> {
+        let balance = trace.movable()?;
+        let first = trace.info().keys.decode(&balance.partitioner.boundaries()[0]);
+        let has_text_keys = matches!(first, Key::Text(_));
+        Some(Self { balance, picked: 0, has_text_keys })
+    }
+
+    pub fn put_at(&mut self, trace: &Trace, typed: String) -> Result<()> {
+        trace.set_boundary(&mut self.balance, self.picked, typed)
+    }
+
+    pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
+        let Some(trace) = explorer.trace() else { return ModeOutcome::Close };
+        match keystroke.dialog_action() {
+            Some(DialogAction::Back) => ModeOutcome::Close,
+            Some(DialogAction::Enter) => {
+                let strategy = self.balance.partitioner.strategy.clone();
+                ModeOutcome::CloseWith(Request::Effect(explorer.keep_boundaries(strategy)))
             }
-            None => self.inform(
-                "A boundary needs two reducers and some keys. Press r for another reducer.",
-            ),
+            Some(DialogAction::Move(Movement::Switch(by))) => {
+                self.picked = cycled(self.picked, self.balance.partitioner.boundaries().len(), by);
+                ModeOutcome::Stay
+            }
+            Some(DialogAction::Forward) => self.move_past(trace, 1),
+            Some(DialogAction::Backward) => self.move_past(trace, -1),
+            Some(DialogAction::Move(Movement::Leap(by))) => {
+                self.move_past(trace, by * (trace.histogram.len() / 20).max(2) as isize)
+            }
+            Some(DialogAction::TypeValue) => ask_for_value(""),
+            Some(DialogAction::ToggleDiagnosis) => {
+                explorer.shows_diagnosis = !explorer.shows_diagnosis;
+                ModeOutcome::Stay
+            }
+            _ => match keystroke.character() {
+                Some(first) if self.starts_value(first) => ask_for_value(&first.to_string()),
+                _ => ModeOutcome::Stay,
+            },
         }
     }
 
-    fn type_boundary(&mut self, text: String) {
-        let (Some(Mode::Boundaries(mode)), Some(trace)) =
-            (self.modes.last_mut(), self.explorer.as_ref().and_then(|explorer| explorer.trace()))
-        else {
-            return;
-        };
-        if let Err(error) = trace.set_boundary(&mut mode.balance, mode.picked, text) {
-            self.problem(error);
+    fn starts_value(&self, character: char) -> bool {
+        character.is_ascii_digit()
+            || character == '-'
+            || (self.has_text_keys && character.is_alphabetic())
+    }
+
+    fn move_past(&mut self, trace: &Trace, keys: isize) -> ModeOutcome {
+        if trace.move_boundary(&mut self.balance, self.picked, keys) {
+            return ModeOutcome::Stay;
         }
+        ModeOutcome::StayWith(Request::Notify(Notice::info(
+            "No key lies between this boundary and its neighbour. Tab picks another boundary.",
+        )))
     }
 }
 
-impl Boundaries {
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
-        let Some(explorer) = &mut app.explorer else { return };
-        let Some(trace) = explorer.trace() else { return };
-        let count = self.balance.partitioner.boundaries().len();
-        let mut typed = None;
-        let mut keys = 0;
-        match (action, event) {
-            (Some(Action::Back), _) => return,
-            (Some(Action::Enter), _) => {
-                return app.keep_boundaries(self.balance.partitioner.strategy);
-            }
-            (Some(Action::Switch(by)), _) => {
-                self.picked = (self.picked + count).saturating_add_signed(by) % count
-            }
-            (Some(Action::Forward), _) => keys = 1,
-            (Some(Action::Backward), _) => keys = -1,
-            (Some(Action::Leap(by)), _) => keys = by * (trace.histogram.len() / 20).max(2) as isize,
-            (Some(Action::TypeValue), _) => typed = Some(String::new()),
-            (None, Event::Key(key)) => {
-                typed = keys::typed(key)
-                    .filter(|c| {
-                        c.is_ascii_digit() || *c == '-' || (self.has_text_keys && c.is_alphabetic())
-                    })
-                    .map(String::from)
-            }
-            _ => {}
-        }
-        if keys != 0 && !trace.move_boundary(&mut self.balance, self.picked, keys) {
-            app.inform(
-                "No key lies between this boundary and its neighbour. Tab picks another boundary.",
-            );
-        } else if action == Some(Action::Why) {
-            explorer.why = !explorer.why;
-        }
-        app.modes.push(Mode::Boundaries(self));
-        if let Some(start) = typed {
-            let mut prompt = Prompt::new("Put the boundary at", "", App::type_boundary);
-            prompt.text.insert_str(start);
-            app.prompt(prompt);
-        }
-    }
+fn ask_for_value(start: &str) -> ModeOutcome {
+    let prompt = Prompt::new("Put the boundary at", Purpose::Boundary);
+    ModeOutcome::StayWith(Request::prompt(prompt.starting_with(start)))
 }

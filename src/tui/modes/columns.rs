@@ -1,114 +1,105 @@
 //! Asking for key columns, when a job cannot tell which they are.
 
-use super::{Mode, moved};
+use super::{Keystroke, ModeOutcome, Request, cycled, moved};
+use crate::input::Numeral;
 use crate::input::table::{self, ChooseColumns};
-use crate::input::{File, Numeral};
-use crate::tui::App;
-use crate::tui::keys::Action;
+use crate::scenario::Scenario;
+use crate::tui::explorer::{AfterRun, Explorer};
+use crate::tui::keys::{DialogAction, Movement};
 
-pub struct Columns {
+pub struct ColumnChooser {
     pub reason: String,
-    pub lists: Vec<List>,
+    pub lists: Vec<ColumnList>,
     pub current: usize,
 }
 
-/// One column to choose.
-pub struct List {
+/// The columns of one table, of which one is to be chosen.
+pub struct ColumnList {
     pub title: String,
-    /// The table's first rows.
+    /// The table's first rows. There is at least one.
     pub rows: Vec<Vec<String>>,
     pub has_header: bool,
     pub chosen: usize,
 }
 
-impl List {
+impl ColumnList {
+    /// None if the input has no rows.
+    fn new(scenario: &Scenario, role: &str, input_index: usize) -> Option<Self> {
+        let options = &scenario.options.read;
+        for file in scenario.input.files.iter().filter(|file| file.input_index == input_index) {
+            let rows = table::first_rows(file, options);
+            let Some(top) = rows.first() else { continue };
+            let has_number = top.iter().any(|cell| Numeral::parse(cell.as_bytes()).is_some());
+            let title = format!("{role} · {}", file.short_name());
+            let has_header = !options.no_header && !has_number;
+            return Some(Self { title, rows, has_header, chosen: 0 });
+        }
+        None
+    }
+
     pub fn width(&self) -> usize {
-        self.rows.first().map_or(0, Vec::len)
+        self.rows[0].len()
     }
 
-    /// The column as an option would name it.
-    fn name(&self) -> String {
-        let name = self.rows.first().filter(|_| self.has_header).map(|names| &names[self.chosen]);
-        let is_clear = |name: &&String| {
-            !name.is_empty()
-                && !name.contains('=')
-                && name.parse::<usize>().is_err()
-                && self.rows[0].iter().filter(|other| other == name).count() == 1
-        };
-        name.filter(is_clear).cloned().unwrap_or((self.chosen + 1).to_string())
+    /// The chosen column as an option would give it: by name if that is clear, or else by number.
+    fn as_option(&self) -> String {
+        let names = &self.rows[0];
+        let name = &names[self.chosen];
+        let is_clear = !name.is_empty()
+            && !name.contains('=')
+            && name.parse::<usize>().is_err()
+            && names.iter().filter(|other| *other == name).count() == 1;
+        if self.has_header && is_clear { name.clone() } else { (self.chosen + 1).to_string() }
     }
 }
 
-impl App {
-    pub(in crate::tui) fn choose_columns(&mut self, reason: &ChooseColumns) {
-        let Some(scenario) = self.explorer.as_ref().map(|explorer| &explorer.scenario) else {
-            return;
-        };
-        let wanted: &[(&str, usize)] = match scenario.jobs[0].name() {
-            "join" => &[("Left key", 0), ("Right key", 1)],
-            "self-join" => &[("Child", 0), ("Parent", 0)],
-            "sort" => &[("Numbers", 0)],
-            _ => return,
-        };
-        let list = |&(role, input_index): &(&str, usize)| {
-            let rows_of = |file: &File| {
-                Some((
-                    format!("{role} · {}", file.short_name()),
-                    table::first_rows(file, &scenario.options.read),
-                ))
-            };
-            let (title, rows) = scenario
-                .input
-                .files
-                .iter()
-                .filter(|file| file.input_index == input_index)
-                .filter_map(rows_of)
-                .find(|(_, rows)| !rows.is_empty())?;
-            let has_header = !scenario.options.read.no_header
-                && rows[0].iter().all(|cell| Numeral::parse(cell.as_bytes()).is_none());
-            Some(List { title, rows, has_header, chosen: 0 })
-        };
-        if let Some(lists) = wanted.iter().map(list).collect() {
-            self.modes.push(Mode::Columns(Columns {
-                reason: reason.to_string(),
-                lists,
-                current: 0,
-            }));
+impl ColumnChooser {
+    /// None if there is nothing to choose from.
+    pub fn new(scenario: &Scenario, reason: &ChooseColumns) -> Option<Self> {
+        let mut lists = Vec::new();
+        for role in scenario.jobs[0].column_roles() {
+            lists.push(ColumnList::new(scenario, role.name, role.input_index)?);
         }
+        if lists.is_empty() {
+            return None;
+        }
+        Some(Self { reason: reason.to_string(), lists, current: 0 })
     }
-}
 
-impl Columns {
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>) {
-        let count = self.lists.len();
+    pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
+        let list_count = self.lists.len();
         let list = &mut self.lists[self.current];
-        match action {
-            Some(Action::Back) => return,
-            Some(Action::Enter) if self.current + 1 == count => return self.apply(app),
-            Some(Action::Enter) => self.current += 1,
-            Some(Action::Switch(by)) => {
-                self.current = (self.current + count).saturating_add_signed(by) % count
+        match keystroke.dialog_action() {
+            Some(DialogAction::Back) => return ModeOutcome::Close,
+            Some(DialogAction::Enter) if self.current + 1 == list_count => {
+                let scenario = self.applied_to(explorer.scenario.clone());
+                let effect = explorer.rerun_in_place(scenario, AfterRun::Nothing);
+                return ModeOutcome::CloseWith(Request::Effect(effect));
             }
-            Some(Action::Yes | Action::No) => list.has_header = action == Some(Action::Yes),
-            _ => list.chosen = moved(list.chosen, list.width(), action),
+            Some(DialogAction::Enter) => self.current += 1,
+            Some(DialogAction::Move(Movement::Switch(by))) => {
+                self.current = cycled(self.current, list_count, by);
+            }
+            Some(DialogAction::Move(movement)) => {
+                list.chosen = moved(list.chosen, list.width(), movement);
+            }
+            Some(DialogAction::Yes) => list.has_header = true,
+            Some(DialogAction::No) => list.has_header = false,
+            _ => {}
         }
-        app.modes.push(Mode::Columns(self));
+        ModeOutcome::Stay
     }
 
-    fn apply(self, app: &mut App) {
-        let Some(mut scenario) = app.explorer.as_ref().map(|explorer| explorer.scenario.clone())
-        else {
-            return;
-        };
+    fn applied_to(&self, mut scenario: Scenario) -> Scenario {
         let options = &mut scenario.options;
-        let names = self.lists.iter().map(List::name).collect::<Vec<_>>().join("=");
-        *if self.lists.len() == 1 {
-            &mut options.columns.column
+        let columns: Vec<String> = self.lists.iter().map(ColumnList::as_option).collect();
+        if let [column] = &columns[..] {
+            options.columns.column = Some(column.clone());
         } else {
-            &mut options.columns.on
-        } = Some(names);
+            options.columns.on = Some(columns.join("="));
+        }
         options.read.header = self.lists.iter().all(|list| list.has_header);
         options.read.no_header = self.lists.iter().all(|list| !list.has_header);
-        app.adopt_in_place(scenario, |_| {});
+        scenario
     }
 }

@@ -1,46 +1,163 @@
-//! Editing text with the keys of ordinary editors. The text area's own keys are Emacs's.
+//! Editing the input's files or a job's code.
 
 use anyhow::{Context, Result, bail};
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent};
+use ratatui::layout::Rect;
 use tui_textarea::{CursorMove, TextArea};
 
-use super::{Confirm, Mode};
-use crate::jobs::Script;
+use super::{Confirm, Keystroke, ModeOutcome, Request, cycled, typing};
+use crate::input::Input;
 use crate::limits::{EDITOR_BYTES, EDITOR_LINE_BYTES, EDITOR_LINES};
 use crate::text::{size, thousands};
-use crate::tui::App;
-use crate::tui::keys::{self, Action};
+use crate::tui::explorer::{ChangedText, Edit, EditTarget, InputCursor, JobToEdit};
+use crate::tui::keys::{Action, EditorAction};
 
-const INDENT: &str = "    ";
-
-pub enum Target {
-    Input,
-    /// Which of the scenario's jobs, and what it starts from.
-    Job(usize, Script),
-}
+/// The lines of the window that are not the editor's text.
+const FRAME_LINES: u16 = 6;
 
 pub struct Editor {
-    pub target: Target,
-    pub buffers: Vec<Buffer>,
+    target: EditTarget,
+    pub files: Vec<EditedFile>,
     pub current: usize,
     /// Whether the code stands in for a built-in that reads tables by fuller rules than it does.
     pub replaces_table_job: bool,
 }
 
-pub struct Buffer {
+pub struct EditedFile {
     pub name: String,
     pub text: TextArea<'static>,
     original: Vec<String>,
 }
 
-impl Buffer {
+impl EditedFile {
+    fn new(name: &str, bytes: &[u8]) -> Result<Self> {
+        let Ok(text) = str::from_utf8(bytes) else {
+            bail!("{name} is not UTF-8 text, so it cannot be edited here.");
+        };
+        let original: Vec<String> = with_line_feeds(text).split('\n').map(String::from).collect();
+        check_lines(original.len(), original.iter().map(String::len).max().unwrap_or(0))?;
+        let mut text = TextArea::new(original.clone());
+        text.set_max_histories(10_000);
+        Ok(Self { name: name.into(), text, original })
+    }
+
     pub fn is_changed(&self) -> bool {
         self.text.lines() != self.original
     }
 
-    /// The cursor's line and character.
-    pub fn cursor(&self) -> (usize, usize) {
-        (self.text.cursor().0, self.text.cursor().1)
+    fn go_to_line(&mut self, line: usize) {
+        self.text.move_cursor(CursorMove::Jump(line as u16, 0));
+    }
+
+    fn paste(&mut self, pasted: &str) -> Result<()> {
+        let lines = self.text.lines();
+        let longest_pasted = pasted.lines().map(str::len).max().unwrap_or(0);
+        let longest = longest_pasted + lines[self.text.cursor().0].len();
+        check_bytes(lines.iter().map(String::len).sum::<usize>() + pasted.len())?;
+        check_lines(lines.len() + pasted.lines().count(), longest)?;
+        self.text.insert_str(pasted);
+        Ok(())
+    }
+}
+
+impl Editor {
+    pub fn of_input(input: &Input, cursor: InputCursor) -> Result<Self> {
+        check_bytes(input.files.iter().map(|file| file.text.len() - file.start()).sum())?;
+        let mut files = Vec::new();
+        for file in &input.files {
+            files.push(EditedFile::new(&file.name, &file.text[file.start()..])?);
+        }
+        let current = files.get_mut(cursor.file).context("There is no input file to edit.")?;
+        current.go_to_line(cursor.line);
+        let target = EditTarget::Input;
+        Ok(Self { target, files, current: cursor.file, replaces_table_job: false })
+    }
+
+    pub fn of_job(JobToEdit { job, script, line, replaces_table_job }: JobToEdit) -> Result<Self> {
+        check_bytes(script.code.len())?;
+        let mut file = EditedFile::new(&script.name, script.code.as_bytes())?;
+        file.go_to_line(line);
+        let target = EditTarget::Job { job, script };
+        Ok(Self { target, files: vec![file], current: 0, replaces_table_job })
+    }
+
+    pub fn edit(&self) -> Edit {
+        let mut changed = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            if file.is_changed() {
+                changed.push(ChangedText { file: index, text: file.text.lines().join("\n") });
+            }
+        }
+        Edit { target: self.target.clone(), changed }
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.target, EditTarget::Job { .. })
+    }
+
+    pub(super) fn handle(&mut self, keystroke: Keystroke, window: Rect) -> ModeOutcome {
+        match (keystroke.action, keystroke.event) {
+            (Some(Action::Editor(action)), _) => self.act(action),
+            (_, Event::Paste(pasted)) => self.paste(&with_line_feeds(&pasted)),
+            (_, Event::Key(key)) => {
+                self.type_key(key, window.height.saturating_sub(FRAME_LINES).into());
+                ModeOutcome::Stay
+            }
+            _ => ModeOutcome::Stay,
+        }
+    }
+
+    fn act(&mut self, action: EditorAction) -> ModeOutcome {
+        let text = &mut self.files[self.current].text;
+        match action {
+            EditorAction::Apply => return ModeOutcome::CloseWith(Request::ApplyEdit(self.edit())),
+            EditorAction::Back => return self.close(),
+            EditorAction::Undo => _ = text.undo(),
+            EditorAction::Redo => _ = text.redo(),
+            EditorAction::SelectAll => text.select_all(),
+            EditorAction::Copy => text.copy(),
+            EditorAction::Cut => _ = text.cut(),
+            EditorAction::Paste => {
+                let clipboard = text.yank_text();
+                return self.paste(&clipboard);
+            }
+            EditorAction::NextFile => {
+                let clipboard = text.yank_text();
+                self.current = cycled(self.current, self.files.len(), 1);
+                self.files[self.current].text.set_yank_text(clipboard);
+            }
+        }
+        ModeOutcome::Stay
+    }
+
+    fn close(&self) -> ModeOutcome {
+        let edit = self.edit();
+        if edit.changed.is_empty() {
+            return ModeOutcome::Close;
+        }
+        let question = "Apply your changes and rerun? Answering no discards them.";
+        let confirm = Confirm::new(question, Request::CloseEditor(Some(edit)));
+        ModeOutcome::StayWith(Request::confirm(confirm.or_else(Request::CloseEditor(None))))
+    }
+
+    fn paste(&mut self, pasted: &str) -> ModeOutcome {
+        match self.files[self.current].paste(pasted) {
+            Ok(()) => ModeOutcome::Stay,
+            Err(error) => ModeOutcome::StayWith(Request::problem(error)),
+        }
+    }
+
+    fn type_key(&mut self, key: KeyEvent, page: usize) {
+        let is_code = self.is_code();
+        let text = &mut self.files[self.current].text;
+        if is_code && typing::indent(text, key.code) {
+            return;
+        }
+        match key.code {
+            KeyCode::Enter => text.insert_newline(),
+            KeyCode::Tab => text.insert_char('\t'),
+            _ => typing::press(text, key, page),
+        }
     }
 }
 
@@ -48,180 +165,26 @@ fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn check_size(bytes: usize, lines: usize, longest: usize) -> Result<()> {
-    let problem = match () {
-        () if bytes > EDITOR_BYTES => {
-            format!("it has {}, and the limit is {}", size(bytes as u64), size(EDITOR_BYTES as u64))
-        }
-        () if lines > EDITOR_LINES => {
-            format!(
-                "it has {} lines, and the limit is {}",
-                thousands(lines),
-                thousands(EDITOR_LINES)
-            )
-        }
-        () if longest > EDITOR_LINE_BYTES => {
-            format!(
-                "a line has {} bytes, and the limit is {}",
-                thousands(longest),
-                thousands(EDITOR_LINE_BYTES)
-            )
-        }
-        () => return Ok(()),
-    };
+fn check_bytes(bytes: usize) -> Result<()> {
+    if bytes > EDITOR_BYTES {
+        return too_large(format!("it has {}", size(bytes as u64)), size(EDITOR_BYTES as u64));
+    }
+    Ok(())
+}
+
+fn check_lines(lines: usize, longest: usize) -> Result<()> {
+    if lines > EDITOR_LINES {
+        return too_large(format!("it has {} lines", thousands(lines)), thousands(EDITOR_LINES));
+    }
+    if longest > EDITOR_LINE_BYTES {
+        let problem = format!("a line has {} bytes", thousands(longest));
+        return too_large(problem, thousands(EDITOR_LINE_BYTES));
+    }
+    Ok(())
+}
+
+fn too_large(problem: String, limit: String) -> Result<()> {
     bail!(
-        "This is too large to edit here: {problem}. Edit the file itself, or open part of it with --lines 1-100."
+        "This is too large to edit here: {problem}, and the limit is {limit}. Edit the file itself, or open part of it with --lines 1-100."
     )
-}
-
-impl Editor {
-    /// Opens named texts, with the cursor on a line of one of them.
-    pub fn new(
-        target: Target,
-        texts: Vec<(&str, &[u8])>,
-        (current, line): (usize, usize),
-    ) -> Result<Self> {
-        check_size(texts.iter().map(|(_, text)| text.len()).sum(), 0, 0)?;
-        let buffer = |(name, bytes): (&str, &[u8])| {
-            let text = with_line_feeds(str::from_utf8(bytes).ok().with_context(|| {
-                format!("{name} is not UTF-8 text, so it cannot be edited here.")
-            })?);
-            let original: Vec<String> = text.split('\n').map(String::from).collect();
-            check_size(0, original.len(), original.iter().map(String::len).max().unwrap_or(0))?;
-            let mut text = TextArea::new(original.clone());
-            text.set_max_histories(10_000);
-            Ok(Buffer { name: name.into(), text, original })
-        };
-        let mut buffers: Vec<Buffer> = texts.into_iter().map(buffer).collect::<Result<_>>()?;
-        let buffer = buffers.get_mut(current).context("There is no input file to edit.")?;
-        buffer.text.move_cursor(CursorMove::Jump(line as u16, 0));
-        Ok(Self { target, buffers, current, replaces_table_job: false })
-    }
-
-    pub fn changed_texts(&self) -> impl Iterator<Item = (usize, String)> {
-        self.buffers
-            .iter()
-            .enumerate()
-            .filter(|(_, buffer)| buffer.is_changed())
-            .map(|(index, buffer)| (index, buffer.text.lines().join("\n")))
-    }
-
-    pub fn is_code(&self) -> bool {
-        matches!(self.target, Target::Job(..))
-    }
-
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
-        let is_code = self.is_code();
-        let page = usize::from(app.area.height.saturating_sub(6));
-        let count = self.buffers.len();
-        let is_changed = self.buffers.iter().any(Buffer::is_changed);
-        let text = &mut self.buffers[self.current].text;
-        match (action, event) {
-            (Some(Action::Apply), _) => return app.apply_edit(&self),
-            (Some(Action::Back), _) if !is_changed => return,
-            (Some(Action::Back), _) => {
-                app.modes.push(Mode::Editor(self));
-                let apply = |app: &mut App| {
-                    if let Some(Mode::Editor(editor)) = app.modes.pop() {
-                        app.apply_edit(&editor);
-                    }
-                };
-                return app.ask(
-                    Confirm::new(
-                        "Apply your changes and rerun? Answering no discards them.",
-                        apply,
-                    )
-                    .or_else(|app| drop(app.modes.pop())),
-                );
-            }
-            (Some(Action::Undo), _) => _ = text.undo(),
-            (Some(Action::Redo), _) => _ = text.redo(),
-            (Some(Action::SelectAll), _) => text.select_all(),
-            (Some(Action::Copy), _) => text.copy(),
-            (Some(Action::Cut), _) => _ = text.cut(),
-            (Some(Action::Paste), _) => paste(app, text, &text.yank_text()),
-            (Some(Action::Switch(_)), _) => {
-                let clipboard = text.yank_text();
-                self.current = (self.current + 1) % count;
-                self.buffers[self.current].text.set_yank_text(clipboard);
-            }
-            (_, Event::Paste(pasted)) => paste(app, text, &with_line_feeds(&pasted)),
-            (_, Event::Key(key)) if is_code && indent(text, key.code) => {}
-            (_, Event::Key(key)) if key.code == KeyCode::Enter => text.insert_newline(),
-            (_, Event::Key(key)) if key.code == KeyCode::Tab => text.insert_char('\t'),
-            (_, Event::Key(key)) => press(text, key, page),
-            _ => {}
-        }
-        app.modes.push(Mode::Editor(self));
-    }
-}
-
-fn paste(app: &mut App, text: &mut TextArea, pasted: &str) {
-    let bytes = text.lines().iter().map(String::len).sum::<usize>();
-    let lines = text.lines().len();
-    let longest =
-        pasted.lines().map(str::len).max().unwrap_or(0) + text.lines()[text.cursor().0].len();
-    match check_size(bytes + pasted.len(), lines + pasted.lines().count(), longest) {
-        Ok(()) => _ = text.insert_str(pasted),
-        Err(error) => app.problem(error),
-    }
-}
-
-/// Python's indentation: Enter keeps it and deepens it after a colon; Tab and Backspace move by
-/// a level. Returns whether the key was one of these.
-fn indent(text: &mut TextArea, key: KeyCode) -> bool {
-    let before: String = text.lines()[text.cursor().0].chars().take(text.cursor().1).collect();
-    let margin = &before[..before.len() - before.trim_start().len()];
-    match key {
-        KeyCode::Enter => text.insert_str(format!(
-            "\n{margin}{}",
-            if before.trim_end().ends_with(':') { INDENT } else { "" }
-        )),
-        KeyCode::Tab => text.insert_str(&INDENT[before.len() % INDENT.len()..]),
-        KeyCode::Backspace | KeyCode::BackTab
-            if before.ends_with(INDENT) && before == margin && text.selection_range().is_none() =>
-        {
-            (0..=(before.len() - 1) % INDENT.len()).all(|_| text.delete_char())
-        }
-        _ => false,
-    }
-}
-
-/// Typing, deleting and moving. Shift selects, and Ctrl moves by words or to the ends.
-pub(super) fn press(text: &mut TextArea, key: KeyEvent, page: usize) {
-    let run_handle = key.modifiers.contains(KeyModifiers::CONTROL);
-    let moves = match (key.code, keys::typed(key)) {
-        (_, Some(c)) => return text.insert_char(c),
-        (KeyCode::Backspace, _) => {
-            text.delete_char();
-            return;
-        }
-        (KeyCode::Delete, _) => {
-            text.delete_next_char();
-            return;
-        }
-        (KeyCode::Left, _) => {
-            vec![if run_handle { CursorMove::WordBack } else { CursorMove::Back }]
-        }
-        (KeyCode::Right, _) => {
-            vec![if run_handle { CursorMove::WordForward } else { CursorMove::Forward }]
-        }
-        (KeyCode::Up, _) => vec![CursorMove::Up],
-        (KeyCode::Down, _) => vec![CursorMove::Down],
-        (KeyCode::PageUp, _) => vec![CursorMove::Up; page],
-        (KeyCode::PageDown, _) => vec![CursorMove::Down; page],
-        (KeyCode::Home, _) => {
-            run_handle.then_some(CursorMove::Top).into_iter().chain([CursorMove::Head]).collect()
-        }
-        (KeyCode::End, _) => {
-            run_handle.then_some(CursorMove::Bottom).into_iter().chain([CursorMove::End]).collect()
-        }
-        _ => return,
-    };
-    match key.modifiers.contains(KeyModifiers::SHIFT) {
-        true if text.is_selecting() => {}
-        true => text.start_selection(),
-        false => text.cancel_selection(),
-    }
-    moves.into_iter().for_each(|movement| text.move_cursor(movement));
 }

@@ -1,56 +1,42 @@
-//! The check, from inside the explorer.
+//! What the check found, as a list to open findings from.
 
-use anyhow::Result;
-
-use super::{Mode, moved};
-use crate::check::{self, Verdict};
-use crate::tui::keys::Action;
-use crate::tui::{App, Position};
+use super::{Keystroke, ModeOutcome, Request, moved};
+use crate::check::Verdict;
+use crate::tui::explorer::{AfterRun, Explorer};
+use crate::tui::keys::{Action, DialogAction};
+use crate::tui::opening::Position;
 
 pub struct Findings {
     pub verdict: Verdict,
     pub selected: usize,
 }
 
-impl App {
-    pub(in crate::tui) fn check(&mut self) {
-        let Some(explorer) = &self.explorer else { return };
-        let scenario = explorer.whole();
-        let goals =
-            explorer.tour.as_ref().map(|tour| tour.lesson.check.clone()).unwrap_or_default();
-        let show = |app: &mut Self, verdict: Result<Verdict>| match verdict {
-            Ok(verdict) => app.modes.push(Mode::Findings(Findings { verdict, selected: 0 })),
-            Err(error) => app.problem(error),
-        };
-        self.spawn(move |run_handle| check::check(&scenario, &goals, run_handle), show, |_| {});
-    }
-}
-
 impl Findings {
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>) {
-        let Some(explorer) = &mut app.explorer else { return };
-        match (action, self.verdict.findings.get(self.selected)) {
-            (Some(Action::Back), _) | (Some(Action::Enter), None) => {}
-            (Some(action @ (Action::Forward | Action::Backward | Action::EditJob)), _) => {
-                app.act(action)
+    pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
+        match keystroke.action {
+            Some(Action::Explorer(action)) => ModeOutcome::CloseWith(Request::Explore(action)),
+            Some(Action::Dialog(DialogAction::Back)) => ModeOutcome::Close,
+            Some(Action::Dialog(DialogAction::Enter)) => self.open_selected(explorer),
+            Some(Action::Dialog(DialogAction::Move(movement))) => {
+                self.selected = moved(self.selected, self.verdict.findings.len(), movement);
+                ModeOutcome::Stay
             }
-            (Some(Action::Enter), Some(finding)) => {
-                explorer.leave_tour();
-                explorer.set_aside_for(finding.scenario.input.bytes());
-                let summary = format!(
-                    "The first step that differs: {}. Press 0 for your own settings and input.",
-                    finding.summary
-                );
-                app.adopt(
-                    finding.scenario.clone(),
-                    Position::Step { round: finding.round, step: finding.step },
-                    |app| app.inform(summary),
-                );
-            }
-            _ => {
-                self.selected = moved(self.selected, self.verdict.findings.len(), action);
-                app.modes.push(Mode::Findings(self));
-            }
+            _ => ModeOutcome::Stay,
         }
+    }
+
+    fn open_selected(&self, explorer: &mut Explorer) -> ModeOutcome {
+        let Some(finding) = self.verdict.findings.get(self.selected) else {
+            return ModeOutcome::Close;
+        };
+        explorer.leave_lesson();
+        explorer.stash_input(finding.scenario.input.bytes());
+        let position = Position::Step { round: finding.round, step: finding.step };
+        let after = AfterRun::Inform(format!(
+            "The first step that differs: {}. Press 0 for your own settings and input.",
+            finding.summary
+        ));
+        let effect = explorer.rerun_with(finding.scenario.clone(), position, after);
+        ModeOutcome::CloseWith(Request::Effect(effect))
     }
 }

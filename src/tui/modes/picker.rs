@@ -2,31 +2,33 @@
 
 use std::path::PathBuf;
 
-use super::{Prompt, moved, typed_path};
+use super::prompt::{is_json, typed_path};
+use super::{Prompt, Purpose, Request, moved};
 use crate::input::Input;
 use crate::jobs::{JobSpec, Script};
 use crate::lesson;
 use crate::scenario::samples::{self, Bundled, Dataset};
-use crate::scenario::{Saved, Scenario};
-use crate::tui::keys::Action;
-use crate::tui::{App, Opened, Opener};
+use crate::scenario::{Machine, Saved, Scenario};
+use crate::tui::keys::{DialogAction, Movement};
+use crate::tui::opening::Opened;
 
 pub struct Picker {
-    pub entries: Vec<Entry>,
-    pub entry: usize,
-    /// The chosen dataset, once the arrows have moved on to those.
-    pub source: Option<usize>,
+    pub items: Vec<PickerItem>,
+    pub item: usize,
+    /// The selected one of `data_choices`, once the arrows have moved on to those.
+    pub data_choice: Option<usize>,
 }
 
-pub enum Entry {
+pub enum PickerItem {
     Job(&'static Bundled),
     /// A Python job, a saved run or a lesson, by its path.
     File,
     Lesson(Box<lesson::Bundled>),
 }
 
+/// Where a job's input comes from.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum DataChoice {
     Sample(&'static Dataset),
     Path,
     Empty,
@@ -34,109 +36,133 @@ pub enum Source {
 
 impl Picker {
     pub fn new() -> Self {
-        let jobs = samples::catalog().iter().filter(|job| !job.broken).map(Entry::Job);
-        let lessons =
-            lesson::bundled().into_iter().flatten().map(|lesson| Entry::Lesson(Box::new(lesson)));
-        Self { entries: jobs.chain([Entry::File]).chain(lessons).collect(), entry: 0, source: None }
+        let jobs = samples::catalog().iter().filter(|job| !job.broken);
+        let mut items: Vec<PickerItem> = jobs.map(PickerItem::Job).collect();
+        items.push(PickerItem::File);
+        for lesson in lesson::bundled().unwrap_or_default() {
+            items.push(PickerItem::Lesson(Box::new(lesson)));
+        }
+        Self { items, item: 0, data_choice: None }
     }
 
-    pub fn sources(&self) -> Vec<Source> {
-        let Entry::Job(job) = self.entries[self.entry] else { return Vec::new() };
-        job.datasets.iter().map(Source::Sample).chain([Source::Path, Source::Empty]).collect()
+    pub fn selected(&self) -> &PickerItem {
+        &self.items[self.item]
     }
-}
 
-/// What each of a job's inputs is called.
-fn inputs_of(job: &JobSpec) -> &'static [&'static str] {
-    if job.name().trim_end_matches(".py") == "join" { &["left", "right"] } else { &["input"] }
-}
+    pub fn data_choices(&self) -> Vec<DataChoice> {
+        let PickerItem::Job(job) = self.selected() else { return Vec::new() };
+        let samples = job.datasets.iter().map(DataChoice::Sample);
+        samples.chain([DataChoice::Path, DataChoice::Empty]).collect()
+    }
 
-impl App {
-    pub(in crate::tui) fn pick(&mut self, action: Action) {
-        let sources = self.picker.sources();
-        let picker = &mut self.picker;
-        let machine = self.machine.clone();
-        match (action, &picker.entries[picker.entry], picker.source) {
-            (Action::Enter | Action::Switch(1), Entry::Job(_), None) => picker.source = Some(0),
-            (Action::Back | Action::Switch(-1), ..) => picker.source = None,
-            (Action::Enter, &Entry::Job(job), Some(source)) => match sources[source] {
-                Source::Sample(dataset) => self.open_picked(Box::new(move |_| {
-                    Ok(Opened::new(Scenario { machine, ..job.scenario(dataset) }))
-                })),
-                Source::Path => self.ask_for_paths(job.spec(), Vec::new()),
-                Source::Empty => {
-                    let input = Input::from_texts(
-                        inputs_of(&job.spec()).iter().map(|name| (format!("{name}.txt"), "")),
-                    );
-                    let side_files = job.scenario(&job.datasets[0]).side_files;
-                    self.begin(Opened::new(Scenario {
-                        machine,
-                        side_files,
-                        ..Scenario::new(job.spec(), input).with_demo_defaults()
-                    }));
-                    self.edit_input();
+    pub fn handle(&mut self, action: DialogAction, machine: &Machine) -> Option<Request> {
+        let can_enter_datasets =
+            matches!(self.selected(), PickerItem::Job(_)) && self.data_choice.is_none();
+        match action {
+            DialogAction::Enter | DialogAction::Move(Movement::Switch(1)) if can_enter_datasets => {
+                self.data_choice = Some(0);
+            }
+            DialogAction::Back | DialogAction::Move(Movement::Switch(-1)) => {
+                self.data_choice = None
+            }
+            DialogAction::Enter => return Some(self.open_selected(machine.clone())),
+            DialogAction::Move(movement) => match self.data_choice {
+                Some(row) => {
+                    self.data_choice = Some(moved(row, self.data_choices().len(), movement))
                 }
+                None => self.item = moved(self.item, self.items.len(), movement),
             },
-            (Action::Enter, Entry::File, _) => self.prompt(Prompt::new(
-                "Path of a .py job, or of a saved .json run or lesson",
-                "",
-                Self::open_file,
-            )),
-            (Action::Enter, Entry::Lesson(lesson), _) => {
+            _ => {}
+        }
+        None
+    }
+
+    fn open_selected(&self, machine: Machine) -> Request {
+        match self.selected() {
+            PickerItem::Job(job) => {
+                open_job(job, self.data_choices()[self.data_choice.unwrap_or(0)], machine)
+            }
+            PickerItem::File => {
+                let label = "Path of a .py job, or of a saved .json run or lesson";
+                Request::prompt(Prompt::new(label, Purpose::FileToOpen))
+            }
+            PickerItem::Lesson(lesson) => {
                 let saved = lesson.saved.clone();
-                self.open_picked(Box::new(move |run_handle| {
+                Request::Open(Box::new(move |run_handle| {
                     Opened::bundled(&saved, &machine, run_handle)
-                }));
+                }))
             }
-            (_, _, Some(source)) => {
-                picker.source = Some(moved(source, sources.len(), Some(action)))
-            }
-            (_, _, None) => picker.entry = moved(picker.entry, picker.entries.len(), Some(action)),
         }
     }
+}
 
-    fn open_picked(&mut self, opener: Opener) {
-        self.open(opener, |app, error| app.problem(error));
+fn open_job(job: &'static Bundled, data: DataChoice, machine: Machine) -> Request {
+    match data {
+        DataChoice::Sample(dataset) => Request::Open(Box::new(move |_| {
+            Ok(Opened::new(Scenario { machine, ..job.scenario(dataset) }))
+        })),
+        DataChoice::Path => InputPaths::new(job.spec()).ask_or_open(machine),
+        DataChoice::Empty => {
+            let spec = job.spec();
+            let empty_files = spec.input_names().iter().map(|name| (format!("{name}.txt"), ""));
+            let input = Input::from_texts(empty_files);
+            let mut scenario = Scenario::new(spec, input).with_demo_defaults();
+            scenario.machine = machine;
+            scenario.side_files = job.scenario(&job.datasets[0]).side_files;
+            Request::BeginInEditor(Box::new(Opened::new(scenario)))
+        }
+    }
+}
+
+pub fn open_typed_file(typed: &str, machine: Machine) -> Request {
+    let path = typed_path(typed);
+    if is_json(&path) {
+        return Request::Open(Box::new(move |run_handle| {
+            Opened::saved(&Saved::read(&path)?, Some(path), &machine, run_handle)
+        }));
+    }
+    match Script::read(path) {
+        Ok(script) => InputPaths::new(JobSpec::Python(script)).ask_or_open(machine),
+        Err(error) => Request::problem(error),
+    }
+}
+
+/// A job, and the paths of its inputs as far as they have been typed.
+pub struct InputPaths {
+    job: JobSpec,
+    paths: Vec<PathBuf>,
+}
+
+impl InputPaths {
+    fn new(job: JobSpec) -> Self {
+        Self { job, paths: Vec::new() }
     }
 
-    fn open_file(&mut self, text: String) {
-        let path = typed_path(&text);
-        let machine = self.machine.clone();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            return self.open_picked(Box::new(move |run_handle| {
-                Opened::saved(&Saved::read(&path)?, Some(path), &machine, run_handle)
-            }));
+    pub fn add(mut self, typed: &str, machine: Machine) -> Request {
+        let path = typed_path(typed);
+        if path.exists() {
+            self.paths.push(path);
+            return self.ask_or_open(machine);
         }
-        match Script::read(path) {
-            Ok(script) => self.ask_for_paths(JobSpec::Python(script), Vec::new()),
-            Err(error) => self.problem(error),
-        }
+        let label = format!("There is no {}. {}", path.display(), self.label().unwrap_or_default());
+        Request::prompt(Prompt::new(label, Purpose::InputPath(self)).starting_with(typed))
     }
 
-    /// Asks for each input that `paths` still lacks.
-    fn ask_for_paths(&mut self, job: JobSpec, mut paths: Vec<PathBuf>) {
-        let Some(role) = inputs_of(&job).get(paths.len()) else {
-            let mut scenario =
-                Scenario { machine: self.machine.clone(), ..Scenario::new(job, Input::default()) };
-            return self.open_picked(Box::new(move |run_handle| {
-                let input = scenario.load(&paths, run_handle)?;
-                scenario.set_input(input);
-                Ok(Opened::new(scenario.with_demo_defaults()))
-            }));
-        };
-        let accept = move |app: &mut Self, text: String| match typed_path(&text) {
-            path if path.exists() => {
-                paths.push(path);
-                app.ask_for_paths(job, paths);
-            }
-            path => {
-                app.ask_for_paths(job, paths);
-                if let Some(super::Mode::Prompt(prompt)) = app.modes.last_mut() {
-                    prompt.label = format!("There is no {}. {}", path.display(), prompt.label);
-                    prompt.text.insert_str(text);
-                }
-            }
-        };
-        self.prompt(Prompt::new(format!("Path of the {role} file or folder"), "", accept));
+    /// The prompt's label for the next input, if one is still lacking.
+    fn label(&self) -> Option<String> {
+        let name = self.job.input_names().get(self.paths.len())?;
+        Some(format!("Path of the {name} file or folder"))
+    }
+
+    fn ask_or_open(self, machine: Machine) -> Request {
+        if let Some(label) = self.label() {
+            return Request::prompt(Prompt::new(label, Purpose::InputPath(self)));
+        }
+        let mut scenario = Scenario { machine, ..Scenario::new(self.job, Input::default()) };
+        Request::Open(Box::new(move |run_handle| {
+            let input = scenario.load(&self.paths, run_handle)?;
+            scenario.set_input(input);
+            Ok(Opened::new(scenario.with_demo_defaults()))
+        }))
     }
 }

@@ -1,68 +1,68 @@
 //! A question that hides a step until it is answered or revealed.
 
-use crossterm::event::Event;
-
-use super::{Mode, moved};
+use super::{Keystroke, ModeOutcome, Request, moved};
 use crate::trace::Question;
-use crate::tui::App;
-use crate::tui::app::Notice;
-use crate::tui::keys::{self, Action};
+use crate::tui::explorer::{Explorer, StepRef};
+use crate::tui::keys::{DialogAction, ExplorerAction};
+use crate::tui::notice::Notice;
 
 pub struct Quiz {
     pub question: Question,
     pub selected: Option<usize>,
-    /// The step that it hides.
-    pub round: usize,
-    pub step: usize,
-}
-
-impl App {
-    pub(in crate::tui) fn quiz(&mut self, question: Question, round: usize, step: usize) {
-        self.modes.push(Mode::Quiz(Quiz { question, selected: None, round, step }));
-    }
+    pub hidden_step: StepRef,
 }
 
 impl Quiz {
-    pub(super) fn handle(mut self, app: &mut App, action: Option<Action>, event: Event) {
-        let Some(explorer) = &mut app.explorer else { return };
-        let choices = &self.question.choices;
-        let digit = event
-            .as_key_event()
-            .and_then(keys::typed)
-            .and_then(|digit| self.question.choice_with(digit));
-        let answer = match digit.map(Action::Choose).or(action) {
-            Some(Action::Choose(choice)) if choice < choices.len() => Some(choice),
-            Some(Action::Enter) => self.selected,
-            Some(Action::Forward) => None,
-            Some(Action::Predict) => {
-                explorer.predicting = false;
-                None
-            }
-            Some(Action::Back | Action::Backward) => {
-                explorer.playing = false;
-                return if explorer.is_touring() {
-                    app.act(Action::Backward)
-                };
-            }
-            _ => {
-                let first = matches!(action, Some(Action::Up | Action::Down)).then_some(0);
-                self.selected =
-                    self.selected.map(|selected| moved(selected, choices.len(), action)).or(first);
-                return app.modes.push(Mode::Quiz(self));
-            }
-        };
-        if !explorer.is_touring() {
-            explorer.go(self.round, self.step);
+    pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
+        let choice_count = self.question.choices.len();
+        if let Some(digit) = keystroke.character()
+            && let Some(choice) = self.question.choice_with(digit)
+        {
+            return self.reveal(explorer, Some(choice));
         }
-        let Some(answer) = answer else { return };
-        let is_right = answer == self.question.answer;
-        explorer.score = (explorer.score.0 + usize::from(is_right), explorer.score.1 + 1);
-        let right = &choices[self.question.answer];
+        match keystroke.dialog_action() {
+            Some(DialogAction::Choose(choice)) if choice < choice_count => {
+                self.reveal(explorer, Some(choice))
+            }
+            Some(DialogAction::Enter) => self.reveal(explorer, self.selected),
+            Some(DialogAction::Forward) => self.reveal(explorer, None),
+            Some(DialogAction::StopPredicting) => {
+                explorer.predicting = false;
+                self.reveal(explorer, None)
+            }
+            // A lesson has moved to its stop already, so it has to go back.
+            Some(DialogAction::Back | DialogAction::Backward) if explorer.is_in_lesson() => {
+                ModeOutcome::CloseWith(Request::Explore(ExplorerAction::Backward))
+            }
+            Some(DialogAction::Back | DialogAction::Backward) => {
+                explorer.playing = false;
+                ModeOutcome::Close
+            }
+            Some(DialogAction::Move(movement)) => {
+                let row = self.selected.map_or(0, |row| moved(row, choice_count, movement));
+                self.selected = Some(row);
+                ModeOutcome::Stay
+            }
+            _ => ModeOutcome::Stay,
+        }
+    }
+
+    /// Shows the hidden step, and marks the answer if there is one.
+    fn reveal(&self, explorer: &mut Explorer, answer: Option<usize>) -> ModeOutcome {
+        if !explorer.is_in_lesson() {
+            explorer.go_to(self.hidden_step);
+        }
+        let Some(answer) = answer else { return ModeOutcome::Close };
         let sentence = explorer.sentence();
-        app.notice = Some(if is_right {
+        explorer.score.answered += 1;
+        let notice = if answer == self.question.answer {
+            explorer.score.right += 1;
             Notice::Good(format!("Right. {sentence}"))
         } else {
-            Notice::Problem(format!("Not {}, but {right}. {sentence}", choices[answer]))
-        });
+            let given = &self.question.choices[answer];
+            let right = &self.question.choices[self.question.answer];
+            Notice::Problem(format!("Not {given}, but {right}. {sentence}"))
+        };
+        ModeOutcome::CloseWith(Request::Notify(notice))
     }
 }

@@ -2,120 +2,115 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
 
-use super::length;
 use super::spans::{Spans, fit, plain, span_width, styled, wrap};
-use crate::text::{clip, thousands};
+use super::{Scene, Sentence, length, modes, screens};
+use crate::text::{clip, thousands, width};
 use crate::trace::Phase;
-use crate::tui::app::Notice;
-use crate::tui::explorer::{Explorer, Screen};
-use crate::tui::keys::{self, Action, Setting};
+use crate::tui::explorer::{Explorer, StepRef};
+use crate::tui::keys::{self, Action, EditorAction, ExplorerAction};
 use crate::tui::modes::Mode;
-use crate::tui::{App, theme};
+use crate::tui::notice::Notice;
+use crate::tui::screen::Screen;
+use crate::tui::state::State;
+use crate::tui::theme;
 
 pub struct Frame {
     title: Rect,
     phases: Rect,
     pub body: Rect,
-    words: Rect,
+    sentences: Rect,
     footer: Rect,
-    lines: Vec<(String, Style)>,
-}
-
-/// The topmost mode that takes the place of the panes, rather than lying over them.
-pub fn full_screen_mode(app: &App) -> Option<&Mode> {
-    app.modes
-        .iter()
-        .rev()
-        .find(|mode| !matches!(mode, Mode::Help(_) | Mode::Prompt(_) | Mode::Confirm(_)))
+    /// The sentences, wrapped to one line each.
+    lines: Vec<Sentence>,
 }
 
 impl Frame {
-    pub fn new(app: &App, area: Rect) -> Self {
-        let wrapped = |(text, style): (String, Style)| {
-            wrap(&text, usize::from(area.width).saturating_sub(2))
-                .into_iter()
-                .map(move |line| (line, style))
-        };
-        let warning = app.explorer.as_ref().and_then(|explorer| explorer.warning.clone());
-        let warning = warning.map(|text| (text, theme::ERROR));
-        let mut lines: Vec<_> =
-            warning.into_iter().chain(words(app, area)).flat_map(wrapped).collect();
+    pub fn new(state: &State, area: Rect) -> Self {
+        let explorer = state.explorer.as_ref();
+        let warning = explorer.and_then(|explorer| explorer.warning.clone());
+        let warning = warning.map(|text| Sentence { text, style: theme::ERROR });
+        let mut lines = Vec::new();
+        for Sentence { text, style } in warning.into_iter().chain(sentences(state, area)) {
+            let wrapped = wrap(&text, usize::from(area.width).saturating_sub(2));
+            lines.extend(wrapped.into_iter().map(|text| Sentence { text, style }));
+        }
         lines.truncate((usize::from(area.height) / 5).max(2));
-        let least = if app.explorer.as_ref().is_some_and(Explorer::is_touring) { 3 } else { 2 };
+        let least_lines = if explorer.is_some_and(Explorer::is_in_lesson) { 3 } else { 2 };
         let heights = [
             length(1),
-            length(app.explorer.is_some().into()),
+            length(explorer.is_some().into()),
             Constraint::Fill(1),
-            length(lines.len().max(least)),
+            length(lines.len().max(least_lines)),
             length(1),
         ];
-        let [title, phases, body, words, footer] = Layout::vertical(heights).areas(area);
-        Self { title, phases, body, words, footer, lines }
+        let [title, phases, body, sentences, footer] = Layout::vertical(heights).areas(area);
+        Self { title, phases, body, sentences, footer, lines }
     }
 
-    pub fn draw(&self, app: &App, buffer: &mut Buffer) {
-        let mut put = |area: Rect, start: Spans, end: Spans| {
-            let columns = usize::from(area.width).saturating_sub(2);
-            let tail = span_width(&end);
-            if !area.is_empty() && columns > tail {
-                buffer.set_line(area.x + 1, area.y, &fit(start, columns - tail), area.width - 1);
-                buffer.set_line(
-                    area.right() - 1 - tail as u16,
-                    area.y,
-                    &fit(end, tail),
-                    tail as u16,
-                );
-            }
-        };
-        let name = styled("mrlens  ", theme::ACCENT);
-        match &app.explorer {
-            None => put(self.title, vec![name, plain("Step through a MapReduce job")], Vec::new()),
-            Some(explorer) => {
-                let quiz = if let Some(Mode::Quiz(quiz)) = full_screen_mode(app) {
-                    Some((quiz.round, quiz.step))
-                } else {
-                    None
-                };
-                let (round, step) = quiz.unwrap_or((explorer.round, explorer.step));
-                let trace = explorer.traces.get(round);
-                let count = trace
-                    .map(|trace| {
-                        format!(
-                            "  step {} of {}",
-                            thousands(step + 1),
-                            thousands(trace.steps.last() + 1)
-                        )
-                    })
-                    .unwrap_or_default();
-                let room = usize::from(self.title.width).saturating_sub(10 + count.len());
-                put(self.title, vec![name, plain(title(explorer, room))], vec![plain(count)]);
-                let phases = phases(trace.map(|trace| trace.steps.get(step).kind.phase()));
-                let status = status(
-                    explorer,
-                    usize::from(self.phases.width).saturating_sub(span_width(&phases) + 3),
-                );
-                put(self.phases, phases, vec![styled(status, theme::STRONG)]);
-            }
+    pub fn draw(&self, state: &State, buffer: &mut Buffer) {
+        if let Some(explorer) = &state.explorer {
+            self.draw_top(state, explorer, buffer);
+        } else {
+            let title = vec![program_name(), plain("Step through a MapReduce job")];
+            draw_line(buffer, self.title, title, Vec::new());
         }
-        self.words
-            .rows()
-            .zip(&self.lines)
-            .for_each(|(row, (line, style))| put(row, vec![styled(line, *style)], Vec::new()));
-        let has_one_file =
-            matches!(app.modes.last(), Some(Mode::Editor(editor)) if editor.buffers.len() == 1);
-        let hints = keys::footer(
-            app.context(),
-            &favourites(app),
-            has_one_file.then_some(Action::Switch(1)),
-            usize::from(self.footer.width).saturating_sub(1),
-        );
-        let hints = hints.into_iter().flat_map(|(keys, text)| {
-            [plain("  "), styled(keys, theme::ACCENT), plain(format!(" {text}"))]
-        });
-        put(self.footer, hints.skip(1).collect(), Vec::new());
+        for (row, line) in self.sentences.rows().zip(&self.lines) {
+            draw_line(buffer, row, vec![styled(&line.text, line.style)], Vec::new());
+        }
+        let columns = usize::from(self.footer.width).saturating_sub(1);
+        draw_line(buffer, self.footer, footer(state, columns), Vec::new());
     }
+
+    fn draw_top(&self, state: &State, explorer: &Explorer, buffer: &mut Buffer) {
+        let StepRef { round, step } = match state.full_screen_mode() {
+            Some(Mode::Quiz(quiz)) => quiz.hidden_step,
+            _ => StepRef { round: explorer.round, step: explorer.step },
+        };
+        let trace = explorer.traces.get(round);
+        let count = trace.map_or(String::new(), |trace| {
+            format!("  step {} of {}", thousands(step + 1), thousands(trace.steps.last() + 1))
+        });
+        let room = usize::from(self.title.width).saturating_sub(10 + count.len());
+        let title = vec![program_name(), plain(title(explorer, room))];
+        draw_line(buffer, self.title, title, vec![plain(count)]);
+
+        let phases = phases(trace.map(|trace| trace.steps.get(step).kind.phase()));
+        let room = usize::from(self.phases.width).saturating_sub(span_width(&phases) + 3);
+        draw_line(buffer, self.phases, phases, vec![styled(status(explorer, room), theme::STRONG)]);
+    }
+}
+
+fn program_name() -> ratatui::text::Span<'static> {
+    styled("mrlens  ", theme::ACCENT)
+}
+
+/// Draws text at both ends of a line. `left` is cut to leave room for `right`.
+fn draw_line(buffer: &mut Buffer, area: Rect, left: Spans, right: Spans) {
+    let columns = usize::from(area.width).saturating_sub(2);
+    let right_width = span_width(&right);
+    if area.is_empty() || columns <= right_width {
+        return;
+    }
+    buffer.set_line(area.x + 1, area.y, &fit(left, columns - right_width), area.width - 1);
+    let right_start = area.right() - 1 - right_width as u16;
+    buffer.set_line(right_start, area.y, &fit(right, right_width), right_width as u16);
+}
+
+fn footer(state: &State, columns: usize) -> Spans {
+    let edits_one_file =
+        matches!(state.modes.last(), Some(Mode::Editor(editor)) if editor.files.len() == 1);
+    let idle = edits_one_file.then_some(Action::Editor(EditorAction::NextFile));
+    let favourites = state.explorer.as_ref().map_or(&[][..], favourites);
+    let mut spans = Vec::new();
+    for hint in keys::footer(state.context(), favourites, idle, columns) {
+        if !spans.is_empty() {
+            spans.push(plain("  "));
+        }
+        spans.push(styled(hint.keys, theme::ACCENT));
+        spans.push(plain(format!(" {}", hint.text)));
+    }
+    spans
 }
 
 /// The settings matter most, so the dataset's name is the first to give way.
@@ -123,9 +118,9 @@ fn title(explorer: &Explorer, room: usize) -> String {
     let job = clip(explorer.scenario.jobs[explorer.job()].name(), 22);
     let setup = explorer.trace().map(|trace| format!(" · {}", trace.setup())).unwrap_or_default();
     let dataset = &explorer.scenario.dataset;
-    match room.saturating_sub(crate::text::width(&job) + crate::text::width(&setup) + 3) {
+    match room.saturating_sub(width(&job) + width(&setup) + 3) {
         left @ 5.. => format!("{job} · {}{setup}", clip(dataset, left)),
-        _ if crate::text::width(&job) + crate::text::width(&setup) <= room => job + &setup,
+        _ if width(&job) + width(&setup) <= room => job + &setup,
         _ => {
             job + &setup
                 .replace(" mappers", "m")
@@ -148,114 +143,92 @@ fn phases(current: Option<Phase>) -> Spans {
     (1..).zip(Phase::ALL).flat_map(phase).skip(1).collect()
 }
 
+/// Facts about the explorer's state. The last are dropped when there is too little room.
 fn status(explorer: &Explorer, room: usize) -> String {
-    let followed = explorer.focus.as_ref().zip(explorer.trace()).map(|(focus, trace)| match &focus
-        .path
-        .strands[..]
-    {
-        [strand] => format!("• {}", trace.show_key(&strand.key)),
-        _ => "• following".into(),
-    });
-    let tour = explorer.tour.as_ref().map(|tour| {
-        if tour.leading {
-            format!("stop {}/{}", tour.stop + 1, tour.lesson.stops.len())
+    let mut facts: Vec<String> = Vec::new();
+    if explorer.playing {
+        facts.push("▶ playing".into());
+    }
+    if let Some(lesson) = &explorer.lesson {
+        if lesson.is_leading {
+            facts.push(format!("stop {}/{}", lesson.stop + 1, lesson.content.stops.len()));
         } else {
-            "t: lesson".into()
+            facts.push("t: lesson".into());
         }
-    });
+    }
+    if let Some(focus) = &explorer.focus
+        && let Some(trace) = explorer.trace()
+    {
+        facts.push(match &focus.path.strands[..] {
+            [lineage] => format!("• {}", trace.show_key(&lineage.key)),
+            _ => "• following".into(),
+        });
+    }
     let rounds = explorer.scenario.rounds().len();
-    let facts = [
-        explorer.playing.then(|| "▶ playing".into()),
-        tour,
-        followed,
-        (rounds > 1).then(|| format!("round {}/{rounds}", explorer.round + 1)),
-        explorer.predicting.then(|| format!("predict {}/{}", explorer.score.0, explorer.score.1)),
-        explorer.is_shrunk().then(|| "a finding".into()),
-        explorer.has_unsaved_edits().then(|| "unsaved".into()),
-    ];
-    let mut facts: Vec<String> = facts.into_iter().flatten().collect();
-    while facts.len() > 1 && crate::text::width(&facts.join(" · ")) > room {
+    if rounds > 1 {
+        facts.push(format!("round {}/{rounds}", explorer.round + 1));
+    }
+    if explorer.predicting {
+        facts.push(format!("predict {}/{}", explorer.score.right, explorer.score.answered));
+    }
+    if explorer.is_shrunk() {
+        facts.push("a finding".into());
+    }
+    if explorer.has_unsaved_edits() {
+        facts.push("unsaved".into());
+    }
+    while facts.len() > 1 && width(&facts.join(" · ")) > room {
         facts.pop();
     }
     clip(&facts.join(" · "), room)
 }
 
 /// What is said under the panes.
-fn words(app: &App, area: Rect) -> Vec<(String, Style)> {
-    let say = |text: String| vec![(text, theme::PLAIN)];
-    let explorer = match (&app.notice, &app.explorer) {
-        (Some(Notice::Info(text)), _) => return vec![(text.clone(), theme::STRONG)],
-        (Some(Notice::Good(text)), _) => return vec![(text.clone(), theme::GOOD)],
-        (Some(Notice::Problem(text)), _) => return vec![(text.clone(), theme::ERROR)],
-        (None, None) => return say(super::picker::sentence(&app.picker)),
-        (None, Some(explorer)) => explorer,
+fn sentences(state: &State, window: Rect) -> Vec<Sentence> {
+    if let Some(notice) = &state.notice {
+        return vec![match notice {
+            Notice::Info(text) => Sentence { text: text.clone(), style: theme::STRONG },
+            Notice::Good(text) => Sentence { text: text.clone(), style: theme::GOOD },
+            Notice::Problem(text) => Sentence { text: text.clone(), style: theme::ERROR },
+        }];
+    }
+    let Some(explorer) = &state.explorer else {
+        return vec![Sentence::plain(modes::picker::sentence(&state.picker))];
     };
-    let lab = |balance| {
-        explorer
-            .trace()
-            .map(|trace| super::lab::sentence(trace, balance, explorer.why, !app.modes.is_empty()))
-            .unwrap_or_default()
-    };
-    match (full_screen_mode(app), explorer.trace()) {
-        (Some(Mode::Editor(editor)), _) => say(super::editor::sentence(editor)),
-        (Some(Mode::Columns(_)), _) => {
-            say("Choose a column in each list with ↑↓, and press Enter.".into())
+    let scene = Scene::of(explorer);
+    if let Some(text) = state.full_screen_mode().and_then(|mode| modes::sentence(mode, scene)) {
+        return vec![Sentence::plain(text)];
+    }
+    if explorer.is_in_lesson() {
+        let has_room = window.height >= 30 && state.modes.is_empty();
+        let mut sentences = Vec::from_iter(scene.and_then(|scene| above_caption(scene, has_room)));
+        sentences.push(Sentence { text: explorer.sentence(), style: theme::STRONG });
+        return sentences;
+    }
+    Vec::from_iter(scene.map(screens::spec(explorer.screen).sentence))
+}
+
+/// What stands above a lesson's caption.
+fn above_caption(Scene { explorer, trace, .. }: Scene, has_room: bool) -> Option<Sentence> {
+    match explorer.screen {
+        Screen::Step if has_room => Some(Sentence::plain(trace.sentence(explorer.step))),
+        Screen::Lab if explorer.shows_diagnosis => {
+            Some(Sentence::plain(trace.diagnose(&trace.balance).1))
         }
-        (Some(Mode::Quiz(_)), _) => {
-            say("Predict it: press the letter of your answer, or → to reveal the step.".into())
-        }
-        (Some(Mode::Boundaries(mode)), _) => say(lab(&mode.balance)),
-        (_, trace) if explorer.is_touring() => {
-            let has_room =
-                area.height >= 30 && explorer.screen == Screen::Step && app.modes.is_empty();
-            let sentence = trace
-                .filter(|_| has_room)
-                .map(|trace| (trace.sentence(explorer.step), theme::PLAIN));
-            let diagnosis = trace
-                .filter(|_| explorer.screen == Screen::Lab && explorer.why)
-                .map(|trace| (trace.diagnose(&trace.balance).1, theme::PLAIN));
-            sentence
-                .or(diagnosis)
-                .into_iter()
-                .chain([(explorer.sentence(), theme::STRONG)])
-                .collect()
-        }
-        (Some(Mode::Findings(findings)), _) => say(findings.verdict.summary()),
-        (_, None) => Vec::new(),
-        (_, Some(trace)) => match explorer.screen {
-            Screen::Lab => say(lab(&trace.balance)),
-            Screen::Path => {
-                say("It stays marked with •, and → ← visit only its steps, until Esc lets it go."
-                    .into())
-            }
-            _ => vec![(
-                explorer.sentence(),
-                if trace.fault_at(explorer.step).is_some() { theme::ERROR } else { theme::PLAIN },
-            )],
-        },
+        _ => None,
     }
 }
 
-/// The keys that this screen is about, which the footer keeps when it is short of room.
-fn favourites(app: &App) -> Vec<Action> {
-    let Some(explorer) = &app.explorer else { return Vec::new() };
-    let Some(trace) = explorer.trace().filter(|trace| trace.fault_at(explorer.step).is_none())
-    else {
-        return vec![Action::EditInput, Action::EditJob];
-    };
-    match trace.steps.get(explorer.step).kind.phase() {
-        _ if explorer.is_touring()
-            && matches!(explorer.scenario.jobs[0], crate::jobs::JobSpec::Python(_)) =>
-        {
-            vec![Action::Tour, Action::EditJob, Action::Check]
-        }
-        _ if explorer.is_touring() => vec![Action::Tour],
-        _ if explorer.screen == Screen::Lab => {
-            vec![Action::Boundaries, Action::Why, Action::Change(Setting::Partitioner)]
-        }
-        Phase::Partition => {
-            vec![Action::Boundaries, Action::Lab, Action::Change(Setting::Partitioner)]
-        }
-        _ => Vec::new(),
+/// The keys that the footer keeps when it is short of room.
+fn favourites(explorer: &Explorer) -> &'static [ExplorerAction] {
+    use ExplorerAction::{Check, EditInput, EditJob, ToggleLesson};
+    let is_sound = |scene: &Scene| scene.trace.fault_at(explorer.step).is_none();
+    let Some(scene) = Scene::of(explorer).filter(is_sound) else { return &[EditInput, EditJob] };
+    if !explorer.is_in_lesson() {
+        (screens::spec(explorer.screen).favourites)(scene)
+    } else if explorer.scenario.jobs[0].script().is_some() {
+        &[ToggleLesson, EditJob, Check]
+    } else {
+        &[ToggleLesson]
     }
 }

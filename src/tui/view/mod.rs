@@ -4,32 +4,33 @@
 mod axis;
 mod chrome;
 mod code;
-mod dialogs;
-mod editor;
 mod files;
 mod grid;
 mod groups;
 mod input;
 mod lab;
 mod map;
+mod modes;
 mod output;
 mod overview;
 mod pane;
 mod partition;
 mod path;
-mod picker;
 mod reduce;
+mod screens;
 mod shuffle;
 mod spans;
+mod stopped;
 mod task;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
 
-use super::App;
-use super::explorer::{Explorer, Screen};
-use super::modes::Mode;
-use crate::trace::{Focus, Phase, Step, StepKind, Trace};
+use super::explorer::{Explorer, PaneMetrics, PaneRows};
+use super::state::State;
+use super::theme;
+use crate::trace::{Focus, Step, Trace};
 use pane::Pane;
 
 /// What every view of a step looks at.
@@ -41,91 +42,77 @@ struct Scene<'a> {
     focus: Option<&'a Focus>,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    /// None while there is no run to show.
+    fn of(explorer: &'a Explorer) -> Option<Self> {
+        let trace = explorer.trace()?;
+        let step = trace.steps.get(explorer.step);
+        Some(Self { explorer, trace, step, focus: explorer.focus.as_ref() })
+    }
+
     fn follows(&self, key: &[u8]) -> bool {
         self.focus.is_some_and(|focus| focus.marks_key(key))
     }
 }
 
-pub fn draw(app: &App, buffer: &mut Buffer) {
-    let frame = chrome::Frame::new(app, buffer.area);
-    frame.draw(app, buffer);
-    let panes = panes_in(app, frame.body);
-    let explorer = app.explorer.as_ref().filter(|_| app.modes.is_empty());
-    let focusable = panes.iter().filter(|pane| pane.takes_focus()).count().max(1);
-    let mut nth = 0;
-    for pane in &panes {
-        let focused =
-            explorer.filter(|explorer| pane.takes_focus() && explorer.pane % focusable == nth);
-        pane.draw(buffer, focused.and_then(|explorer| explorer.selection));
-        nth += usize::from(pane.takes_focus());
-    }
-    dialogs::popup(app, buffer.area).inspect(|popup| popup.draw(buffer, None));
+/// Text for the lines under the panes.
+struct Sentence {
+    text: String,
+    style: Style,
 }
 
-/// The panes on the screen, for the keys that select in them.
-pub fn panes(app: &App) -> Vec<Pane<'_>> {
-    panes_in(app, chrome::Frame::new(app, app.area).body)
-}
-
-fn panes_in(app: &App, area: Rect) -> Vec<Pane<'_>> {
-    let Some(explorer) = &app.explorer else { return picker::panes(&app.picker, area) };
-    let scene = explorer.trace().map(|trace| Scene {
-        explorer,
-        trace,
-        step: trace.steps.get(explorer.step),
-        focus: explorer.focus.as_ref(),
-    });
-    match (chrome::full_screen_mode(app), scene) {
-        (Some(Mode::Editor(editor)), _) => vec![editor::pane(editor, area)],
-        (Some(Mode::Columns(columns)), _) => dialogs::columns(columns, area),
-        (Some(Mode::Quiz(quiz)), _) => dialogs::quiz(quiz, area),
-        (Some(Mode::Findings(findings)), _) => dialogs::findings(findings, area),
-        (Some(Mode::Boundaries(mode)), Some(scene)) => {
-            lab::panes(scene, &mode.balance, Some(mode.picked), area)
-        }
-        (_, None) => dialogs::stopped(explorer, area),
-        (_, Some(scene)) => match (explorer.screen, scene.focus) {
-            (Screen::Overview, _) => overview::panes(scene, area),
-            (Screen::Lab, _) => lab::panes(scene, &scene.trace.balance, None, area),
-            (Screen::Path, Some(focus)) => vec![path::pane(scene, &focus.path, area)],
-            _ if has_room_for_the_job(scene, area) => {
-                let [step, job] = top(area, STEP_ROWS);
-                step_panes(scene, step).into_iter().chain(overview::so_far(scene, job)).collect()
-            }
-            _ => step_panes(scene, area),
-        },
+impl Sentence {
+    fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), style: theme::PLAIN }
     }
 }
 
 /// A small job's step needs no more rows than this.
 const STEP_ROWS: usize = 21;
 
-fn has_room_for_the_job(scene: Scene, area: Rect) -> bool {
-    let run = &scene.trace.run;
-    let is_small = run.counters.map_input <= 40
-        && run.counters.map_output <= 80
-        && (1..=5).contains(&run.reducers.len());
-    let is_underway = scene.step.kind.phase() > Phase::Input && run.failure.is_none();
-    is_wide(area) && usize::from(area.height) >= STEP_ROWS + 17 && is_small && is_underway
+pub fn draw(state: &State, buffer: &mut Buffer) {
+    let frame = chrome::Frame::new(state, buffer.area);
+    frame.draw(state, buffer);
+    let panes = panes(state, frame.body);
+    let focused = focused_pane(state, &panes);
+    let selection = state.explorer.as_ref().and_then(|explorer| explorer.selection);
+    for (index, pane) in panes.iter().enumerate() {
+        pane.draw(buffer, if focused == Some(index) { selection } else { None });
+    }
+    if let Some(popup) = modes::popup(state, buffer.area) {
+        popup.draw(buffer, None);
+    }
 }
 
-fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
-    let (area, files) = files::below(scene, area);
-    let mut panes = match scene.step.kind {
-        StepKind::Start | StepKind::Split => input::panes(scene, area),
-        StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
-        StepKind::Combine => map::fold_panes(scene, area),
-        StepKind::MapTask | StepKind::CombineTask | StepKind::ReduceTask => {
-            task::panes(scene, area)
-        }
-        StepKind::Partition => partition::panes(scene, area),
-        StepKind::Shuffle => shuffle::panes(scene, area),
-        StepKind::Reduce | StepKind::ReduceEnd => reduce::panes(scene, area),
-        StepKind::Part | StepKind::Counters => output::panes(scene, area),
-    };
-    panes.extend(files);
-    panes
+/// What the keys that select need to know about the panes on the screen.
+pub fn measure(state: &State) -> PaneMetrics {
+    let panes = panes(state, chrome::Frame::new(state, state.area).body);
+    let selection = state.explorer.as_ref().and_then(|explorer| explorer.selection);
+    let focused = focused_pane(state, &panes).map(|index| &panes[index]);
+    let focusable = panes.iter().filter(|pane| pane.takes_focus());
+    PaneMetrics {
+        panes: focusable.map(|pane| PaneRows { len: pane.len, cursor: pane.cursor() }).collect(),
+        subject: focused.and_then(|pane| pane.subject(selection.or(pane.cursor()).unwrap_or(0))),
+    }
+}
+
+/// Which of `panes` the arrows move in. A mode keeps its own selection.
+fn focused_pane(state: &State, panes: &[Pane]) -> Option<usize> {
+    let explorer = state.explorer.as_ref()?;
+    let focusable: Vec<usize> = (0..panes.len()).filter(|&n| panes[n].takes_focus()).collect();
+    if focusable.is_empty() || !state.modes.is_empty() {
+        return None;
+    }
+    Some(focusable[explorer.pane % focusable.len()])
+}
+
+fn panes(state: &State, area: Rect) -> Vec<Pane<'_>> {
+    let Some(explorer) = &state.explorer else { return modes::picker::panes(&state.picker, area) };
+    match (state.full_screen_mode(), Scene::of(explorer)) {
+        (Some(mode), scene) => modes::panes(mode, scene, area),
+        (None, Some(scene)) => (screens::spec(explorer.screen).panes)(scene, area),
+        (None, None) => stopped::panes(explorer, area),
+    }
 }
 
 fn length(n: usize) -> Constraint {

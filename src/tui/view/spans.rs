@@ -56,28 +56,11 @@ pub fn tabbed(bytes: &[u8]) -> Spans {
     text.split('\t').flat_map(|cell| [styled(" ⇥ ", theme::FAINT), plain(cell)]).skip(1).collect()
 }
 
-/// Breaks text into lines between words.
+/// Breaks text into lines between words. A word that is longer than a line is broken anywhere.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in printable(text).split_inclusive(' ') {
-        let last = lines.len() - 1;
-        if !lines[last].is_empty() && width(&lines[last]) + width(word.trim_end()) > columns {
-            lines.push(String::new());
-        }
-        // A word that is longer than a line, as a path may be, is broken anywhere.
-        for c in word.chars() {
-            let last = lines.len() - 1;
-            if c != ' '
-                && !lines[last].is_empty()
-                && width(&lines[last]) + width(c.encode_utf8(&mut [0; 4])) > columns
-            {
-                lines.push(c.into());
-            } else {
-                lines[last].push(c);
-            }
-        }
-    }
-    lines.into_iter().map(|line| line.trim_end().into()).collect()
+    let options =
+        textwrap::Options::new(columns).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
 /// A bar of `value` against `most`. Any load at all shows.

@@ -2,29 +2,21 @@
 
 use ratatui::layout::Rect;
 
-use super::code::highlight;
-use super::pane::{Pane, Row};
-use super::spans::{Spans, plain, styled};
 use crate::text::width;
 use crate::tui::modes::Editor;
 use crate::tui::theme;
+use crate::tui::view::code::highlight;
+use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::spans::{Spans, plain, styled};
 
 pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
-    let buffer = &editor.buffers[editor.current];
-    let lines = buffer.text.lines();
-    let cursor = buffer.cursor();
-    let selection = buffer.text.selection_range();
+    let file = &editor.files[editor.current];
+    let lines = file.text.lines();
+    let cursor = (file.text.cursor().0, file.text.cursor().1);
+    let selection = file.text.selection_range();
     let digits = lines.len().to_string().len();
-    // The view slides sideways to keep the cursor in it.
-    let before_cursor: Vec<usize> =
-        lines[cursor.0].chars().take(cursor.1).map(|c| width(&glyph(c))).collect();
-    let mut room = Pane::inner_width(area).saturating_sub(digits + 5);
-    let fitting = before_cursor
-        .iter()
-        .rev()
-        .take_while(|&&columns| room.checked_sub(columns).map(|left| room = left).is_some())
-        .count();
-    let hidden = cursor.1 - fitting;
+    let room = Pane::inner_width(area).saturating_sub(digits + 5);
+    let hidden = hidden_characters(&lines[cursor.0], cursor.1, room);
     let row = move |n: usize, columns: usize| {
         let in_docstring =
             || lines[..n].iter().map(|line| line.matches("\"\"\"").count()).sum::<usize>() % 2 == 1;
@@ -58,15 +50,28 @@ pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
         }
         Row::new(line)
     };
-    let changed = if buffer.is_changed() { " (changed)" } else { "" };
-    let which = if editor.buffers.len() > 1 {
-        format!(" · file {} of {}", editor.current + 1, editor.buffers.len())
+    let changed = if file.is_changed() { " (changed)" } else { "" };
+    let which = if editor.files.len() > 1 {
+        format!(" · file {} of {}", editor.current + 1, editor.files.len())
     } else {
         String::new()
     };
-    Pane::list(area, format!("Edit {}{changed}{which}", buffer.name), lines.len(), row)
+    Pane::list(area, format!("Edit {}{changed}{which}", file.name), lines.len(), row)
         .around(cursor.0)
         .without_gutter()
+}
+
+/// The view slides sideways to keep the cursor in it. This many characters go off its left edge.
+fn hidden_characters(line: &str, cursor: usize, room: usize) -> usize {
+    let before_cursor: Vec<char> = line.chars().take(cursor).collect();
+    let mut used = 0;
+    for (index, &character) in before_cursor.iter().enumerate().rev() {
+        used += width(&glyph(character));
+        if used > room {
+            return index + 1;
+        }
+    }
+    0
 }
 
 fn glyph(c: char) -> String {

@@ -2,44 +2,42 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::pane::{Pane, Row};
-use super::spans::{plain, styled, tabbed};
-use super::{left, top};
-use crate::jobs::JobSpec;
 use crate::scenario::samples::{self, Dataset};
 use crate::text::{count, pad};
-use crate::tui::modes::{Entry, Picker, Source};
+use crate::tui::modes::{DataChoice, Picker, PickerItem};
 use crate::tui::theme;
+use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::spans::{plain, styled, tabbed};
+use crate::tui::view::{left, top};
 
 pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
-    let [entries, rest] = left(area, 24);
-    let section = |entry: &Entry| match entry {
-        Entry::Job(job) if JobSpec::builtin(&job.name).is_some() => "Classic jobs",
-        Entry::Job(_) | Entry::File => "Jobs in Python",
-        Entry::Lesson(_) => "Lessons",
+    let [items, rest] = left(area, 24);
+    let section = |item: &PickerItem| match item {
+        PickerItem::Job(job) if job.is_classic() => "Classic jobs",
+        PickerItem::Job(_) | PickerItem::File => "Jobs in Python",
+        PickerItem::Lesson(_) => "Lessons",
     };
     let row = move |n: usize, _| {
-        let name = match &picker.entries[n] {
-            Entry::Job(job) => &job.name,
-            Entry::File => "Open a file…",
-            Entry::Lesson(lesson) => &lesson.name,
+        let name = match &picker.items[n] {
+            PickerItem::Job(job) => &job.name,
+            PickerItem::File => "Open a file…",
+            PickerItem::Lesson(lesson) => &lesson.name,
         };
-        let starts_section =
-            n == 0 || section(&picker.entries[n - 1]) != section(&picker.entries[n]);
+        let starts_section = n == 0 || section(&picker.items[n - 1]) != section(&picker.items[n]);
         Row::new(vec![plain(name)])
-            .under(starts_section.then(|| vec![styled(section(&picker.entries[n]), theme::ACCENT)]))
+            .under(starts_section.then(|| vec![styled(section(&picker.items[n]), theme::ACCENT)]))
     };
-    let entries = Pane::list(entries, "1 Job", picker.entries.len(), row)
-        .current(Some(picker.entry))
-        .chosen(picker.source.is_none().then_some(picker.entry));
-    let details = match &picker.entries[picker.entry] {
-        Entry::Job(_) => datasets(picker, rest),
-        Entry::File => vec![Pane::text(
+    let items = Pane::list(items, "1 Job", picker.items.len(), row)
+        .current(Some(picker.item))
+        .chosen(picker.data_choice.is_none().then_some(picker.item));
+    let details = match &picker.items[picker.item] {
+        PickerItem::Job(_) => datasets(picker, rest),
+        PickerItem::File => vec![Pane::text(
             rest,
             "Your own file",
             "Press Enter and type a path:\n\n  a .py file with mapper(offset, line) and reducer(key, values),\n  a .json file that s saved, or a lesson of your own.",
         )],
-        Entry::Lesson(bundled) => {
+        PickerItem::Lesson(bundled) => {
             let stops = &bundled.lesson.stops;
             vec![Pane::text(
                 rest,
@@ -52,32 +50,32 @@ pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
             )]
         }
     };
-    [entries].into_iter().chain(details).collect()
+    [items].into_iter().chain(details).collect()
 }
 
 fn datasets(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
-    let sources = picker.sources();
+    let data_choices = picker.data_choices();
     let [list, preview] = top(area, 8);
-    let mut panes = match sources[picker.source.unwrap_or(0)] {
-        Source::Sample(dataset) => files(dataset, preview),
-        Source::Path => vec![Pane::text(
+    let mut panes = match data_choices[picker.data_choice.unwrap_or(0)] {
+        DataChoice::Sample(dataset) => files(dataset, preview),
+        DataChoice::Path => vec![Pane::text(
             preview,
             "Preview",
             "Press Enter and type the path of a file or folder. It is only read, never changed.",
         )],
-        Source::Empty => {
+        DataChoice::Empty => {
             vec![Pane::text(preview, "Preview", "Press Enter to type or paste your own input.")]
         }
     };
-    let len = sources.len();
-    let row = move |n: usize, _| match sources[n] {
-        Source::Sample(dataset) => {
+    let len = data_choices.len();
+    let row = move |n: usize, _| match data_choices[n] {
+        DataChoice::Sample(dataset) => {
             Row::new(vec![styled(pad(&dataset.name, 13), theme::STRONG), plain(&dataset.about)])
         }
-        Source::Path => Row::new(vec![plain("Type a path…")]),
-        Source::Empty => Row::new(vec![plain("Start from an empty input")]),
+        DataChoice::Path => Row::new(vec![plain("Type a path…")]),
+        DataChoice::Empty => Row::new(vec![plain("Start from an empty input")]),
     };
-    panes.push(Pane::list(list, "2 Dataset", len, row).chosen(picker.source));
+    panes.push(Pane::list(list, "2 Dataset", len, row).chosen(picker.data_choice));
     panes
 }
 
@@ -103,15 +101,15 @@ fn files<'a>(dataset: &Dataset, area: Rect) -> Vec<Pane<'a>> {
 
 pub fn sentence(picker: &Picker) -> String {
     match (
-        &picker.entries[picker.entry],
-        picker.source.and_then(|source| picker.sources().get(source).copied()),
+        &picker.items[picker.item],
+        picker.data_choice.and_then(|data_choice| picker.data_choices().get(data_choice).copied()),
     ) {
-        (Entry::Job(job), Some(Source::Sample(dataset))) => {
+        (PickerItem::Job(job), Some(DataChoice::Sample(dataset))) => {
             format!("{} {}", job.teaches, dataset.about)
         }
-        (Entry::Job(job), _) => job.teaches.clone(),
-        (Entry::File, _) => "Step through a job of your own, or reopen what you saved.".into(),
-        (Entry::Lesson(_), _) => {
+        (PickerItem::Job(job), _) => job.teaches.clone(),
+        (PickerItem::File, _) => "Step through a job of your own, or reopen what you saved.".into(),
+        (PickerItem::Lesson(_), _) => {
             "A guided tour of about five minutes. Press Enter to start it.".into()
         }
     }

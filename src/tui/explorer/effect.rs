@@ -1,0 +1,42 @@
+//! What the explorer cannot do itself, and so hands back to its caller.
+
+use super::edits::JobToEdit;
+use super::stepping::StepRef;
+use super::task::Task;
+use crate::input::table::ChooseColumns;
+use crate::trace::Question;
+use crate::tui::notice::Notice;
+
+pub enum Effect {
+    Notify(Notice),
+    /// Do slow work off the drawing thread, and give its result to `Explorer::finish`.
+    Start(Box<Task>),
+    AskWhatToFind,
+    /// Ask a question before the step that answers it is shown.
+    Quiz(Question, StepRef),
+    ChooseColumns(ChooseColumns),
+    MoveBoundaries,
+    EditInput(InputCursor),
+    EditJob(JobToEdit),
+    Check,
+    Save,
+    /// Go back to the picker.
+    Close,
+}
+
+/// A line of the input. Both count from 0.
+#[derive(Clone, Copy, Default)]
+pub struct InputCursor {
+    pub file: usize,
+    pub line: usize,
+}
+
+impl Effect {
+    pub(super) fn inform(message: impl Into<String>) -> Self {
+        Self::Notify(Notice::info(message))
+    }
+
+    pub(super) fn start(task: Task) -> Self {
+        Self::Start(Box::new(task))
+    }
+}

@@ -1,0 +1,48 @@
+//! The explorer's slow work. A task holds all that it needs, so it can run on another thread.
+
+use super::rerun::{FinishedRun, Rerun, RunKind};
+use super::search::{Search, SearchResult};
+use super::settings::{MapperChange, MapperResult};
+use super::{Effect, Explorer};
+use crate::run_handle::RunHandle;
+
+pub enum Task {
+    Rerun(Rerun),
+    Search(Search),
+    ChangeMappers(MapperChange),
+}
+
+pub enum TaskResult {
+    Rerun(FinishedRun),
+    Search(SearchResult),
+    ChangeMappers(MapperResult),
+}
+
+impl Task {
+    pub fn run(self, run_handle: &RunHandle) -> TaskResult {
+        match self {
+            Self::Rerun(rerun) => TaskResult::Rerun(rerun.run(run_handle)),
+            Self::Search(search) => TaskResult::Search(search.run(run_handle)),
+            Self::ChangeMappers(change) => TaskResult::ChangeMappers(change.run()),
+        }
+    }
+
+    /// The run that has to be given up if this task is cancelled.
+    pub fn run_kind(&self) -> Option<RunKind> {
+        match self {
+            Self::Rerun(rerun) => Some(rerun.kind),
+            Self::ChangeMappers(change) if change.replaces_trial => Some(RunKind::Trial),
+            Self::ChangeMappers(_) | Self::Search(_) => None,
+        }
+    }
+}
+
+impl Explorer {
+    pub fn finish(&mut self, result: TaskResult) -> Vec<Effect> {
+        match result {
+            TaskResult::Rerun(finished) => self.finish_run(finished),
+            TaskResult::Search(result) => Vec::from_iter(self.show_match(result)),
+            TaskResult::ChangeMappers(result) => self.finish_mapper_change(result),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The check's findings, and the evidence for the selected one.
+
+use ratatui::layout::Rect;
+
+use crate::text::clip;
+use crate::tui::modes::Findings;
+use crate::tui::theme;
+use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::spans::{plain, styled};
+use crate::tui::view::top;
+
+pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
+    let findings = &mode.verdict.findings;
+    let Some(finding) = findings.get(mode.selected) else {
+        let lines =
+            mode.verdict.passed().map(|cause| vec![styled("✓ ", theme::GOOD), plain(cause.name())]);
+        return vec![
+            Pane::lines(
+                area,
+                "No findings: the rows are the same however the job is run",
+                lines.collect(),
+            )
+            .tinted(theme::GOOD),
+        ];
+    };
+    let [list, rest] = top(area, findings.len() + 2);
+    let row = move |n: usize, columns| {
+        Row::new(vec![
+            styled(format!("✗ {}: ", findings[n].cause.name()), theme::ERROR),
+            plain(clip(&findings[n].summary, columns)),
+        ])
+    };
+    let evidence =
+        finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
+    let lines = Pane::wrapped(rest, &finding.reason)
+        .into_iter()
+        .chain([Vec::new()])
+        .chain(evidence)
+        .collect();
+    vec![
+        Pane::list(list, "Findings", findings.len(), row).chosen(Some(mode.selected)),
+        Pane::lines(rest, "Evidence", lines),
+    ]
+}

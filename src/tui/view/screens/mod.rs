@@ -1,0 +1,30 @@
+//! The screens of an open job. Each file here says all that its screen shows.
+
+mod lab;
+mod overview;
+mod path;
+mod step;
+
+use ratatui::layout::Rect;
+
+use super::pane::Pane;
+use super::{Scene, Sentence};
+use crate::tui::keys::ExplorerAction;
+use crate::tui::screen::Screen;
+
+pub struct ScreenSpec {
+    pub panes: for<'a> fn(Scene<'a>, Rect) -> Vec<Pane<'a>>,
+    /// What is said under the panes.
+    pub sentence: fn(Scene) -> Sentence,
+    /// The keys that the screen is about, which the footer keeps when it is short of room.
+    pub favourites: fn(Scene) -> &'static [ExplorerAction],
+}
+
+pub fn spec(screen: Screen) -> ScreenSpec {
+    match screen {
+        Screen::Step => step::SPEC,
+        Screen::Path => path::SPEC,
+        Screen::Overview => overview::SPEC,
+        Screen::Lab => lab::SPEC,
+    }
+}

@@ -1,0 +1,73 @@
+//! One step of the job, in the view of its phase.
+
+use ratatui::layout::Rect;
+
+use super::ScreenSpec;
+use crate::trace::{Phase, StepKind};
+use crate::tui::keys::{ExplorerAction, Setting};
+use crate::tui::screen::Screen;
+use crate::tui::theme;
+use crate::tui::view::pane::Pane;
+use crate::tui::view::{STEP_ROWS, Scene, Sentence, is_wide, top};
+use crate::tui::view::{files, input, map, output, overview, partition, reduce, shuffle, task};
+
+pub const SPEC: ScreenSpec = ScreenSpec { panes, sentence, favourites };
+
+/// The rows that the overview of a small job needs, below the step.
+const OVERVIEW_ROWS: usize = 17;
+
+fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    if !has_room_for_overview(scene, area) {
+        return step_panes(scene, area);
+    }
+    let [step_area, overview_area] = top(area, STEP_ROWS);
+    let mut panes = step_panes(scene, step_area);
+    panes.extend(overview::so_far(scene, overview_area));
+    panes
+}
+
+fn has_room_for_overview(scene: Scene, area: Rect) -> bool {
+    let trace = scene.trace;
+    let counters = trace.counters();
+    let is_small = counters.map_input <= 40
+        && counters.map_output <= 80
+        && (1..=5).contains(&trace.run.reducers.len());
+    let is_underway = scene.step.kind.phase() > Phase::Input && trace.failure().is_none();
+    let is_tall = usize::from(area.height) >= STEP_ROWS + OVERVIEW_ROWS;
+    is_wide(area) && is_tall && is_small && is_underway
+}
+
+fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    let (area, files) = files::below(scene, area);
+    let mut panes = match scene.step.kind {
+        StepKind::Start | StepKind::Split => input::panes(scene, area),
+        StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
+        StepKind::Combine => map::fold_panes(scene, area),
+        StepKind::MapTask | StepKind::CombineTask | StepKind::ReduceTask => {
+            task::panes(scene, area)
+        }
+        StepKind::Partition => partition::panes(scene, area),
+        StepKind::Shuffle => shuffle::panes(scene, area),
+        StepKind::Reduce | StepKind::ReduceEnd => reduce::panes(scene, area),
+        StepKind::Part | StepKind::Counters => output::panes(scene, area),
+    };
+    panes.extend(files);
+    panes
+}
+
+fn sentence(scene: Scene) -> Sentence {
+    let has_fault = scene.trace.fault_at(scene.explorer.step).is_some();
+    let style = if has_fault { theme::ERROR } else { theme::PLAIN };
+    Sentence { text: scene.explorer.sentence(), style }
+}
+
+fn favourites(scene: Scene) -> &'static [ExplorerAction] {
+    if scene.step.kind.phase() != Phase::Partition {
+        return &[];
+    }
+    &[
+        ExplorerAction::MoveBoundaries,
+        ExplorerAction::ToggleScreen(Screen::Lab),
+        ExplorerAction::Change(Setting::Partitioner),
+    ]
+}

@@ -7,6 +7,7 @@ use mrlens::scenario::{Machine, Saved, Scenario, samples};
 use mrlens::tui::{App, Opened, Opener};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 use unicode_width::UnicodeWidthStr;
 
 pub struct Driver {
@@ -31,16 +32,20 @@ pub fn opener(path: &Path) -> Opener {
 
 pub fn key(name: &str) -> Event {
     let code = match name.trim_start_matches("Ctrl-") {
-        "Right" => KeyCode::Right,
-        "Left" => KeyCode::Left,
-        "Up" => KeyCode::Up,
-        "Down" => KeyCode::Down,
+        "Right" | "→" => KeyCode::Right,
+        "Left" | "←" => KeyCode::Left,
+        "Up" | "↑" => KeyCode::Up,
+        "Down" | "↓" => KeyCode::Down,
         "Home" => KeyCode::Home,
         "End" => KeyCode::End,
         "PgUp" => KeyCode::PageUp,
         "PgDn" => KeyCode::PageDown,
         "Enter" => KeyCode::Enter,
         "Tab" => KeyCode::Tab,
+        "Shift-Tab" => KeyCode::BackTab,
+        "Space" => KeyCode::Char(' '),
+        "F1" => KeyCode::F(1),
+        "F6" => KeyCode::F(6),
         "Esc" => KeyCode::Esc,
         "Backspace" => KeyCode::Backspace,
         other => KeyCode::Char(other.parse().unwrap()),
@@ -83,9 +88,29 @@ impl Driver {
             let (name, times) = word
                 .split_once('*')
                 .map_or((word, 1), |(name, times)| (name, times.parse().unwrap()));
-            (0..times).for_each(|_| _ = self.send(key(name)));
+            for _ in 0..times {
+                self.send(key(name));
+            }
         }
         self
+    }
+
+    /// Moves down the picker's list to the row that starts with `name`, and chooses it.
+    #[track_caller]
+    pub fn choose(&mut self, name: &str) -> &mut Self {
+        for _ in 0..100 {
+            if self.selected_text().trim_start_matches(['▶', '›', ' ']).starts_with(name) {
+                return self.press("Enter");
+            }
+            self.press("Down");
+        }
+        panic!("no row {name:?} in\n{}", self.screen());
+    }
+
+    fn selected_text(&self) -> String {
+        let cells = self.buffer().content;
+        let selected = cells.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
+        selected.map(|cell| cell.symbol()).collect()
     }
 
     pub fn paste(&mut self, text: impl ToString) -> &mut Self {

@@ -3,6 +3,8 @@
 use mrlens::input::Input;
 use mrlens::jobs::{JobSpec, Script};
 use mrlens::scenario::{Saved, Scenario};
+use mrlens::tui::Opened;
+use mrlens::tui::keys::{self, Context};
 
 use crate::driver::{Driver, key, sample};
 
@@ -232,7 +234,8 @@ fn the_picker_asks_for_paths_and_columns() {
         );
     let mut driver = Driver::start(None);
     driver
-        .press("Down*4 Enter Down*3 Enter")
+        .choose("join")
+        .choose("Type a path")
         .paste(left)
         .press("Enter")
         .paste(right)
@@ -244,7 +247,8 @@ fn the_picker_asks_for_paths_and_columns() {
 #[test]
 fn an_empty_input_can_be_typed_and_a_large_one_is_refused() {
     Driver::start(None)
-        .press("Enter Down*9 Enter")
+        .choose("wordcount")
+        .choose("Start from an empty input")
         .paste("a b\r\na\rc")
         .press("Ctrl-z Ctrl-y Ctrl-s End")
         .shows("3 records became 4 pairs");
@@ -360,4 +364,75 @@ fn a_tasks_files_stand_under_its_last_step() {
     let mut driver = Driver::open(Scenario::new(JobSpec::Python(script), input));
     assert!(!driver.press("2").has("Files that this task made"));
     driver.press("Right").shows("Files that this task made").shows("owl ⏎ fox");
+}
+
+/// Ways to reach a context. Each of its keys has something to do at the end of one of them.
+fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
+    match context {
+        Context::Picker => vec![("picker", "Down"), ("picker", "Enter")],
+        Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
+        Context::Lesson => vec![("lesson", "Right Right"), ("lesson", "r Right Down Down")],
+        Context::Lab => vec![("sort", "r 3 L")],
+        Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
+        Context::Editor => {
+            vec![("sort", "i 7 Enter 7 Ctrl-z"), ("sort", "i Ctrl-a"), ("sort", "i Ctrl-a Ctrl-x")]
+        }
+        Context::Prompt => vec![("sort", "/")],
+        Context::Confirm => vec![("sort", "i 7 Esc")],
+        Context::Columns => vec![("wide", "Down"), ("wide", "n")],
+        Context::Question => vec![("sort", "r r r P 3")],
+        Context::Findings => vec![("broken-mean", "2 C")],
+        Context::Help => vec![("sort", "?")],
+    }
+}
+
+fn start_at(place: &str) -> Driver {
+    match place {
+        "picker" => Driver::start(None),
+        "wide" => on_text("self-join", "a,b,c\nd,e,f\n"),
+        "lesson" => Driver::start(Some(Box::new(|run_handle| {
+            let lessons = mrlens::lesson::bundled()?;
+            let lesson = lessons.iter().find(|lesson| lesson.name == "sort").unwrap();
+            Opened::bundled(&lesson.saved, &Default::default(), run_handle)
+        }))),
+        sample => Driver::sample(sample),
+    }
+}
+
+#[test]
+fn every_key_in_the_table_does_something() {
+    use Context::*;
+    let contexts = [
+        Picker, Steps, Lesson, Lab, Boundaries, Editor, Prompt, Confirm, Columns, Question,
+        Findings, Help,
+    ];
+    let mut idle = std::collections::BTreeSet::new();
+    let mut working = std::collections::BTreeSet::new();
+    for context in contexts {
+        for binding in keys::bindings(context) {
+            for name in binding.keys().iter().flat_map(|names| names.split(' ')) {
+                let entry = (binding.help, name);
+                if working.contains(&entry) {
+                    continue;
+                }
+                let pressed = match name.strip_prefix("Ctrl-") {
+                    Some(letter) => format!("Ctrl-{}", letter.to_lowercase()),
+                    None => name.to_string(),
+                };
+                let has_effect = |&(place, keys): &(&str, &str)| {
+                    let mut driver = start_at(place);
+                    let before = driver.press(keys).buffer();
+                    driver.press(&pressed).buffer() != before || driver.app.has_quit()
+                };
+                if situations(context).iter().any(has_effect) {
+                    working.insert(entry);
+                } else {
+                    idle.insert(entry);
+                }
+            }
+        }
+    }
+    // These two leave the screen as it is. Ctrl-Z is tested on a real terminal.
+    let unseen = [("copy, cut, paste", "Ctrl-C"), ("suspend", "Ctrl-Z")];
+    assert_eq!(idle.difference(&working).copied().collect::<Vec<_>>(), unseen);
 }

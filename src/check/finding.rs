@@ -69,7 +69,7 @@ impl Finding {
             return None;
         }
         let job = rounds.get(self.round)?;
-        Some(format!("round {}, {}", self.round + 1, self.scenario.job_title(*job)))
+        Some(format!("round {}, {}", self.round + 1, self.scenario.jobs[*job].title()))
     }
 
     pub(super) fn new(
@@ -112,7 +112,8 @@ impl Finding {
             notes.extend(failure_detail(last));
         }
         let scenario = checker.scenario_for(after);
-        let reason = reason::of(cause, &traces[round], scenario.flags(scenario.rounds()[round]));
+        let job = &scenario.jobs[scenario.rounds()[round]];
+        let reason = reason::of(cause, &traces[round], job.advice());
         let side = |n: usize| {
             let rows = lacking[n].iter().copied().zip(outputs[n].iter().cloned());
             let rows = rows.filter(|(lacks, _)| {

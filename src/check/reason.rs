@@ -2,19 +2,17 @@
 
 use super::Cause;
 use crate::engine::Stage;
-use crate::jobs::streaming::Flags;
+use crate::jobs::Advice;
 use crate::trace::Trace;
 
-/// `trace` is the round that goes wrong, and `flags` its Streaming command.
-pub fn of(cause: Cause, trace: &Trace, flags: Option<Flags>) -> String {
+/// `trace` is the round that goes wrong, and `advice` what its job says of itself.
+pub fn of(cause: Cause, trace: &Trace, advice: Advice) -> String {
     let known = match cause {
         Cause::Combiner => {
             failing_combiner(trace).or_else(|| changed_key(trace)).or_else(|| disorder(trace))
         }
-        Cause::Reducers => flags.and_then(|flags| missing_partitioner(&flags)),
-        Cause::Sorted => {
-            flags.and_then(|flags| flags.missing_comparator()).map(|missing| missing + ".")
-        }
+        Cause::Reducers => advice.on_reducers,
+        Cause::Sorted => advice.on_key_order,
         _ => None,
     };
     known.unwrap_or(cause.usual_reason().into())
@@ -33,8 +31,9 @@ fn changed_key(trace: &Trace) -> Option<String> {
         let mut keys = trace.sent(mapper).iter().map(|group| group.key());
         if let Some(key) = keys.find(|key| trace.emitted(mapper).find(key).is_none()) {
             return Some(format!(
-                "The combiner changes keys: it writes {}, which its mapper never emitted. Its output is neither \
-                 partitioned nor sorted again, so it must write the keys that it reads, in the mapper's format.",
+                "The combiner changes keys: it writes {}, which its mapper never emitted. Its \
+                 output is neither partitioned nor sorted again, so it must write the keys that \
+                 it reads, in the mapper's format.",
                 trace.name_key(key)
             ));
         }
@@ -45,25 +44,9 @@ fn changed_key(trace: &Trace) -> Option<String> {
 fn disorder(trace: &Trace) -> Option<String> {
     let group = trace.group_at(trace.repeated_key()?);
     Some(format!(
-        "The combiner writes its keys out of order. Hadoop merges its output without sorting it again, so {} reaches \
-         the reducer more than once. Write the keys in the order that they are read.",
+        "The combiner writes its keys out of order. Hadoop merges its output without sorting it \
+         again, so {} reaches the reducer more than once. Write the keys in the order that they \
+         are read.",
         trace.name_key(group.key())
-    ))
-}
-
-fn missing_partitioner(flags: &Flags) -> Option<String> {
-    if let Some(missing) = flags.missing_partitioner() {
-        return Some(format!(
-            "{missing}, and lines that the reducer treats as one group go to different reducers."
-        ));
-    }
-    let key_fields = flags.number("stream.num.map.output.key.fields").ok()??;
-    if key_fields <= 1 || flags.by_key_fields {
-        return None;
-    }
-    Some(format!(
-        "The key has {key_fields} fields and there is no -partitioner, so all of them are hashed. If the reducer \
-             groups by the first, add -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner and \
-             -D mapreduce.partition.keypartitioner.options=-k1,1."
     ))
 }

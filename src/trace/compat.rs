@@ -45,7 +45,6 @@ impl Trace {
 
 impl KeyHistogram {
     /// Use `trace.keys().len()`.
-    #[expect(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         self.key_count()
     }

@@ -102,7 +102,7 @@ fn by_key(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
 }
 
 /// One group before and after the combiner.
-pub fn fold_panes(scene: Scene, area: Rect) -> Vec<Pane> {
+pub fn combine_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
     let mapper = scene.step.mapper();
     let index = scene.step.index;

@@ -31,7 +31,7 @@ fn has_room_for_overview(scene: Scene, area: Rect) -> bool {
     let counters = trace.counters();
     let is_small = counters.map_input <= 40
         && counters.map_output <= 80
-        && (1..=5).contains(&trace.run.reducers.len());
+        && (1..=5).contains(&trace.reducer_count());
     let is_underway = scene.step.kind.phase() > Phase::Input && trace.failure().is_none();
     let is_tall = usize::from(area.height) >= STEP_ROWS + OVERVIEW_ROWS;
     is_wide(area) && is_tall && is_small && is_underway
@@ -42,7 +42,7 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let mut panes = match scene.step.kind {
         StepKind::Start | StepKind::Split => input::panes(scene, area),
         StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
-        StepKind::Combine => map::fold_panes(scene, area),
+        StepKind::Combine => map::combine_panes(scene, area),
         StepKind::MapTask | StepKind::CombineTask | StepKind::ReduceTask => {
             task::panes(scene, area)
         }

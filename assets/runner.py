@@ -138,7 +138,7 @@ def cells(value: Any) -> list[str]:
         return []
     if isinstance(value, tuple):
         return [cell for item in value for cell in cells(item)]
-    if isinstance(value, (list, dict, set, frozenset)) or (hasattr(value, "tolist") and getattr(value, "ndim", 1)):
+    if isinstance(value, (list, dict, set, frozenset)) or (hasattr(value, "tolist") and getattr(value, "ndim", True)):
         return [json.dumps(jsonable(value), ensure_ascii=False)]
     if isinstance(value, Iterator):
         raise Misuse("a generator cannot be written out; make a list of it first")

@@ -144,6 +144,6 @@ pub fn counters(counters: &Counters, round: Option<usize>) {
         say(&format!("Round {}", round + 1));
     }
     for (name, count) in counters.named() {
-        say(&format!("{}={count}", printable(&name)));
+        say(&format!("{}={count}", printable(name)));
     }
 }

@@ -294,7 +294,7 @@ impl<'a> Checker<'a> {
             (Cause::Partitioner, _) => self.traces(after)?.iter().any(|trace| {
                 let partitioner_failed =
                     trace.failure().is_some_and(|failure| failure.fault.in_partitioner);
-                partitioner_failed || trace.histogram.key_on_two_reducers(&trace.run).is_some()
+                partitioner_failed || trace.keys().key_on_two_reducers().is_some()
             }),
             (Cause::Sorted, _) => {
                 self.traces(after)?.last().is_some_and(|trace| !trace.is_output_sorted())

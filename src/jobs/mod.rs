@@ -6,7 +6,6 @@
 pub mod builtin;
 mod builtin_kind;
 mod child;
-mod compat;
 mod kind;
 mod local_files;
 mod partitioner_name;

@@ -15,11 +15,6 @@ impl Scenario {
         Flags::parse(command).ok()
     }
 
-    /// Use `scenario.set_combiner(!scenario.uses_combiner())`.
-    pub fn is_streaming(&self) -> bool {
-        self.jobs.iter().any(|job| job.command_problems().is_some())
-    }
-
     /// Use `scenario.jobs[index].title()`.
     pub fn job_title(&self, index: usize) -> String {
         self.jobs[index].title()

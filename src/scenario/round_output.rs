@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::input::{Input, Written};
 use crate::limits::Budget;
-use crate::trace::Trace;
+use crate::trace::{RowRef, Trace};
 
 pub struct RoundOutput {
     round: usize,
@@ -38,7 +38,7 @@ impl RoundOutput {
             // A part without rows is still a file.
             self.append(name.clone(), b"")?;
             let header = trace.header(part).map(<[u8]>::to_vec);
-            let rows = (0..trace.rows(part)).map(|row| trace.row_bytes(part, row));
+            let rows = (0..trace.rows(part)).map(|row| trace.row(RowRef { part, row }).bytes);
             for mut line in header.into_iter().chain(rows) {
                 line.push(b'\n');
                 self.append(name.clone(), &line)?;

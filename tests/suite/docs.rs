@@ -121,12 +121,12 @@ fn the_example_lesson_plays() {
 
 #[test]
 fn the_readme_lists_the_keys_of_the_key_table() {
-    let cell = |row: &keys::Row| {
+    let cell = |row: &keys::Binding| {
         let keys: Vec<String> =
             row.keys().iter().map(|keys| format!("`{}`", keys.replace(' ', "` `"))).collect();
         format!("| {} | {} ", keys.join(", "), row.help)
     };
-    let cells: Vec<String> = keys::rows(Context::Steps).map(cell).collect();
+    let cells: Vec<String> = keys::bindings(Context::Steps).map(cell).collect();
     let (left, right) = cells.split_at(cells.len().div_ceil(2));
     let table: String = left
         .iter()

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
 
-use super::split::line_ends;
+use super::records::line_ends;
 
 /// How much of a text is searched for NUL bytes.
 const START: usize = 1024;

@@ -12,7 +12,7 @@ use memchr::{memchr2, memrchr2};
 use rayon::prelude::*;
 
 use super::packing::{HEAD_BYTES, Packing};
-use super::split::line_ends;
+use super::records::line_ends;
 use super::{Bytes, CHANGED, File, Input, decode::decode};
 use crate::limits::{self, Budget};
 use crate::run_handle::RunHandle;

@@ -10,6 +10,7 @@ mod mapped;
 mod numeral;
 mod packing;
 mod parts;
+mod records;
 mod split;
 pub mod table;
 
@@ -23,8 +24,9 @@ pub use bytes::Bytes;
 pub use load::{Loader, is_hidden};
 pub use numeral::Numeral;
 pub use parts::{RowFormat, Written};
-pub use split::{Record, Records, Split, SplitSize, lines};
-use table::Layout;
+pub use records::{Record, Records, lines};
+pub use split::{Split, SplitSize};
+use table::TableLayout;
 
 const CHANGED: &str =
     "it shrank or changed while it was being read. Run again when nothing is writing to it";
@@ -83,7 +85,7 @@ pub struct File {
     /// The encoding that the text was converted from.
     pub encoding: Option<&'static str>,
     /// Set for the jobs that read tables.
-    pub layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<TableLayout>>,
     /// Set for the output of an earlier round.
     pub written: Option<Written>,
     /// Whether the first line is a header that is kept from a job that reads lines.
@@ -170,9 +172,14 @@ impl File {
         Records::new(&self.text, self.start(), self.text.len(), &[])
     }
 
+    /// The records that span several lines. Only tables have any.
+    fn long_rows(&self) -> &[records::LongRow] {
+        self.layout.as_ref().map_or(&[], |layout| &layout.long_rows)
+    }
+
     /// The line, from 1, that holds `offset`.
     pub fn line_at(&self, offset: usize) -> usize {
-        1 + split::line_ends(&self.text[..offset])
+        1 + records::line_ends(&self.text[..offset])
     }
 
     /// `name:line`, for messages.
@@ -181,8 +188,13 @@ impl File {
     }
 
     pub fn how_read(&self) -> String {
-        let mut facts: Vec<String> = self.gzip.then(|| "gzip".into()).into_iter().collect();
-        facts.extend(self.bzip2.then(|| "bzip2".into()));
+        let mut facts: Vec<String> = Vec::new();
+        if self.gzip {
+            facts.push("gzip".into());
+        }
+        if self.bzip2 {
+            facts.push("bzip2".into());
+        }
         facts.extend(self.encoding.map(String::from));
         facts.push(
             self.layout.as_ref().map_or("lines as they are".into(), |layout| layout.describe()),

@@ -6,11 +6,10 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use memchr::{memchr_iter, memchr2};
-use prefetch_index::prefetch_index;
+use memchr::memchr2;
 
+use super::records::{LongRow, Record, Records, line_end, past_line_end};
 use super::{File, Input};
-use crate::bytes::PaddedSlice;
 use crate::limits;
 use crate::text::thousands;
 
@@ -29,24 +28,10 @@ pub struct Split {
     pub bytes: Range<usize>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Record<'a> {
-    pub offset: usize,
-    pub text: &'a [u8],
-}
-
-/// A record that quoted line breaks spread over several lines.
-#[derive(Debug)]
-pub struct LongRow {
-    pub start: usize,
-    pub end: usize,
-    /// The line breaks inside this one and all before it.
-    pub breaks_so_far: usize,
-}
-
 impl Input {
     pub fn splits(&self, size: SplitSize) -> Result<Vec<Split>> {
-        let (size, count) = (self.split_bytes(size), self.split_count(size));
+        let count = self.split_count(size);
+        let size = self.split_bytes(size);
         if count > limits::MAPPERS {
             bail!(
                 "that makes {} splits, and the limit is {} mappers. Use a larger --split-size",
@@ -128,12 +113,9 @@ impl File {
             first = past_line_end(&self.text, row.end);
             long_rows = &long_rows[1..];
         }
-        Records::new(
-            &self.text,
-            first,
-            bytes.end.max(self.start() * usize::from(bytes.start == 0)),
-            long_rows,
-        )
+        // The first split owns the first record, even if it ends inside a byte order mark.
+        let last_start = if bytes.start == 0 { bytes.end.max(self.start()) } else { bytes.end };
+        Records::new(&self.text, first, last_start, long_rows)
     }
 
     /// The record that starts at `offset`.
@@ -145,7 +127,7 @@ impl File {
     /// The lines before the record at `offset` that start no record: those inside quoted cells,
     /// and a header that is left out.
     pub fn breaks_in_rows_before(&self, offset: usize) -> usize {
-        let rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
+        let rows = self.long_rows();
         let quoted = rows[..rows.partition_point(|row| row.start < offset)]
             .last()
             .map_or(0, |row| row.breaks_so_far);
@@ -153,75 +135,9 @@ impl File {
     }
 
     fn long_rows_from(&self, offset: usize) -> &[LongRow] {
-        let long_rows = self.layout.as_ref().map_or(&[][..], |layout| &layout.long_rows);
+        let long_rows = self.long_rows();
         &long_rows[long_rows.partition_point(|row| row.end < offset)..]
     }
-}
-
-/// Lines that end in LF, CRLF or CR, except that each of `long_rows` is one record.
-#[derive(Clone)]
-pub struct Records<'a> {
-    text: &'a [u8],
-    next: usize,
-    last_start: usize,
-    long_rows: &'a [LongRow],
-}
-
-pub fn lines(text: &[u8]) -> Records<'_> {
-    Records::new(text, 0, text.len(), &[])
-}
-
-impl<'a> Records<'a> {
-    pub(super) fn new(
-        text: &'a [u8],
-        next: usize,
-        last_start: usize,
-        long_rows: &'a [LongRow],
-    ) -> Self {
-        Self { text, next, last_start, long_rows }
-    }
-}
-
-impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Record<'a>> {
-        let offset = self.next;
-        if offset > self.last_start || offset >= self.text.len() {
-            return None;
-        }
-        // The processor's own reading ahead stops at each page.
-        prefetch_index(self.text, offset + 1024);
-        let end = match self.long_rows {
-            [row, later @ ..] if row.start == offset => {
-                self.long_rows = later;
-                row.end
-            }
-            _ => line_end(self.text, offset),
-        };
-        self.next = past_line_end(self.text, end);
-        Some(Record { offset, text: &self.text[offset..end] })
-    }
-}
-
-#[inline(always)]
-pub(super) fn line_end(text: &[u8], from: usize) -> usize {
-    from + PaddedSlice::from(&text[from..]).until(*b"\n\r")
-}
-
-#[inline]
-pub(super) fn past_line_end(text: &[u8], end: usize) -> usize {
-    if text.get(end) == Some(&b'\r') && text.get(end + 1) == Some(&b'\n') {
-        end + 2
-    } else {
-        end + 1
-    }
-}
-
-pub(super) fn line_ends(text: &[u8]) -> usize {
-    let lone_returns = memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
-    memchr_iter(b'\n', text).count() + lone_returns.count()
 }
 
 #[cfg(test)]

@@ -1,4 +1,8 @@
 //! One row into cells: separators, quotes and the spaces around cells.
+//!
+//! The `csv` crate is not used, because it reads only CSV. Tables as people type them are also cut
+//! at runs of blanks or at `::`, have no-break and wide spaces around their cells, and hold quotes
+//! that are text, as in `"Weird" Al`. And a row without quotes is read in place, with no copy.
 
 use std::ops::Range;
 
@@ -6,7 +10,7 @@ use memchr::{memchr, memmem};
 
 use super::quotes::{Quotes, cells_between_tabs};
 use crate::bytes::PaddedSlice;
-use crate::input::split::line_end;
+use crate::input::records::line_end;
 use crate::limits;
 use crate::text::count;
 
@@ -46,7 +50,7 @@ pub struct CellBuffer {
 
 /// Why a row could not be cut.
 #[derive(Debug, PartialEq)]
-pub enum Uncut {
+pub enum CutError {
     OpenQuote,
     EscapedQuote,
     TooWide,
@@ -151,10 +155,10 @@ impl Separator {
 
     /// The closing quote of the cell that opens at `open`, and the cell's end. `Ok(None)` when
     /// more text follows it, as in `"Weird" Al`: then the quotes are part of the text.
-    fn quoted_cell(self, text: &[u8], open: usize) -> Result<Option<(usize, usize)>, Uncut> {
+    fn quoted_cell(self, text: &[u8], open: usize) -> Result<Option<(usize, usize)>, CutError> {
         let mut close = open + 1;
         loop {
-            close += memchr(b'"', &text[close..]).ok_or(Uncut::OpenQuote)?;
+            close += memchr(b'"', &text[close..]).ok_or(CutError::OpenQuote)?;
             if text.get(close + 1) != Some(&b'"') {
                 break;
             }
@@ -169,7 +173,7 @@ impl Separator {
             _ => next > close + 1,
         };
         if !ends_here && text[close - 1] == b'\\' {
-            return Err(Uncut::EscapedQuote);
+            return Err(CutError::EscapedQuote);
         }
         Ok(ends_here.then_some((close, if self.is_mark() { next } else { close + 1 })))
     }
@@ -204,7 +208,7 @@ impl CellBuffer {
         row: PaddedSlice<'a>,
         separator: Separator,
         quotes: Quotes,
-    ) -> Result<(PaddedSlice<'a>, &'a [Range<usize>]), Uncut> {
+    ) -> Result<(PaddedSlice<'a>, &'a [Range<usize>]), CutError> {
         self.ranges.clear();
         if quotes != Quotes::Text
             && row.until(*b"\"") < row.len()
@@ -216,7 +220,7 @@ impl CellBuffer {
         while let Some(start) = cell {
             let end = separator.cell_end(row, start);
             if self.ranges.len() == limits::COLUMNS {
-                return Err(Uncut::TooWide);
+                return Err(CutError::TooWide);
             }
             self.ranges.push(trim(&row, start..end));
             cell = separator.next_cell(&row, end);
@@ -230,7 +234,7 @@ impl CellBuffer {
         row: PaddedSlice,
         separator: Separator,
         quotes: Quotes,
-    ) -> Result<bool, Uncut> {
+    ) -> Result<bool, CutError> {
         let outcome = self.unquote(row, separator);
         if let Quotes::BetweenTabs { width, only_where_needed } = quotes
             && row.until(*b"\n\r") == row.len()
@@ -246,13 +250,13 @@ impl CellBuffer {
         outcome.map(|()| true)
     }
 
-    fn unquote(&mut self, piece: PaddedSlice, separator: Separator) -> Result<(), Uncut> {
-        let row = piece.bytes();
+    fn unquote(&mut self, padded: PaddedSlice, separator: Separator) -> Result<(), CutError> {
+        let row = padded.bytes();
         self.unquoted.clear();
         let mut cell = Some(separator.skip_spaces(row, 0));
         while let Some(start) = cell {
             if self.ranges.len() == limits::COLUMNS {
-                return Err(Uncut::TooWide);
+                return Err(CutError::TooWide);
             }
             let from = self.unquoted.len();
             let quoted = if row.get(start) == Some(&b'"') {
@@ -269,7 +273,7 @@ impl CellBuffer {
                 self.unquoted.extend_from_slice(inside);
                 end
             } else {
-                let end = separator.cell_end(piece, start);
+                let end = separator.cell_end(padded, start);
                 self.unquoted.extend_from_slice(&row[start..end]);
                 end
             };

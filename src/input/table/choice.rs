@@ -6,17 +6,17 @@ use memchr::memmem;
 use super::cells::{DETECTED, Separator};
 use super::header::{self, ALL, is_number};
 use super::sample::{BYTES, Sample, Sampler};
-use super::{Column, Layout, TableSpec};
+use super::{Column, TableLayout, TableSpec};
 use crate::input::Numeral;
 use crate::limits;
 use crate::text::thousands;
 
 /// `folder` is the layout of the first file in this file's folder.
-pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Sample>> {
-    let Sampler { file, want, sought, options, .. } = *sampler;
+pub fn by_vote(sampler: &Sampler, folder: Option<&TableLayout>) -> Result<Option<Sample>> {
+    let Sampler { file, spec, key_columns, options, .. } = *sampler;
     let start = &file.text[..file.text.len().min(BYTES)];
     // A lone column of numbers with a stated decimal mark has commas of its own.
-    let commas_are_in_numbers = want.numbers && want.asked.is_empty() && options.decimal.is_some();
+    let commas_are_in_numbers = spec.numbers && spec.asked.is_empty() && options.decimal.is_some();
     let mut samples = Vec::new();
     let mut too_wide = None;
     for (separator, mark, _) in DETECTED {
@@ -26,11 +26,11 @@ pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Samp
         }
         let sample = sampler.sample(separator);
         too_wide = too_wide.or(sample.too_wide);
-        if fits(&sample, want, sought) {
+        if fits(&sample, spec, key_columns) {
             samples.push(sample);
         }
     }
-    let has_names = |sample: &Sample| header::row_with_names(sample, sought, want).is_some();
+    let has_names = |sample: &Sample| header::row_with_names(sample, key_columns, spec).is_some();
     if let Some(folder) = folder.filter(|folder| folder.separator != Separator::None)
         && !samples.iter().any(has_names)
     {
@@ -42,7 +42,7 @@ pub fn by_vote(sampler: &Sampler, folder: Option<&Layout>) -> Result<Option<Samp
     prefer(&mut samples, has_names);
     prefer(&mut samples, Sample::votes);
     if samples.len() > 1 {
-        settle_tie(&mut samples, want);
+        settle_tie(&mut samples, spec);
     }
     if samples.len() > 1 {
         let readings: Vec<String> =
@@ -71,33 +71,33 @@ pub fn past_column_limit(location: &str) -> String {
     )
 }
 
-fn fits(sample: &Sample, want: &TableSpec, sought: &[Column]) -> bool {
+fn fits(sample: &Sample, spec: &TableSpec, key_columns: &[Column]) -> bool {
     let is_indent = sample.separator == Separator::TAB
         && sample.margin() > 0
         && sample.margin() + 1 == sample.columns.end;
     let starts_with_names = sample.rows.first().is_some_and(|row| {
-        !want.asked.is_empty()
+        !spec.asked.is_empty()
             && row.width() > 1
-            && header::named_columns(row, sought, want).is_some()
+            && header::named_columns(row, key_columns, spec).is_some()
     });
     !is_indent
         && (sample.has_majority()
             || starts_with_names
-            || is_short_below_title(sample, want, sought))
+            || is_short_below_title(sample, spec, key_columns))
 }
 
 /// A title of several lines can outvote a short table, so a header also counts as proof.
-fn is_short_below_title(sample: &Sample, want: &TableSpec, sought: &[Column]) -> bool {
+fn is_short_below_title(sample: &Sample, spec: &TableSpec, key_columns: &[Column]) -> bool {
     let title = sample.rows.iter().take_while(|row| row.cells.len() == 1).count();
     let all_agree = sample.votes() > 1 && title + sample.votes() == sample.rows.len();
     let usual =
-        want.asked.is_empty() && header::stands_above_numbers(sample, title, want.usual_keys, ALL);
-    all_agree && (usual || header::row_with_names(sample, sought, want) == Some(title))
+        spec.asked.is_empty() && header::stands_above_numbers(sample, title, spec.usual_keys, ALL);
+    all_agree && (usual || header::row_with_names(sample, key_columns, spec) == Some(title))
 }
 
 /// Drops the readings that the file itself, or what was asked of it, speaks against.
-fn settle_tie(samples: &mut Vec<Sample>, want: &TableSpec) {
-    let numbered = || want.asked.iter().filter_map(Column::number);
+fn settle_tie(samples: &mut Vec<Sample>, spec: &TableSpec) {
+    let numbered = || spec.asked.iter().filter_map(Column::number);
     // A separator inside quotes cuts them in half.
     prefer(samples, |sample| {
         std::cmp::Reverse(sample.cells().filter(|cell| cell.matches('"').count() % 2 == 1).count())
@@ -114,7 +114,7 @@ fn settle_tie(samples: &mut Vec<Sample>, want: &TableSpec) {
         sample.separator == Separator::Colons && sample.columns.end > 2 && is_numbered
     });
     prefer(samples, |sample| numbered().all(|column| column < sample.columns.end));
-    if want.numbers {
+    if spec.numbers {
         prefer(samples, |sample| {
             numbered().all(|column| sample.rows.iter().any(|row| is_number(row.cell(column))))
         });

@@ -24,7 +24,9 @@ impl Commas {
         let mut all = 0;
         for cell in cells {
             all += 1;
-            with_comma.extend(cell.contains(',').then_some(cell));
+            if cell.contains(',') {
+                with_comma.push(cell);
+            }
         }
         // In a lone column of whole numbers, `3,5` may as well be two numbers.
         let trusted = separator.is_mark() || with_comma.len() * 2 > all;

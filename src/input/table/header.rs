@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::sample::{Sample, SampleRow};
-use super::{ChooseColumns, Column, Layout, Separator, TableSpec};
+use super::{ChooseColumns, Column, Separator, TableLayout, TableSpec};
 use crate::input::{File, Numeral, ReadOptions, RowFormat, Written};
 use crate::text::{clip, count, preview, quoted};
 
@@ -23,19 +23,19 @@ const SOME: f64 = 0.3;
 /// A message lists no more columns than fit on a few lines.
 const LISTED_COLUMNS: usize = 40;
 
-pub struct Found {
+pub struct HeaderAndKeys {
     pub row: Option<usize>,
     pub guessed: bool,
     pub keys: Vec<usize>,
 }
 
 /// The key columns to look for: those of the table's first file, the user's, or the job's own.
-pub fn sought(want: &TableSpec, sibling: Option<&Layout>) -> Vec<Column> {
+pub fn key_columns(spec: &TableSpec, sibling: Option<&TableLayout>) -> Vec<Column> {
     let named = |names: &[&str]| names.iter().map(|name| Column::Named(name.to_string())).collect();
     match sibling.and_then(|layout| Some((layout.names()?, layout.keys))) {
-        Some((names, keys)) if want.usual_names.is_empty() => named(&names[..keys]),
-        _ if want.asked.is_empty() => named(want.usual_names),
-        _ => want.asked.clone(),
+        Some((names, keys)) if spec.usual_names.is_empty() => named(&names[..keys]),
+        _ if spec.asked.is_empty() => named(spec.usual_names),
+        _ => spec.asked.clone(),
     }
 }
 
@@ -49,8 +49,12 @@ pub fn plain(name: &str) -> String {
 }
 
 /// Where `row` holds the sought names, if it holds them all.
-pub fn named_columns(row: &SampleRow, sought: &[Column], want: &TableSpec) -> Option<Vec<usize>> {
-    let endings: &[&str] = if want.asked.is_empty() { &["s", "ren", "name", "id"] } else { &[] };
+pub fn named_columns(
+    row: &SampleRow,
+    key_columns: &[Column],
+    spec: &TableSpec,
+) -> Option<Vec<usize>> {
+    let endings: &[&str] = if spec.asked.is_empty() { &["s", "ren", "name", "id"] } else { &[] };
     let find = |column: &Column| match column {
         Column::At(at) => Some(*at),
         Column::Named(name) => {
@@ -64,13 +68,13 @@ pub fn named_columns(row: &SampleRow, sought: &[Column], want: &TableSpec) -> Op
                 })
         }
     };
-    let has_names = sought.iter().any(|column| matches!(column, Column::Named(_)));
-    sought.iter().map(find).collect::<Option<_>>().filter(|_| has_names)
+    let has_names = key_columns.iter().any(|column| matches!(column, Column::Named(_)));
+    if has_names { key_columns.iter().map(find).collect() } else { None }
 }
 
-pub fn row_with_names(sample: &Sample, sought: &[Column], want: &TableSpec) -> Option<usize> {
+pub fn row_with_names(sample: &Sample, key_columns: &[Column], spec: &TableSpec) -> Option<usize> {
     let holds_names =
-        |row: &SampleRow| sample.is_full(row) && named_columns(row, sought, want).is_some();
+        |row: &SampleRow| sample.is_full(row) && named_columns(row, key_columns, spec).is_some();
     sample.rows.iter().take(HEADER_ROWS).position(holds_names)
 }
 
@@ -116,23 +120,25 @@ pub fn is_like_keys_below(sample: &Sample, row: usize, key: usize) -> bool {
 pub fn find(
     file: &File,
     sample: &Sample,
-    want: &TableSpec,
-    sought: &[Column],
+    spec: &TableSpec,
+    key_columns: &[Column],
     options: &ReadOptions,
     first: Option<&File>,
-) -> Result<Found> {
-    let search = Search { file, sample, want };
+) -> Result<HeaderAndKeys> {
+    let search = HeaderSearch { file, sample, spec };
     if let Some(written) = file.written
         && (written.header || file.has_known_columns())
     {
-        return search.as_written(written, sought, first);
+        return search.as_written(written, key_columns, first);
     }
-    if let Some(row) = row_with_names(sample, sought, want).filter(|_| !options.no_header) {
-        let keys = named_columns(&sample.rows[row], sought, want).unwrap_or_default();
+    if !options.no_header
+        && let Some(row) = row_with_names(sample, key_columns, spec)
+    {
+        let keys = named_columns(&sample.rows[row], key_columns, spec).unwrap_or_default();
         search.check_keys(&keys)?;
         search.check_names_are_unique(row, &keys)?;
         if options.header || search.first_record(&keys) >= row {
-            return Ok(Found { row: Some(row), guessed: false, keys });
+            return Ok(HeaderAndKeys { row: Some(row), guessed: false, keys });
         }
         // As data the row is harmless, unless it would have moved the keys.
         if search.keys_by_position(first).ok() != Some(keys) {
@@ -142,43 +148,44 @@ pub fn find(
     let keys = match search.keys_by_position(first) {
         Ok(keys) => keys,
         Err(error) if options.no_header => return Err(error),
-        Err(error) => return Err(search.header_of_other_width(sought).unwrap_or(error)),
+        Err(error) => return Err(search.header_of_other_width(key_columns).unwrap_or(error)),
     };
     search.check_keys(&keys)?;
-    if want.asked.is_empty() && !options.no_header {
+    if spec.asked.is_empty() && !options.no_header {
         search.check_no_name_is_misplaced(&keys)?;
     }
-    let row = match (options.header, options.no_header) {
-        (_, true) => None,
-        (true, _) => {
-            let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
-            search.guess(&keys).or_else(|| search.below_wordy_title(&keys)).or_else(first_full)
-        }
-        _ => match (search.guess(&keys), search.suspect(&keys)) {
-            (None, Some(row)) => return Err(search.doubt(row)),
-            (guess, _) => guess,
-        },
+    let row = if options.no_header {
+        None
+    } else if options.header {
+        let first_full = || sample.rows.iter().position(|row| sample.is_full(row));
+        search.guess(&keys).or_else(|| search.below_wordy_title(&keys)).or_else(first_full)
+    } else if let Some(row) = search.guess(&keys) {
+        Some(row)
+    } else if let Some(row) = search.suspect(&keys) {
+        return Err(search.doubt(row));
+    } else {
+        None
     };
-    Ok(Found { row, guessed: !options.header, keys })
+    Ok(HeaderAndKeys { row, guessed: !options.header, keys })
 }
 
-struct Search<'a> {
+struct HeaderSearch<'a> {
     file: &'a File,
     sample: &'a Sample,
-    want: &'a TableSpec,
+    spec: &'a TableSpec,
 }
 
-impl Search<'_> {
+impl HeaderSearch<'_> {
     /// An earlier round's header is the first row of all. A program's is known only by its names.
     fn as_written(
         &self,
         written: Written,
-        sought: &[Column],
+        key_columns: &[Column],
         first: Option<&File>,
-    ) -> Result<Found> {
+    ) -> Result<HeaderAndKeys> {
         let mut named = None;
         if written.header || (first.is_none() && written.format == RowFormat::Tabs) {
-            named = named_columns(&self.sample.rows[0], sought, self.want);
+            named = named_columns(&self.sample.rows[0], key_columns, self.spec);
         }
         let row = (written.header || named.is_some()).then_some(0);
         let keys = match named {
@@ -186,13 +193,13 @@ impl Search<'_> {
             None => self.keys_by_position(first)?,
         };
         self.check_keys(&keys)?;
-        Ok(Found { row, guessed: false, keys })
+        Ok(HeaderAndKeys { row, guessed: false, keys })
     }
 
     /// The first valid record. No header stands below it.
     fn first_record(&self, keys: &[usize]) -> usize {
         let valid = |row: &SampleRow| {
-            self.sample.is_full(row) && (!self.want.numbers || is_number(row.cell(keys[0])))
+            self.sample.is_full(row) && (!self.spec.numbers || is_number(row.cell(keys[0])))
         };
         self.sample.rows.iter().position(valid).unwrap_or(self.sample.rows.len())
     }
@@ -200,28 +207,31 @@ impl Search<'_> {
     fn guess(&self, keys: &[usize]) -> Option<usize> {
         let first = self.first_record(keys);
         let rows = &self.sample.rows;
-        // Where keys must be numbers, a word is no record, and a bad record below is no doubt.
-        let (row, share) = match self.want.numbers {
-            // In one column, a title is as full as a header. In several, full rows below it are bad records.
-            true if self.sample.columns.len() == 1 => (first.checked_sub(1)?, SOME),
-            true => (
-                rows[..first].iter().position(|row| {
-                    self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric)
-                })?,
-                SOME,
-            ),
-            false => (first, ALL),
+        let row = if !self.spec.numbers {
+            first
+        } else if self.sample.columns.len() == 1 {
+            // In one column, a title is as full as a header, so the header is the last of them.
+            first.checked_sub(1)?
+        } else {
+            // In several, it is the first full row. Those below it are bad records.
+            rows[..first].iter().position(|row| {
+                self.sample.is_full(row) && !row.cell(keys[0]).contains(char::is_numeric)
+            })?
         };
-        (row < HEADER_ROWS.min(rows.len()) && stands_above_numbers(self.sample, row, keys, share))
-            .then_some(row)
+        let share = if self.spec.numbers { SOME } else { ALL };
+        let is_near_top = row < HEADER_ROWS.min(rows.len());
+        (is_near_top && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
     }
 
     /// A row that is probably a header, though the rules do not make it one.
     fn suspect(&self, keys: &[usize]) -> Option<usize> {
+        if !self.spec.others {
+            return None;
+        }
         let first = self.first_record(keys);
         let mostly = first < self.sample.rows.len()
             && stands_above_numbers(self.sample, first, keys, NEARLY_ALL);
-        self.below_wordy_title(keys).or(mostly.then_some(first)).filter(|_| self.want.others)
+        self.below_wordy_title(keys).or(mostly.then_some(first))
     }
 
     /// Between blanks, any title of two words is a valid record too.
@@ -240,7 +250,7 @@ impl Search<'_> {
 
     /// The key columns of a file whose header does not name them.
     fn keys_by_position(&self, first: Option<&File>) -> Result<Vec<usize>> {
-        let want = self.want;
+        let spec = self.spec;
         let columns = &self.sample.columns;
         let sibling = first.and_then(|first| Some((first, first.layout.as_deref()?)));
         let inherited = sibling
@@ -250,20 +260,20 @@ impl Search<'_> {
         if let Some((_, keys)) =
             inherited.as_ref().filter(|(first, _)| first.input_index == self.file.input_index)
         {
-            let other_header = self.guess(keys).filter(|_| {
-                columns.len() > want.usual_width && matches!(want.asked[..], [Column::Named(_)])
-            });
-            if other_header.is_none() || self.file.has_known_columns() {
+            let has_other_header = columns.len() > spec.usual_width
+                && matches!(spec.asked[..], [Column::Named(_)])
+                && self.guess(keys).is_some();
+            if !has_other_header || self.file.has_known_columns() {
                 return Ok(keys.clone());
             }
         }
-        if want.asked.is_empty() {
-            if columns.len() > want.usual_width {
+        if spec.asked.is_empty() {
+            if columns.len() > spec.usual_width {
                 return Err(
                     self.choose(&format!("has {}", self.sample.separator.describe(columns.len())))
                 );
             }
-            return Ok(want.usual_keys.iter().map(|key| columns.start + key).collect());
+            return Ok(spec.usual_keys.iter().map(|key| columns.start + key).collect());
         }
         let position = |column: &Column| match column {
             Column::At(at) => Ok(self.sample.first_numbered().saturating_add(*at)),
@@ -271,19 +281,20 @@ impl Search<'_> {
                 Err(self.choose(&format!("has no header with a column {}", quoted(name))))
             }
         };
-        want.asked.iter().map(position).collect()
+        spec.asked.iter().map(position).collect()
     }
 
     /// The error for a row that holds the key columns' names, but is not as wide as the table.
-    fn header_of_other_width(&self, sought: &[Column]) -> Option<anyhow::Error> {
+    fn header_of_other_width(&self, key_columns: &[Column]) -> Option<anyhow::Error> {
         let sample = self.sample;
         // Between blanks, a title that mentions the names would hold them too.
         if !sample.separator.is_mark() {
             return None;
         }
         let mut top = sample.rows.iter().take(HEADER_ROWS);
-        let header =
-            top.find(|row| !sample.fits(row) && named_columns(row, sought, self.want).is_some())?;
+        let header = top.find(|row| {
+            !sample.fits(row) && named_columns(row, key_columns, self.spec).is_some()
+        })?;
         Some(anyhow::anyhow!(
             "{}: the header has {}, but the rows have {}. Give every column a name, or put quotes around the cells that hold the separator",
             self.file.location(header.bytes.start),
@@ -305,8 +316,8 @@ impl Search<'_> {
     /// `Father,Child` is no header that the job knows, but read by position it would run backwards.
     fn check_no_name_is_misplaced(&self, keys: &[usize]) -> Result<()> {
         let Some(top) = self.sample.rows.get(self.first_record(keys)) else { return Ok(()) };
-        for (name, &key) in self.want.usual_names.iter().zip(keys) {
-            let found = named_columns(top, &[Column::Named(name.to_string())], self.want);
+        for (name, &key) in self.spec.usual_names.iter().zip(keys) {
+            let found = named_columns(top, &[Column::Named(name.to_string())], self.spec);
             if found.is_some_and(|columns| columns != [key]) {
                 bail!(
                     self.choose(&format!(
@@ -320,9 +331,9 @@ impl Search<'_> {
 
     fn check_names_are_unique(&self, row: usize, keys: &[usize]) -> Result<()> {
         let names = &self.sample.rows[row].cells;
-        let by_name = self.want.asked.iter().all(|column| matches!(column, Column::Named(_)));
-        for name in keys.iter().map(|&key| &names[key]).filter(|_| by_name) {
-            if names.iter().filter(|other| *other == name).count() > 1 {
+        let by_name = self.spec.asked.iter().all(|column| matches!(column, Column::Named(_)));
+        for name in keys.iter().map(|&key| &names[key]) {
+            if by_name && names.iter().filter(|other| *other == name).count() > 1 {
                 bail!(self.choose(&format!("has more than one column {}", quoted(name))));
             }
         }
@@ -337,7 +348,7 @@ impl Search<'_> {
             .zip(cells)
             .map(|(n, cell)| format!("{n} {}", quoted(cell)))
             .collect();
-        let commas = if self.want.numbers
+        let commas = if self.spec.numbers
             && sample.separator == Separator::Byte(b',')
             && row.cells.iter().all(|cell| is_number(cell))
         {
@@ -346,7 +357,7 @@ impl Search<'_> {
             ""
         };
         let name = &self.file.name;
-        let option = self.want.option;
+        let option = self.spec.option;
         ChooseColumns(format!(
             "{name} {problem}. Choose with {option}, by name or number: {}{commas}",
             listed.join(", ")

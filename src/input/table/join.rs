@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 
 use super::header::{is_number, plain, same_name};
 use super::sample::ROWS;
-use super::{ChooseColumns, Column, Layout, Reading, RowReader, Separator, TableSpec, lay_out};
+use super::{
+    ChooseColumns, Column, Reading, RowReader, Separator, TableLayout, TableSpec, lay_out,
+};
 use crate::input::{File, Input, Numeral, ReadOptions};
 use crate::text::{lossy, quoted};
 
@@ -35,7 +37,7 @@ pub fn lay_out_join(
         [(&mut *left, on.map(|on| on.0), &[1]), (&mut *right, on.map(|on| on.1), &[0])]
     {
         let asked = column.map(Column::parse).into_iter().collect::<Result<_>>()?;
-        let want = TableSpec {
+        let spec = TableSpec {
             asked,
             option: "--on LEFT=RIGHT",
             usual_width: 2,
@@ -43,7 +45,7 @@ pub fn lay_out_join(
             others: true,
             ..TableSpec::default()
         };
-        lay_out(files, &want, options)?;
+        lay_out(files, &spec, options)?;
     }
     if on.is_none() {
         check_way_round(left, right)?;
@@ -56,23 +58,25 @@ pub fn lay_out_join(
         let name = files.first().and_then(|file| file.short_name().split('.').next()).unwrap_or("");
         (name, layout)
     });
-    if let (Some(left), Some(right), false) = (left.1, right.1, options.no_header) {
+    if !options.no_header
+        && let ((_, Some(left)), (_, Some(right))) = (left, right)
+    {
         check_first_rows(left, right, on.is_some(), options)?;
     }
     Ok([left, right].map(|(name, layout)| Table {
         name: name.into(),
-        key_column: format!("column {} of {name}", layout.map_or(1, Layout::key_number)),
+        key_column: format!("column {} of {name}", layout.map_or(1, TableLayout::key_number)),
         width: layout.map_or(2, |layout| layout.order.len()),
         names: layout
-            .and_then(Layout::names)
+            .and_then(TableLayout::names)
             .map(|names| names.into_iter().map(String::from).collect()),
     }))
 }
 
 /// Two first rows that share a word are probably headers that share a column.
 fn check_first_rows(
-    left: &Layout,
-    right: &Layout,
+    left: &TableLayout,
+    right: &TableLayout,
     chosen: bool,
     options: &ReadOptions,
 ) -> Result<()> {
@@ -85,12 +89,15 @@ fn check_first_rows(
     let right_names: HashSet<String> = rights.iter().map(|cell| plain(cell)).collect();
     let is_shared =
         |cell: &str| !cell.is_empty() && !is_number(cell) && right_names.contains(&plain(cell));
-    let shared = if !chosen {
-        lefts.iter().find(|cell| is_shared(cell)).filter(|_| !(options.header && keys_agree))
+    let could_be_header =
+        |layout: &TableLayout| layout.header.is_none() && !layout.first_key_is_data;
+    let shared = if chosen {
+        let could_be_headers = keys_agree && could_be_header(left) && could_be_header(right);
+        if could_be_headers { lefts.first() } else { None }
+    } else if options.header && keys_agree {
+        None
     } else {
-        let could_be_header =
-            |layout: &Layout| layout.header.is_none() && !layout.first_key_is_data;
-        lefts.first().filter(|_| keys_agree && could_be_header(left) && could_be_header(right))
+        lefts.iter().find(|cell| is_shared(cell))
     };
     if let Some(shared) = shared {
         let name = shlex::try_quote(shared).unwrap_or_default();
@@ -103,7 +110,7 @@ fn check_first_rows(
 }
 
 /// A table's first file that has rows.
-fn first_file(files: &[File]) -> Option<(&File, &Layout)> {
+fn first_file(files: &[File]) -> Option<(&File, &TableLayout)> {
     let mut laid_out = files.iter().filter_map(|file| Some((file, file.layout.as_deref()?)));
     laid_out.find(|(_, layout)| !layout.first_row.is_empty())
 }
@@ -116,7 +123,7 @@ fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
     else {
         return Ok(());
     };
-    let could_be_header = |layout: &Layout| {
+    let could_be_header = |layout: &TableLayout| {
         let has_digit =
             layout.first_row.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
         layout.header.is_none()
@@ -159,8 +166,8 @@ fn check_way_round(left: &[File], right: &[File]) -> Result<()> {
     {
         return Ok(());
     }
-    let lefts = Ends::of(left);
-    let rights = Ends::of(right);
+    let lefts = EndWords::of(left);
+    let rights = EndWords::of(right);
     let as_named = matches(&lefts.last, &rights.first);
     let swapped = matches(&rights.last, &lefts.first);
     let has_numbers = |words: &[&String]| words.iter().any(|word| is_number(word));
@@ -176,14 +183,14 @@ fn check_way_round(left: &[File], right: &[File]) -> Result<()> {
 
 /// The words at either end of a file's first records.
 #[derive(Default)]
-struct Ends {
+struct EndWords {
     first: Vec<String>,
     last: Vec<String>,
     /// Whether a record has more than two words.
     has_long_names: bool,
 }
 
-impl Ends {
+impl EndWords {
     fn of(file: &File) -> Self {
         let mut ends = Self::default();
         let mut reader = RowReader::new(file);

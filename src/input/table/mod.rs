@@ -1,6 +1,6 @@
 //! Tables as people save and type them. `docs/input.md` states the rules.
 //!
-//! A job says what it [`TableSpec`]s. The first rows of each file settle its [`Layout`], and every
+//! A job says what it needs in a [`TableSpec`]. The first rows of each file settle its [`TableLayout`], and every
 //! record is then read by that layout or is a bad record. Doubt stops the job.
 
 mod cells;
@@ -97,12 +97,12 @@ pub struct ChooseColumns(pub String);
 
 /// How one file is read.
 #[derive(Debug, Default)]
-pub struct Layout {
+pub struct TableLayout {
     separator: Separator,
     /// The columns in use. Cells outside them must be empty.
     columns: Range<usize>,
-    /// A row of this many cells is sound whatever is outside them, because the job reads only its keys.
-    harmless_cells: Option<usize>,
+    /// A row of this many cells may have text outside `columns`, because the job reads only its keys.
+    tolerated_width: Option<usize>,
     /// Whether any further cells are sound, because an earlier round wrote them.
     takes_any_width: bool,
     /// From this offset on, a row may end after its last key.
@@ -118,7 +118,7 @@ pub struct Layout {
     first_row: Arc<[String]>,
     /// Whether the keys below the first row's show that it is no column name.
     first_key_is_data: bool,
-    pub(super) long_rows: Vec<super::split::LongRow>,
+    pub(super) long_rows: Vec<super::records::LongRow>,
 }
 
 #[derive(Debug)]
@@ -131,18 +131,17 @@ struct Header {
 }
 
 /// Settles the layout of each file of one table.
-pub fn lay_out(files: &mut [File], want: &TableSpec, options: &ReadOptions) -> Result<()> {
+pub fn lay_out(files: &mut [File], spec: &TableSpec, options: &ReadOptions) -> Result<()> {
     let mut first: Option<File> = None;
     for file in files {
-        let detect = |want: &TableSpec| Layout::detect(file, want, options, first.as_ref());
+        let detect = |spec: &TableSpec| TableLayout::detect(file, spec, options, first.as_ref());
         // In a table of three columns, 2024 can only be a name.
-        let layout = detect(want).or_else(|error| {
-            if error.is::<ChooseColumns>() {
-                detect(&want.with_numbers_as_names()).map_err(|_| error)
-            } else {
-                Err(error)
-            }
-        });
+        let mut layout = detect(spec);
+        if layout.as_ref().is_err_and(|error| error.is::<ChooseColumns>())
+            && let Ok(by_name) = detect(&spec.with_numbers_as_names())
+        {
+            layout = Ok(by_name);
+        }
         file.check_unchanged()?;
         let layout = layout?;
         let has_rows = !layout.first_row.is_empty();
@@ -156,26 +155,27 @@ pub fn lay_out(files: &mut [File], want: &TableSpec, options: &ReadOptions) -> R
 
 /// A file's first two rows of full width, to choose columns from.
 pub fn first_rows(file: &File, options: &ReadOptions) -> Vec<Vec<String>> {
-    let want = TableSpec { usual_width: 1, ..TableSpec::default() };
-    let sampler = Sampler { file, want: &want, sought: &[], options, tab_quotes: None };
+    let spec = TableSpec { usual_width: 1, ..TableSpec::default() };
+    let sampler = Sampler { file, spec: &spec, key_columns: &[], options, tab_quotes: None };
     let Ok(sample) = shape::choose(&sampler, None) else { return Vec::new() };
     let rows = sample.rows.iter().filter(|row| sample.is_full(row)).take(2);
     let columns = sample.first_numbered()..sample.columns.end;
     rows.map(|row| columns.clone().map(|column| row.cell(column).to_string()).collect()).collect()
 }
 
-impl Layout {
+impl TableLayout {
     fn detect(
         file: &File,
-        want: &TableSpec,
+        spec: &TableSpec,
         options: &ReadOptions,
         first: Option<&File>,
     ) -> Result<Self> {
         let sibling = first.and_then(|first| first.layout.as_deref());
-        let sought = header::sought(want, sibling);
+        let key_columns = header::key_columns(spec, sibling);
         let in_same_folder = first.is_some_and(|first| first.input_index == file.input_index);
         let folder = if in_same_folder { sibling } else { None };
-        let mut sampler = Sampler { file, want, sought: &sought, options, tab_quotes: None };
+        let mut sampler =
+            Sampler { file, spec, key_columns: &key_columns, options, tab_quotes: None };
         let mut sample = shape::choose(&sampler, folder)?;
         let has_quotes =
             file.text.par_chunks(1 << 20).any(|chunk| memchr::memchr(b'"', chunk).is_some());
@@ -195,11 +195,11 @@ impl Layout {
         }
         let has_comments = sample.has_comments;
         if sample.rows.is_empty() {
-            return Ok(Self { columns: 0..want.usual_width, has_comments, ..Self::default() });
+            return Ok(Self { columns: 0..spec.usual_width, has_comments, ..Self::default() });
         }
-        let found = header::find(file, &sample, want, &sought, options, first)?;
+        let found = header::find(file, &sample, spec, &key_columns, options, first)?;
         for (column, &offset) in &unclear_quotes {
-            if want.others || found.keys.contains(column) {
+            if spec.others || found.keys.contains(column) {
                 bail!(doubt_about_quotes(file, offset));
             }
         }
@@ -229,11 +229,11 @@ impl Layout {
                 .chain(sample.columns.clone().filter(|c| !found.keys.contains(c)))
                 .collect(),
             keys: found.keys.len(),
-            numbers: want.numbers.then(commas),
-            takes_any_width: file.has_known_columns() && !want.asked.is_empty(),
+            numbers: spec.numbers.then(commas),
+            takes_any_width: file.has_known_columns() && !spec.asked.is_empty(),
             short_rows_from: may_be_short.then_some(sample.rows[top].bytes.start),
             has_comments,
-            harmless_cells: sample.cells_in_each_row().filter(|_| !want.others),
+            tolerated_width: if spec.others { None } else { sample.cells_in_each_row() },
             quotes,
             header: found.row.map(|row| Header::new(file, &sample, row, found.guessed)),
             first_key_is_data: header::is_like_keys_below(&sample, top, key),
@@ -247,7 +247,10 @@ impl Layout {
         {
             layout.first_row = Arc::clone(&sibling.first_row);
         }
-        if let (true, Some(first), Some(sibling)) = (want.others, first, sibling) {
+        if spec.others
+            && let Some(first) = first
+            && let Some(sibling) = sibling
+        {
             layout.order = layout.aligned_with(sibling).ok_or_else(|| {
                 anyhow::anyhow!(
                     "{} and {} are one table, but their columns differ. Give them the same columns",
@@ -264,9 +267,10 @@ impl Layout {
         if self.order.len() != first.order.len() {
             return None;
         }
-        let Some(names) = first.names().filter(|_| self.header.is_some() && self.order.len() > 2)
-        else {
-            return Some(self.order.clone());
+        let can_align_by_name = self.header.is_some() && self.order.len() > 2;
+        let names = match first.names() {
+            Some(names) if can_align_by_name => names,
+            _ => return Some(self.order.clone()),
         };
         // Columns of one name are taken from left to right.
         let mut columns: HashMap<String, Vec<usize>> = HashMap::new();

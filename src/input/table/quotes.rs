@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memrchr2};
 
 use super::Separator;
 use super::sample::ROWS;
-use crate::input::split::{LongRow, line_end, line_ends, past_line_end};
+use crate::input::records::{LongRow, line_end, line_ends, past_line_end};
 use crate::input::{File, ReadOptions, RowFormat, lines};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

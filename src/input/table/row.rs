@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Layout;
-use super::cells::{CellBuffer, Separator, Uncut};
+use super::TableLayout;
+use super::cells::{CellBuffer, CutError, Separator};
 use super::commas::Commas;
 use super::quotes::Quotes;
 use super::sample::is_frame;
@@ -39,7 +39,7 @@ pub struct Row<'a> {
 
 pub struct RowReader<'a> {
     text: &'a [u8],
-    layout: Option<&'a Layout>,
+    layout: Option<&'a TableLayout>,
     table: usize,
     cells: CellBuffer,
     /// From this offset on, a line with no blank at either end is the row's one cell.
@@ -112,12 +112,12 @@ impl<'f> RowReader<'f> {
         }
         let (bytes, cells) = match cut {
             Ok(cut) => cut,
-            Err(uncut) => return Reading::Bad(uncut_problem(&line, uncut)),
+            Err(error) => return Reading::Bad(cut_problem(&line, error)),
         };
         let Range { start, end } = layout.columns;
         let overflows = || {
             !layout.takes_any_width
-                && layout.harmless_cells != Some(cells.len())
+                && layout.tolerated_width != Some(cells.len())
                 && !cells[..start].iter().chain(cells.iter().skip(end)).all(Range::is_empty)
         };
         if cells.len() != end || start > 0 {
@@ -142,7 +142,7 @@ impl<'f> RowReader<'f> {
     }
 }
 
-impl Layout {
+impl TableLayout {
     /// Whether the row at `offset` may leave off all but so many cells.
     fn may_end_after(&self, cells: usize, offset: usize) -> bool {
         self.short_rows_from.is_some_and(|from| offset >= from)
@@ -168,8 +168,8 @@ fn has_escaped_quote(line: &[u8]) -> bool {
 }
 
 #[cold]
-fn uncut_problem(line: &[u8], uncut: Uncut) -> String {
-    if uncut == Uncut::TooWide {
+fn cut_problem(line: &[u8], error: CutError) -> String {
+    if error == CutError::TooWide {
         format!("is past the limit of {} columns", thousands(limits::COLUMNS))
     } else if has_escaped_quote(line) {
         ESCAPED_QUOTE.into()

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::cells::{CellBuffer, Separator, Uncut};
+use super::cells::{CellBuffer, CutError, Separator};
 use super::header::{self, HEADER_ROWS, is_number, is_word};
 use super::quotes::Quotes;
 use super::{Column, TableSpec};
-use crate::input::split::{line_end, past_line_end};
+use crate::input::records::{line_end, past_line_end};
 use crate::input::{File, ReadOptions};
 use crate::text::{lossy, preview};
 
@@ -20,9 +20,9 @@ pub const BYTES: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub struct Sampler<'a> {
     pub file: &'a File,
-    pub want: &'a TableSpec,
+    pub spec: &'a TableSpec,
     /// The key columns to look for.
-    pub sought: &'a [Column],
+    pub key_columns: &'a [Column],
     pub options: &'a ReadOptions,
     /// What quotes mean between tabs, once the whole file has shown it.
     pub tab_quotes: Option<Quotes>,
@@ -125,7 +125,7 @@ impl Sampler<'_> {
     /// The comment above the first row that names the columns, as in `#code,land`.
     fn header_in_comment(&self, sample: &mut Sample) -> Option<SampleRow> {
         let holds_names =
-            |row: &SampleRow| header::named_columns(row, self.sought, self.want).is_some();
+            |row: &SampleRow| header::named_columns(row, self.key_columns, self.spec).is_some();
         if self.options.no_header || sample.rows.iter().take(HEADER_ROWS).any(holds_names) {
             return None;
         }
@@ -170,7 +170,7 @@ impl Sampler<'_> {
         let widest = rows.iter().map(SampleRow::width).max().unwrap_or(1);
         let candidates = || (0..rows.len().min(HEADER_ROWS)).filter(|&row| rows[row].filled > 1);
         let is_named =
-            |&row: &usize| header::named_columns(&rows[row], self.sought, self.want).is_some();
+            |&row: &usize| header::named_columns(&rows[row], self.key_columns, self.spec).is_some();
         let is_guessed =
             |&row: &usize| rows[row].width >= sample.columns.end && sample.heads_numbers(row);
         let is_stated = |&row: &usize| {
@@ -185,7 +185,7 @@ impl Sampler<'_> {
         {
             sample.columns.end = sample.columns.end.max(rows[row].width);
             sample.short_rows_from = rows[row].bytes.end;
-        } else if sample.separator == Separator::TAB && !self.want.asked.is_empty() {
+        } else if sample.separator == Separator::TAB && !self.spec.asked.is_empty() {
             sample.columns.end = widest;
             sample.short_rows_from = 0;
         }
@@ -195,7 +195,7 @@ impl Sampler<'_> {
 impl Sample {
     fn cut(&mut self, file: &File, bytes: Range<usize>) -> SampleRow {
         let text = &file.text[bytes.clone()];
-        let cut = |quotes| -> Result<Vec<String>, Uncut> {
+        let cut = |quotes| -> Result<Vec<String>, CutError> {
             let mut buffer = CellBuffer::default();
             let (bytes, ranges) = buffer.cut(text.into(), self.separator, quotes)?;
             Ok(ranges.iter().map(|cell| lossy(&bytes[cell.clone()])).collect())

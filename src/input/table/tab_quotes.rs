@@ -9,7 +9,7 @@ use super::cells::{CellBuffer, Separator};
 use super::header::{is_number, is_word};
 use super::quotes::{Quotes, cells_between_tabs};
 use crate::input::File;
-use crate::input::split::{line_end, past_line_end};
+use crate::input::records::{line_end, past_line_end};
 use crate::text::lossy;
 
 pub enum Verdict {

@@ -102,8 +102,8 @@ impl Explorer {
         if self.round > 0 || step.kind != StepKind::Record {
             return None;
         }
-        let file = trace.run.splits[step.task].file;
-        Some(InputCursor { file, line: trace.line(step.task, step.index) - 1 })
+        let file = trace.split(step.mapper()).file;
+        Some(InputCursor { file, line: trace.line_of(step.record()) - 1 })
     }
 
     pub(super) fn edit_job(&self) -> Effect {

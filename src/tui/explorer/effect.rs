@@ -3,8 +3,8 @@
 use super::edits::JobToEdit;
 use super::stepping::StepRef;
 use super::task::Task;
+use crate::explain::Question;
 use crate::input::table::ChooseColumns;
-use crate::trace::Question;
 use crate::tui::notice::Notice;
 
 pub enum Effect {

@@ -1,6 +1,7 @@
 //! A lesson leading the explorer from stop to stop.
 
 use super::{AfterRun, Effect, Explorer};
+use crate::explain;
 use crate::lesson::{Lesson, Stop, View};
 use crate::scenario::Scenario;
 use crate::trace::{StepKind, Subject};
@@ -123,7 +124,8 @@ impl Explorer {
         }
         if stop.question
             && may_ask
-            && let Some(question) = self.trace().and_then(|trace| trace.question(self.step))
+            && let Some(question) =
+                self.trace().and_then(|trace| explain::question(trace, self.step))
         {
             effects.push(Effect::Quiz(question, self.in_this_round(self.step)));
         }

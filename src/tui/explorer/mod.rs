@@ -29,6 +29,7 @@ pub use task::TaskResult;
 use super::keys::{Context, ExplorerAction};
 use super::opening::{Opened, Position};
 use super::screen::Screen;
+use crate::explain;
 use crate::input::Input;
 use crate::scenario::{Options, Scenario};
 use crate::text::list;
@@ -248,7 +249,7 @@ impl Explorer {
             return lesson.current_stop().caption.clone();
         }
         let Some(trace) = self.trace() else { return String::new() };
-        let sentence = trace.sentence(self.step);
+        let sentence = explain::sentence(trace, self.step);
         if self.offers_to_skip() {
             format!("{}. Here, i edits it and Enter skips them.", sentence.trim_end_matches('.'))
         } else {
@@ -271,7 +272,7 @@ impl Explorer {
     }
 
     fn has_partitions(&self) -> bool {
-        self.trace().is_some_and(|trace| !trace.run.reducers.is_empty())
+        self.trace().is_some_and(|trace| trace.reducer_count() > 0)
     }
 
     fn toggle_screen(&mut self, screen: Screen) {

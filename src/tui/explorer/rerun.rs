@@ -9,6 +9,7 @@ use super::stepping::{LAST_STEP, StepRef};
 use super::task::Task;
 use super::watch::Watched;
 use super::{Effect, Explorer};
+use crate::explain;
 use crate::input::table::ChooseColumns;
 use crate::run_handle::RunHandle;
 use crate::scenario::Scenario;
@@ -199,7 +200,8 @@ impl Explorer {
 
     fn compare(&self, cause: String, earlier: Option<Arc<Trace>>) -> Option<Effect> {
         let now = self.completed_trace()?;
-        let changes = earlier.map(|earlier| now.changes_since(&earlier)).unwrap_or_default();
+        let changes =
+            earlier.map(|earlier| explain::output_changes(&earlier, now)).unwrap_or_default();
         let message = cause + &changes;
         if message.is_empty() { None } else { Some(Effect::inform(message)) }
     }

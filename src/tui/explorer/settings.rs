@@ -133,7 +133,7 @@ impl Explorer {
 
     pub fn keep_boundaries(&mut self, strategy: PartitionStrategy) -> Effect {
         let mut scenario = Scenario { partitioned: self.job(), ..self.scenario.clone() };
-        scenario.options.set_rule(strategy);
+        scenario.options.set_partition_strategy(strategy);
         self.kept_boundaries = scenario.options.boundaries.clone();
         self.try_settings(scenario)
     }
@@ -172,7 +172,7 @@ impl Explorer {
             Setting::Combiner => scenario.set_combiner(!scenario.uses_combiner()),
             Setting::Partitioner => {
                 let next = self.strategy_after(&self.strategy_in(&scenario));
-                scenario.options.set_rule(next);
+                scenario.options.set_partition_strategy(next);
                 scenario.partitioned = self.job();
             }
             Setting::ValueOrder => {
@@ -194,7 +194,7 @@ impl Explorer {
         // Given boundaries fit only one number of reducers.
         if let PartitionStrategy::Given(boundaries) = self.strategy_in(scenario) {
             now = boundaries.len() + 1;
-            scenario.options.set_rule(PartitionStrategy::Sample);
+            scenario.options.set_partition_strategy(PartitionStrategy::Sample);
         }
         let Some(reducers @ 1..) = now.checked_add_signed(by) else {
             bail!("One reducer is the fewest.")
@@ -205,7 +205,7 @@ impl Explorer {
 
     /// The partitioner that `scenario` gives the job on the screen.
     fn strategy_in(&self, scenario: &Scenario) -> PartitionStrategy {
-        match scenario.options.rule() {
+        match scenario.options.partition_strategy() {
             Some(strategy) if scenario.partitioned == self.job() => strategy,
             _ => self.run_facts.default_strategy.clone(),
         }

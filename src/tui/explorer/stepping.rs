@@ -1,6 +1,7 @@
 //! Moving through a run: steps, phases and rounds. While something is followed, only its steps count.
 
 use super::{Effect, Explorer};
+use crate::explain;
 use crate::trace::{Phase, Trace};
 use crate::tui::keys::Destination;
 use crate::tui::screen::Screen;
@@ -85,7 +86,7 @@ impl Explorer {
     /// In predict mode, a step that has a question is shown only after the answer.
     fn ask_or_go_to(&mut self, target: StepRef) -> Option<Effect> {
         if self.predicting
-            && let Some(question) = self.traces[target.round].question(target.step)
+            && let Some(question) = explain::question(&self.traces[target.round], target.step)
         {
             return Some(Effect::Quiz(question, target));
         }

@@ -44,7 +44,7 @@ impl BoundaryEditor {
             Some(DialogAction::Forward) => self.move_past(trace, 1),
             Some(DialogAction::Backward) => self.move_past(trace, -1),
             Some(DialogAction::Move(Movement::Leap(by))) => {
-                self.move_past(trace, by * (trace.histogram.len() / 20).max(2) as isize)
+                self.move_past(trace, by * (trace.keys().len() / 20).max(2) as isize)
             }
             Some(DialogAction::TypeValue) => ask_for_value(""),
             Some(DialogAction::ToggleDiagnosis) => {

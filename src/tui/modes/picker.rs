@@ -7,7 +7,7 @@ use super::{Prompt, Purpose, Request, moved};
 use crate::input::Input;
 use crate::jobs::{JobSpec, Script};
 use crate::lesson;
-use crate::scenario::samples::{self, Bundled, Dataset};
+use crate::scenario::samples::{self, BundledJob, Dataset};
 use crate::scenario::{Machine, Saved, Scenario};
 use crate::tui::keys::{DialogAction, Movement};
 use crate::tui::opening::Opened;
@@ -20,10 +20,10 @@ pub struct Picker {
 }
 
 pub enum PickerItem {
-    Job(&'static Bundled),
+    Job(&'static BundledJob),
     /// A Python job, a saved run or a lesson, by its path.
     File,
-    Lesson(Box<lesson::Bundled>),
+    Lesson(Box<lesson::BundledLesson>),
 }
 
 /// Where a job's input comes from.
@@ -96,7 +96,7 @@ impl Picker {
     }
 }
 
-fn open_job(job: &'static Bundled, data: DataChoice, machine: Machine) -> Request {
+fn open_job(job: &'static BundledJob, data: DataChoice, machine: Machine) -> Request {
     match data {
         DataChoice::Sample(dataset) => Request::Open(Box::new(move |_| {
             Ok(Opened::new(Scenario { machine, ..job.scenario(dataset) }))

@@ -1,7 +1,7 @@
 //! A question that hides a step until it is answered or revealed.
 
 use super::{Keystroke, ModeOutcome, Request, moved};
-use crate::trace::Question;
+use crate::explain::Question;
 use crate::tui::explorer::{Explorer, StepRef};
 use crate::tui::keys::{DialogAction, ExplorerAction};
 use crate::tui::notice::Notice;

@@ -5,6 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::spans::{Spans, fit, plain, span_width, styled, wrap};
 use super::{Scene, Sentence, length, modes, screens};
+use crate::explain;
 use crate::text::{clip, thousands, width};
 use crate::trace::Phase;
 use crate::tui::explorer::{Explorer, StepRef};
@@ -116,7 +117,8 @@ fn footer(state: &State, columns: usize) -> Spans {
 /// The settings matter most, so the dataset's name is the first to give way.
 fn title(explorer: &Explorer, room: usize) -> String {
     let job = clip(explorer.scenario.jobs[explorer.job()].name(), 22);
-    let setup = explorer.trace().map(|trace| format!(" · {}", trace.setup())).unwrap_or_default();
+    let setup =
+        explorer.trace().map(|trace| format!(" · {}", explain::setup(trace))).unwrap_or_default();
     let dataset = &explorer.scenario.dataset;
     match room.saturating_sub(width(&job) + width(&setup) + 3) {
         left @ 5.. => format!("{job} · {}{setup}", clip(dataset, left)),
@@ -211,9 +213,9 @@ fn sentences(state: &State, window: Rect) -> Vec<Sentence> {
 /// What stands above a lesson's caption.
 fn above_caption(Scene { explorer, trace, .. }: Scene, has_room: bool) -> Option<Sentence> {
     match explorer.screen {
-        Screen::Step if has_room => Some(Sentence::plain(trace.sentence(explorer.step))),
+        Screen::Step if has_room => Some(Sentence::plain(explain::sentence(trace, explorer.step))),
         Screen::Lab if explorer.shows_diagnosis => {
-            Some(Sentence::plain(trace.diagnose(&trace.balance).1))
+            Some(Sentence::plain(explain::diagnose(trace, &trace.balance).explanation))
         }
         _ => None,
     }

@@ -42,6 +42,13 @@ pub struct Row {
     followed: bool,
 }
 
+struct ScreenLine<'a> {
+    spans: &'a Spans,
+    marker: Option<char>,
+    followed: bool,
+    selected: bool,
+}
+
 impl Row {
     pub fn new(line: Spans) -> Self {
         Self::tall(vec![line])
@@ -164,7 +171,9 @@ impl<'a> Pane<'a> {
     }
 
     pub fn tinted(mut self, style: Style) -> Self {
-        self.title.iter_mut().for_each(|span| span.style = span.style.patch(style));
+        for span in &mut self.title {
+            span.style = span.style.patch(style);
+        }
         self
     }
 
@@ -195,7 +204,7 @@ impl<'a> Pane<'a> {
     }
 
     pub fn subject(&self, row: usize) -> Option<Subject> {
-        self.subjects.as_ref().filter(|_| row < self.len)?(row)
+        if row < self.len { self.subjects.as_ref()?(row) } else { None }
     }
 
     pub fn draw(&self, buffer: &mut Buffer, selection: Option<usize>) {
@@ -228,25 +237,11 @@ impl<'a> Pane<'a> {
             }
             block.render(area, buffer);
         }
-        let head = self.head.iter().map(|line| (None, false, false, line));
-        let body = rows.iter().flat_map(|(n, row)| {
-            let marker = (self.current == Some(*n))
-                .then_some('▶')
-                .or(row.marker)
-                .or((selection == Some(*n)).then_some('›'));
-            row.lines.iter().enumerate().map(move |(line, spans)| {
-                let is_first = line == row.heading;
-                (
-                    marker.filter(|_| is_first),
-                    row.followed && is_first,
-                    selection == Some(*n) && line >= row.heading,
-                    spans,
-                )
-            })
-        });
-        for (line, (marker, followed, selected, spans)) in
-            inner.rows().zip(head.chain(body)).filter(|_| inner.width > margin)
-        {
+        if inner.width <= margin {
+            return;
+        }
+        let lines = self.screen_lines(&rows, selection);
+        for (line, ScreenLine { spans, marker, followed, selected }) in inner.rows().zip(lines) {
             let text = fit(spans.clone(), columns);
             let emphasis = if followed {
                 theme::FOLLOWED
@@ -273,6 +268,34 @@ impl<'a> Pane<'a> {
                 buffer.set_style(line, theme::SELECTED.fg(ratatui::style::Color::Reset));
             }
         }
+    }
+
+    /// The head's lines, then those of `rows`. A row's marks go on its first line below its heading.
+    fn screen_lines<'r>(
+        &'r self,
+        rows: &'r VecDeque<(usize, Row)>,
+        selection: Option<usize>,
+    ) -> Vec<ScreenLine<'r>> {
+        let unmarked = |spans| ScreenLine { spans, marker: None, followed: false, selected: false };
+        let mut lines: Vec<ScreenLine> = self.head.iter().map(unmarked).collect();
+        for (number, row) in rows {
+            let selected = selection == Some(*number);
+            let marker = if self.current == Some(*number) {
+                Some('▶')
+            } else {
+                row.marker.or(selected.then_some('›'))
+            };
+            for (index, spans) in row.lines.iter().enumerate() {
+                let mut line = unmarked(spans);
+                line.selected = selected && index >= row.heading;
+                if index == row.heading {
+                    line.marker = marker;
+                    line.followed = row.followed;
+                }
+                lines.push(line);
+            }
+        }
+        lines
     }
 
     /// The rows that fill `height`, with `cursor` in the middle as far as the ends allow.

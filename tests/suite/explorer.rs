@@ -432,7 +432,7 @@ fn every_key_in_the_table_does_something() {
             }
         }
     }
-    // These two leave the screen as it is. Ctrl-Z is tested on a real terminal.
-    let unseen = [("copy, cut, paste", "Ctrl-C"), ("suspend", "Ctrl-Z")];
+    // Suspending leaves the screen as it is, and is tested on a real terminal.
+    let unseen = [("suspend", "Ctrl-Z")];
     assert_eq!(idle.difference(&working).copied().collect::<Vec<_>>(), unseen);
 }

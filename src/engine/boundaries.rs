@@ -1,102 +1,113 @@
-//! Rising keys that cut all keys into ranges. Range partitions and the shuffle's buckets use them.
+//! Ways to choose the R - 1 boundaries of a range partitioner.
 
-use crate::bytes::PaddedSlice;
+use anyhow::{Context, Result, bail};
 
-#[derive(Clone, Default)]
-pub struct Boundaries {
-    pub keys: Vec<Vec<u8>>,
-    first: Prefixes,
-    /// The start that all boundaries share, and their eight bytes after it. Log lines and URLs
-    /// agree on far more than a prefix.
-    shared: Vec<u8>,
-    after_shared: Prefixes,
+use super::{Key, KeyKind, Number};
+use crate::text::quoted;
+
+pub struct EqualRanges {
+    pub boundaries: Vec<Vec<u8>>,
+    pub width_formula: String,
 }
 
-/// Rising numbers, with a table that leaves a search only a few of them to look at.
-#[derive(Clone, Default)]
-struct Prefixes {
-    numbers: Vec<u64>,
-    shift: u32,
-    /// For each equal stretch from the first number on, how many numbers lie before it.
-    before: Vec<u16>,
+/// The classic exercise's way: equal stretches of the number line, from zero to the largest key.
+/// One outlier is enough to put nearly all keys in the first.
+pub fn equal_ranges(
+    keys: &KeyKind,
+    smallest: &[u8],
+    largest: &[u8],
+    has_decimals: bool,
+    reducers: usize,
+) -> Result<EqualRanges> {
+    let (Key::Number(smallest), Key::Number(largest)) =
+        (keys.decode(smallest), keys.decode(largest))
+    else {
+        bail!(
+            "the range partitioner needs numbers as keys. Use --partitioner sample, or --boundaries"
+        );
+    };
+    let low: String;
+    let width: String;
+    let points: Vec<String>;
+    if let (Some(smallest), Some(largest), false) =
+        (smallest.whole(), largest.whole(), has_decimals)
+    {
+        let start = i128::from(smallest.min(0));
+        let step = ((i128::from(largest) - start) / reducers as i128).max(1);
+        points = (1..reducers).map(|i| (start + i as i128 * step).to_string()).collect();
+        low = start.to_string();
+        width = step.to_string();
+    } else {
+        let start = smallest.to_f64().min(0.0);
+        let step = (largest.to_f64() - start) / reducers as f64;
+        points = (1..reducers).map(|i| (start + i as f64 * step).to_string()).collect();
+        low = start.to_string();
+        width = step.to_string();
+    }
+    let span = match low.strip_prefix('-') {
+        Some(below_zero) => format!("({largest} + {below_zero})"),
+        None => largest.to_string(),
+    };
+    let numbers = points.iter().filter_map(|point| Number::parse(point));
+    Ok(EqualRanges {
+        boundaries: numbers.map(|number| keys.encode(&Key::Number(number))).collect(),
+        width_formula: format!("width = {span} / {reducers} = {width}"),
+    })
 }
 
-impl Boundaries {
-    pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
-        keys.dedup();
-        let ends = keys.first().into_iter().flatten().zip(keys.last().into_iter().flatten());
-        let shared: Vec<u8> = ends.take_while(|(a, b)| a == b).map(|(&byte, _)| byte).collect();
-        let from = |start: usize| {
-            Prefixes::new(
-                keys.iter()
-                    .map(|key| PaddedSlice::from(key.get(start..).unwrap_or_default()).prefix())
-                    .collect(),
-            )
-        };
-        Self { first: from(0), after_shared: from(shared.len()), shared, keys }
-    }
-
-    pub fn ranges(&self) -> usize {
-        self.keys.len() + 1
-    }
-
-    /// How many boundaries are at or below a key: a key equal to one goes to the higher range.
-    #[inline(always)]
-    pub fn range_of(&self, key: PaddedSlice) -> usize {
-        match self.first.up_to(key.prefix()) {
-            // A boundary that is all in its prefix, and no longer than the key, is not above it.
-            (count, true) if self.keys[count - 1].len() > key.len().min(8) => {
-                self.range_of_tie(key)
-            }
-            (count, _) => count,
+/// Hadoop's InputSampler: every (n / R)th key of a sorted sample, in its 32-bit arithmetic. Hadoop
+/// fails when it picks one key twice; here the repeat is dropped.
+pub fn quantiles(sample: &[Vec<u8>], reducers: usize) -> Vec<Vec<u8>> {
+    let step = sample.len() as f32 / reducers as f32;
+    let mut picked: Vec<usize> = Vec::new();
+    for i in 1..reducers {
+        let mut at = (step * i as f32).round() as usize;
+        while picked.last().is_some_and(|&last| last >= at && sample.get(last) == sample.get(at)) {
+            at += 1;
+        }
+        if at < sample.len() {
+            picked.push(at);
         }
     }
-
-    #[inline(never)]
-    fn range_of_tie(&self, key: PaddedSlice) -> usize {
-        if !self.shared.is_empty() && !key.starts_with(&self.shared) {
-            return if *key < *self.shared { 0 } else { self.keys.len() };
-        }
-        let number = key.skip(self.shared.len()).prefix();
-        let (count, ties) = self.after_shared.up_to(number);
-        let from = if ties {
-            self.after_shared.numbers[..count].partition_point(|&other| other < number)
-        } else {
-            count
-        };
-        from + self.keys[from..count].partition_point(|boundary| **boundary <= *key)
-    }
+    picked.sort_unstable();
+    let mut boundaries: Vec<Vec<u8>> = picked.into_iter().map(|at| sample[at].clone()).collect();
+    boundaries.dedup();
+    boundaries
 }
 
-impl Prefixes {
-    fn new(mut numbers: Vec<u64>) -> Self {
-        numbers.sort_unstable();
-        let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else {
-            return Self::default();
-        };
-        let shift =
-            ((last - first).max(1).ilog2() + 1).saturating_sub((numbers.len().ilog2() + 5).min(15));
-        let stretch = |number: u64| (number - first) >> shift;
-        let before = (0..=stretch(last) + 1)
-            .map(|n| numbers.partition_point(|&number| stretch(number) < n) as u16)
-            .collect();
-        Self { numbers, shift, before }
+/// Boundaries as the user typed them. `example` is any key of the job, if it has one.
+pub fn parse(keys: &KeyKind, texts: &[String], example: Option<&[u8]>) -> Result<Vec<Vec<u8>>> {
+    let mut boundaries: Vec<Vec<u8>> = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let boundary = keys.parse(text, example).with_context(|| {
+            format!("the boundary {} is not a number, as this job's keys are", quoted(text))
+        })?;
+        if example.is_some() && boundaries.last().is_some_and(|earlier| *earlier >= boundary) {
+            bail!(
+                "boundaries must rise, but {} follows {}. Put them in order",
+                quoted(text),
+                quoted(&texts[index - 1])
+            );
+        }
+        boundaries.push(boundary);
     }
+    Ok(boundaries)
+}
 
-    /// How many are at or below `number`, and whether the last of those equals it.
-    #[inline(always)]
-    fn up_to(&self, number: u64) -> (usize, bool) {
-        let Some(distance) = self.numbers.first().and_then(|&first| number.checked_sub(first))
-        else {
-            return (0, false);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_are_the_input_samplers() {
+        let picked = |letters: &str, reducers| {
+            let sample: Vec<Vec<u8>> = letters.bytes().map(|letter| vec![letter]).collect();
+            String::from_utf8(quantiles(&sample, reducers).concat()).unwrap()
         };
-        let stretch = (distance >> self.shift).min(self.before.len() as u64 - 2) as usize;
-        let (from, to) = (usize::from(self.before[stretch]), usize::from(self.before[stretch + 1]));
-        // Few stretches hold more than one, and a branch on that one would be mispredicted.
-        let count = match to - from {
-            ..=1 => from + usize::from(self.numbers[from] <= number),
-            _ => from + self.numbers[from..to].partition_point(|&other| other <= number),
-        };
-        (count, self.numbers[count - 1] == number)
+        assert_eq!(picked("abcdefghij", 4), "dfi");
+        assert_eq!(picked("abcdefghij", 3), "dh");
+        assert_eq!(picked("aaaaaaabcd", 4), "ac");
+        assert_eq!(picked("ab", 4), "b");
+        assert_eq!(picked("", 3), "");
     }
 }

@@ -1,92 +1,116 @@
-//! A child process's combiner: it runs on each mapper's sorted output, one partition at a time.
+//! The combiner: a reduce that runs early, on one mapper's own pairs, so that fewer have to travel.
+//!
+//! Hadoop sorts a mapper's pairs, and calls the combiner on the groups of each partition. What the
+//! combiner writes takes their place, in the same partition. Hadoop may do this never, once or many
+//! times, and on any part of a key's values. So a combiner is only safe for an operation that is
+//! associative and commutative, such as a sum, and it must write the keys that it reads.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::arena::Arena;
-use super::map::Mapped;
-use super::sort::{Entry, sort};
-use super::{Combiner, Emitter, Execution, Partitioner, Stage, Store, Task};
+use super::map::MapOutputs;
+use super::scheduler::{Attempt, run_tasks};
+use super::store::{Emitted, FoldTable, SortEntry};
+use super::{
+    Combiner, Counters, Emitter, Execution, Fault, Groups, MapperId, Partitioner, ReducerId, Store,
+    Task, TaskId, merge,
+};
 
-impl Execution<'_> {
-    pub(super) fn combine(&self, mapped: &mut Mapped, partitioner: &Partitioner) -> Result<()> {
-        let is_task = matches!(self.job.info().combiner, Some(Combiner::Task));
-        for pass in 0..self.settings.combiner_passes {
-            if !is_task || mapped.failure.is_some() {
-                break;
-            }
-            let before = std::mem::take(&mut mapped.pairs);
-            self.run_handle.begin("Combining", before.len());
-            let (outputs, failure) = self.run_tasks(
-                Stage::Combine,
-                mapped.splits.len(),
-                before.0.iter().collect(),
-                |task, arena| {
-                    let mut out = Emitter::new(task, None);
-                    let outcome =
-                        self.combine_one(&task, pass, arena, &before, partitioner, &mut out);
-                    ((out.arena, out.log, out.decimals), outcome)
-                },
-            )?;
-            mapped.failure = failure;
-            mapped.counters.combine_input += before.len() as u64;
-            mapped.combine_logs.resize(outputs.len(), Default::default());
-            for ((output, log, decimals), all) in outputs.into_iter().zip(&mut mapped.combine_logs)
-            {
-                mapped.counters.add(&log);
-                mapped.counters.combine_output += output.pairs as u64;
-                mapped.decimals |= decimals;
-                mapped.pairs.0.push(output);
-                log.prints
-                    .into_iter()
-                    .for_each(|(at, text)| *all.prints.entry(at).or_default() += &text);
-                all.stdout = log.stdout;
-                all.files.extend(log.files);
-            }
-            if self.keep {
-                mapped.uncombined.get_or_insert(before);
-            }
+/// The hash table in which a map task runs the first pass as it emits, if the job allows that.
+pub(super) fn fold_table(execution: &Execution) -> Option<FoldTable> {
+    match execution.job.info().combiner {
+        Some(Combiner::Fold(add)) if execution.settings.combiner_passes > 0 => {
+            Some(execution.fold_tables.take(add))
         }
-        Ok(())
+        _ => None,
     }
+}
 
-    fn combine_one(
-        &self,
-        task: &Task,
-        pass: usize,
-        arena: &Arena,
-        store: &Store,
-        partitioner: &Partitioner,
-        out: &mut Emitter,
-    ) -> Result<()> {
-        let mut partitions: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
-        for pair in arena.all() {
-            partitions.entry(partitioner.of_pair(pair, arena)).or_default().push(pair.into());
+/// Runs the passes of the combiner that the map tasks have not run themselves.
+pub fn run(execution: &Execution, partitioner: &Partitioner, maps: &mut MapOutputs) -> Result<()> {
+    let passes_done = match execution.job.info().combiner {
+        None => return Ok(()),
+        Some(Combiner::Fold(_)) => 1,
+        Some(Combiner::Sorted) => 0,
+    };
+    let ids: Vec<TaskId> = (0..maps.reports.len()).map(MapperId).map(TaskId::combine).collect();
+    for pass in passes_done..execution.settings.combiner_passes {
+        let input = std::mem::take(&mut maps.pairs);
+        execution.run_handle.begin("Combining", input.pair_count());
+        let finished = run_tasks(execution, &ids, |task, _| {
+            let mut emitter = Emitter::new(task, None);
+            let result = combine_one(execution, task, &input, partitioner, pass, &mut emitter);
+            Attempt { output: emitter.finish(&execution.fold_tables), result }
+        });
+        for (mapper, emitted) in finished.output.into_iter().enumerate() {
+            record_pass(maps, MapperId(mapper), &input, emitted);
         }
-        // The explorer numbers a mapper's folds in key order, across partitions.
-        let all = sort(&mut Entry::all(arena), store);
-        for (reducer, mut entries) in partitions {
-            let groups = self.merge(&mut entries, store, pass > 0);
-            let fold_of = |index: usize| {
-                all.find(store, groups.get(store, index.min(groups.len() - 1)).key()).unwrap_or(0)
-            };
-            // Hadoop does not partition a combiner's output again.
-            out.reducer = Some(reducer as u32);
-            let mut earlier = std::mem::take(&mut out.log.prints);
-            let outcome = self.job.combine(task, groups.all(store), out);
-            for (index, text) in std::mem::take(&mut out.log.prints) {
-                *earlier.entry(fold_of(index)).or_default() += &text;
-            }
-            out.log.prints = earlier;
-            outcome.map_err(|mut error| {
-                if let Some(fault) = error.downcast_mut::<super::Fault>() {
-                    fault.index = fold_of(fault.index);
-                }
-                error
-            })?;
-            self.run_handle.advance(entries.len())?;
+        if execution.provenance.is_on() {
+            maps.before_combiner.get_or_insert(input);
         }
-        out.check()
+        finished.result?;
+    }
+    Ok(())
+}
+
+/// One pass over one mapper's pairs.
+fn combine_one(
+    execution: &Execution,
+    task: Task,
+    input: &Store,
+    partitioner: &Partitioner,
+    pass: usize,
+    emitter: &mut Emitter,
+) -> Result<()> {
+    let mapper = MapperId(task.number);
+    let mut partitions: BTreeMap<ReducerId, Vec<SortEntry>> = BTreeMap::new();
+    for pair in input.pairs_of(mapper) {
+        partitions.entry(partitioner.reducer_of_pair(pair, input)).or_default().push(pair.into());
+    }
+    let mut numbering = GroupNumbering { mapper, input, all_groups: None };
+    for (reducer, mut entries) in partitions {
+        let groups = merge::groups(execution, &mut entries, input, pass);
+        emitter.reducer = Some(reducer.0 as u32);
+        let earlier_prints = std::mem::take(&mut emitter.log.prints);
+
+        let mut result = execution.job.combine(&task, groups.all(input), emitter);
+
+        for (index, text) in std::mem::replace(&mut emitter.log.prints, earlier_prints) {
+            *emitter.log.prints.entry(numbering.of(&groups, index)).or_default() += &text;
+        }
+        if let Some(fault) = result.as_mut().err().and_then(|error| error.downcast_mut::<Fault>()) {
+            fault.index = numbering.of(&groups, fault.index);
+        }
+        result?;
+        execution.run_handle.advance(entries.len())?;
+    }
+    emitter.check()
+}
+
+fn record_pass(maps: &mut MapOutputs, mapper: MapperId, input: &Store, emitted: Emitted) {
+    let report = &mut maps.reports[mapper.0];
+    report.counters += &Counters {
+        combine_input: input.pair_count_of(mapper) as u64,
+        combine_output: emitted.count,
+        ..Counters::of(&emitted.log)
+    };
+    report.combine_log.append(emitted.log);
+    maps.pairs.push(emitted.pairs);
+}
+
+/// The combiner counts groups within a partition. Its prints and errors are filed under the
+/// group's number among all of the mapper's groups.
+struct GroupNumbering<'a> {
+    mapper: MapperId,
+    input: &'a Store,
+    all_groups: Option<Groups>,
+}
+
+impl GroupNumbering<'_> {
+    fn of(&mut self, partition: &Groups, index: usize) -> usize {
+        let key = partition.get(self.input, index.min(partition.len() - 1)).key();
+        let all_groups = self.all_groups.get_or_insert_with(|| self.input.sorted(self.mapper));
+        all_groups.find(self.input, key).unwrap_or(0)
     }
 }

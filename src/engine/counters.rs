@@ -1,6 +1,8 @@
 //! Hadoop's record counters, and the job's own.
 
 use std::collections::BTreeMap;
+use std::iter::Sum;
+use std::ops::AddAssign;
 
 use super::TaskLog;
 
@@ -18,10 +20,14 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub(super) fn add(&mut self, log: &TaskLog) {
-        self.map_input += log.records;
-        self.skipped += log.skipped;
-        super::task::add_counts(&mut self.own, log.counters.clone());
+    /// What a task's log has counted.
+    pub(super) fn of(log: &TaskLog) -> Self {
+        Self {
+            map_input: log.records,
+            skipped: log.skipped,
+            own: log.counters.clone(),
+            ..Self::default()
+        }
     }
 
     /// Under the names that Hadoop prints.
@@ -43,5 +49,40 @@ impl Counters {
             .map(|(name, count)| (name, count.into()))
             .chain(own)
             .collect()
+    }
+}
+
+impl AddAssign<&Self> for Counters {
+    fn add_assign(&mut self, other: &Self) {
+        self.map_input += other.map_input;
+        self.map_output += other.map_output;
+        self.combine_input += other.combine_input;
+        self.combine_output += other.combine_output;
+        self.reduce_groups += other.reduce_groups;
+        self.reduce_input += other.reduce_input;
+        self.reduce_output += other.reduce_output;
+        self.skipped += other.skipped;
+        add_amounts(&mut self.own, other.own.clone());
+    }
+}
+
+impl<'a> Sum<&'a Self> for Counters {
+    fn sum<I: Iterator<Item = &'a Self>>(all: I) -> Self {
+        let mut total = Self::default();
+        for counters in all {
+            total += counters;
+        }
+        total
+    }
+}
+
+/// A job's own counters wrap around, as Java's do.
+pub(super) fn add_amounts(
+    totals: &mut BTreeMap<String, i64>,
+    amounts: impl IntoIterator<Item = (String, i64)>,
+) {
+    for (name, amount) in amounts {
+        let total = totals.entry(name).or_default();
+        *total = total.wrapping_add(amount);
     }
 }

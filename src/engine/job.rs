@@ -3,11 +3,10 @@
 use anyhow::{Result, bail};
 
 use super::{
-    Counters, Emitter, Group, GroupIter, KeyKind, MapTask, Pair, PartitionStrategy, ReduceOutput,
-    Task,
+    Counters, Emitter, GroupIter, JoinInfo, KeyKind, MapTask, Narrator, Nouns, Pair,
+    PartitionStrategy, ReduceOutput, Source, Task,
 };
 use crate::input::{RowFormat, Written};
-use crate::text::preview;
 
 /// The engine hands a job whole tasks, so a job may run each one in a child process.
 pub trait Job: Send + Sync {
@@ -15,14 +14,14 @@ pub trait Job: Send + Sync {
 
     fn map(&self, task: &MapTask, out: &mut Emitter) -> Result<()>;
 
-    /// For [`Combiner::Task`]: the groups that one mapper holds for one reducer.
+    /// Gets the groups that one mapper holds for one reducer.
     fn combine(&self, _task: &Task, _groups: GroupIter, _out: &mut Emitter) -> Result<()> {
         bail!("{} has no combiner", self.info().name)
     }
 
     fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()>;
 
-    /// Where [`JobInfo::has_grouping_comparator`], neighbouring keys that agree on this share one reduce call.
+    /// With [`JobInfo::has_grouping_comparator`], neighbouring keys that agree on this share one reduce call.
     fn grouping_key<'a>(&self, pair: Pair<'a>) -> &'a [u8] {
         pair.key
     }
@@ -43,34 +42,6 @@ pub trait Job: Send + Sync {
     }
 
     fn narrator(&self) -> &dyn Narrator;
-}
-
-/// How a job speaks of its own data. Whatever it leaves out is told in general terms.
-pub trait Narrator {
-    fn show_value(&self, value: &[u8]) -> String {
-        if value.is_empty() { "∅".into() } else { preview(value) }
-    }
-
-    /// The arithmetic by which the job's own partitioner places `key`.
-    fn tell_partition(&self, _key: &[u8], _reducers: usize) -> Option<String> {
-        None
-    }
-
-    /// A sentence in the job's own terms about a record that gave `pairs` pairs, `first` first.
-    fn tell_map(&self, _record: &str, _first: Pair, _pairs: usize) -> Option<String> {
-        None
-    }
-
-    /// A sentence about a group that gave `rows` rows, after `before` pairs in earlier partitions.
-    fn tell_reduce(
-        &self,
-        _group: &Group,
-        _rows: u64,
-        _first_row: &str,
-        _before: u64,
-    ) -> Option<String> {
-        None
-    }
 }
 
 /// The facts about a job that do not need it to run.
@@ -100,10 +71,11 @@ pub struct JobInfo {
 
 #[derive(Clone, Copy)]
 pub enum Combiner {
-    /// Folds two counts into one, as pairs are emitted.
-    Fold(fn(u64, u64) -> u64),
     /// [`Job::combine`] runs on each mapper's sorted output.
-    Task,
+    Sorted,
+    /// The values are counts, and [`Job::combine`] only applies this function to them. So the first
+    /// pass can run in a hash table as the pairs are emitted, which is much faster.
+    Fold(fn(u64, u64) -> u64),
 }
 
 /// What a kind of job can do. Nothing outside `src/jobs/` needs to know which kind it is.
@@ -148,65 +120,6 @@ pub enum HadoopApi {
     Old,
     #[default]
     New,
-}
-
-/// A join's values each carry the [`super::Side`] that they come from.
-#[derive(Debug, Clone)]
-pub struct JoinInfo {
-    /// What a value of the left side and of the right side is called.
-    pub nouns: [String; 2],
-    /// Whether one table plays both sides.
-    pub is_self_join: bool,
-}
-
-/// A job's code, for the code pane.
-#[derive(Debug, Clone)]
-pub struct Source {
-    pub text: String,
-    /// What opens the definition of each function that the job has.
-    pub openings: Vec<(Function, &'static str)>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Function {
-    Map,
-    MapCleanup,
-    Combine,
-    Partition,
-    Reduce,
-    ReduceCleanup,
-}
-
-impl Source {
-    pub fn opening(&self, function: Function) -> Option<&'static str> {
-        self.openings.iter().find(|(known, _)| *known == function).map(|(_, opening)| *opening)
-    }
-
-    /// The numbered lines of the function that `opening` starts, as far as they are indented.
-    pub fn function(&self, opening: &str) -> Vec<(u32, &str)> {
-        let indent = |line: &str| line.len() - line.trim_start().len();
-        let mut lines = (1..)
-            .zip(self.text.lines())
-            .skip_while(|(_, line)| !line.trim_start().starts_with(opening));
-        let Some(first) = lines.next() else { return Vec::new() };
-        let body = lines
-            .filter(|(_, line)| !line.trim().is_empty())
-            .take_while(|(_, line)| indent(line) > indent(first.1));
-        [first].into_iter().chain(body).collect()
-    }
-}
-
-/// The job's own words, as [`crate::text::count`] takes them.
-#[derive(Debug, Clone)]
-pub struct Nouns {
-    pub key: &'static str,
-    pub value: &'static str,
-}
-
-impl Default for Nouns {
-    fn default() -> Self {
-        Self { key: "key", value: "value" }
-    }
 }
 
 impl JobInfo {

@@ -1,114 +1,129 @@
-//! The map phase: one task for each split.
-
-use std::sync::{Mutex, PoisonError};
+//! The map phase.
+//!
+//! Hadoop starts one map task for each split. A task reads its split record by record, calls the
+//! job's `map` on each, and collects the pairs that it emits. Tasks share nothing, so they can run
+//! in any order, on any machine, or twice.
 
 use anyhow::{Result, bail};
 
-use super::arena::Arena;
-use super::fold::Fold;
+use super::scheduler::{Attempt, run_tasks};
+use super::store::Arena;
 use super::{
-    Combiner, Counters, Emitter, Execution, Failure, HadoopApi, MapTask, Stage, Store, TaskLog,
+    Counters, Emitter, Execution, FloatFields, MapTask, MapperId, Store, Task, TaskId, TaskLog,
+    combine,
 };
-use crate::input::{File, Split};
+use crate::input::File;
 
-/// What the mappers leave behind.
-#[derive(Default)]
-pub(super) struct Mapped {
-    pub splits: Vec<Split>,
-    /// The pairs that go on to the reducers.
-    pub pairs: Store,
-    /// The pairs as they were before a combiner, when details are kept.
-    pub uncombined: Option<Store>,
-    pub logs: Vec<TaskLog>,
-    pub combine_logs: Vec<TaskLog>,
-    pub decimals: u64,
-    pub counters: Counters,
-    pub failure: Option<Failure>,
+/// What one map task leaves behind.
+pub struct MapOutput {
+    pairs: Arena,
+    /// The pairs as map emitted them, if they have been combined and provenance is on.
+    before_combiner: Option<Arena>,
+    report: MapReport,
 }
 
-impl Execution<'_> {
-    pub(super) fn map(&self) -> Result<Mapped> {
-        let info = self.job.info();
-        let mut splits = self.input.splits(self.settings.split_size)?;
-        if info.capabilities.api == HadoopApi::Old && info.map_only {
-            // Hadoop numbers its maps longest first, and here that names the part files.
-            splits.sort_by_key(|split| std::cmp::Reverse(split.bytes.len()));
-        }
-        let fold = match info.combiner {
-            Some(Combiner::Fold(combine)) if self.settings.combiner_passes > 0 => Some(combine),
-            _ => None,
-        };
-        // Tasks hand their tables on, because fresh memory is slow to touch.
-        let tables = Mutex::new(Vec::new());
-        let spare = || tables.lock().unwrap_or_else(PoisonError::into_inner);
-        self.run_handle.begin("Mapping", self.input.bytes());
-        let finished =
-            self.run_tasks(Stage::Map, splits.len(), splits.iter().collect(), |task, split| {
-                let table = fold.map(|combine| spare().pop().unwrap_or_else(|| Fold::new(combine)));
-                let mut out = Emitter::new(task, table);
-                let map_task = MapTask { task, file: &self.input.files[split.file], split };
-                let outcome = self.job.map(&map_task, &mut out).and_then(|()| out.check());
-                map_task.file.text.release(&split.bytes);
-                let folded =
-                    out.fold.as_mut().map(|fold| fold.drain(Arena::new(task.number, task.keep)));
-                spare().extend(out.fold);
-                ((out.arena, folded, out.log, out.emitted, out.decimals), outcome)
-            });
-        // Input that changed explains any failure, and spoils any result.
-        self.input.files.iter().try_for_each(File::check_unchanged)?;
-        let (outputs, failure) = finished?;
-        drop(tables);
+/// What one map task tells besides its pairs.
+#[derive(Default)]
+pub struct MapReport {
+    pub counters: Counters,
+    pub log: TaskLog,
+    pub combine_log: TaskLog,
+    float_fields: FloatFields,
+}
 
-        let uncombined = (fold.is_some() && self.keep).then(Store::default);
-        let mut mapped = Mapped { splits, uncombined, failure, ..Mapped::default() };
-        for (output, folded, log, emitted, decimals) in outputs {
-            let counters = &mut mapped.counters;
-            counters.add(&log);
-            counters.map_output += emitted;
-            mapped.logs.push(log);
-            mapped.decimals |= decimals;
-            let Some(folded) = folded else {
-                mapped.pairs.0.push(output);
-                continue;
-            };
-            // A further pass finds one pair per key, and a fold of one count is that count.
-            let keys = folded.pairs as u64;
-            let passes = self.settings.combiner_passes as u64;
-            counters.combine_input += emitted + keys * (passes - 1);
-            counters.combine_output += keys * passes;
-            mapped.pairs.0.push(folded);
-            if let Some(uncombined) = &mut mapped.uncombined {
-                uncombined.0.push(output);
+/// The outputs of all map tasks, in order.
+#[derive(Default)]
+pub struct MapOutputs {
+    /// The pairs that go on to the reducers.
+    pub pairs: Store,
+    pub before_combiner: Option<Store>,
+    pub reports: Vec<MapReport>,
+}
+
+/// Runs every map task. If one fails, `outputs` ends with what that one had done.
+pub(super) fn run(execution: &Execution, outputs: &mut MapOutputs) -> Result<()> {
+    execution.run_handle.begin("Mapping", execution.input.bytes());
+    let ids: Vec<TaskId> = (0..execution.splits.len()).map(MapperId).map(TaskId::map).collect();
+    let finished = run_tasks(execution, &ids, |task, _| attempt(execution, task));
+    execution.fold_tables.free();
+    outputs.extend(finished.output);
+    // Input that changed explains any failure, and spoils any result.
+    execution.input.files.iter().try_for_each(File::check_unchanged)?;
+    finished.result?;
+    check_some_rows_were_read(execution, outputs)?;
+    if u32::try_from(outputs.pairs.pair_count()).is_err() {
+        bail!(
+            "the mappers made more than the limit of 4 billion pairs. Use a combiner, or less input"
+        );
+    }
+    Ok(())
+}
+
+/// Runs one map task alone.
+pub fn run_task(execution: &Execution, mapper: MapperId) -> Result<MapOutput> {
+    let finished = attempt(execution, execution.task(TaskId::map(mapper)));
+    finished.result.map(|()| finished.output)
+}
+
+fn attempt(execution: &Execution, task: Task) -> Attempt<MapOutput> {
+    let split = &execution.splits[task.number];
+    let file = &execution.input.files[split.file];
+    let mut emitter = Emitter::new(task, combine::fold_table(execution));
+
+    let result = execution.job.map(&MapTask { task, file, split }, &mut emitter);
+
+    let result = result.and_then(|()| emitter.check());
+    file.text.release(&split.bytes);
+    let emitted = emitter.finish(&execution.fold_tables);
+    let mut counters = Counters { map_output: emitted.count, ..Counters::of(&emitted.log) };
+    if emitted.is_folded {
+        counters.combine_input = emitted.count;
+        counters.combine_output = emitted.pairs.len() as u64;
+    }
+    let report = MapReport {
+        counters,
+        log: emitted.log,
+        combine_log: TaskLog::default(),
+        float_fields: emitted.float_fields,
+    };
+    let output = MapOutput { pairs: emitted.pairs, before_combiner: emitted.before_fold, report };
+    Attempt { output, result }
+}
+
+impl Extend<MapOutput> for MapOutputs {
+    fn extend<I: IntoIterator<Item = MapOutput>>(&mut self, outputs: I) {
+        for output in outputs {
+            self.pairs.push(output.pairs);
+            self.reports.push(output.report);
+            if let Some(pairs) = output.before_combiner {
+                self.before_combiner.get_or_insert_default().push(pairs);
             }
         }
-        if mapped.failure.is_none() {
-            self.check_some_rows_were_read(&mapped)?;
-        }
-        if u32::try_from(mapped.pairs.len()).is_err() {
+    }
+}
+
+impl MapOutputs {
+    /// Which fields of the keys hold a decimal in any mapper's output.
+    pub(super) fn float_fields(&self) -> FloatFields {
+        self.reports.iter().fold(FloatFields::NONE, |all, report| all | report.float_fields)
+    }
+}
+
+/// When every row of an input is bad, it was read in the wrong way.
+fn check_some_rows_were_read(execution: &Execution, outputs: &MapOutputs) -> Result<()> {
+    let file_of = |mapper: usize| &execution.input.files[execution.splits[mapper].file];
+    let mut good_rows = vec![0; execution.input.input_count];
+    for (mapper, report) in outputs.reports.iter().enumerate() {
+        good_rows[file_of(mapper).input_index] += report.log.accepted;
+    }
+    for (mapper, report) in outputs.reports.iter().enumerate() {
+        let file = file_of(mapper);
+        if report.log.skipped > 0 && good_rows[file.input_index] == 0 {
             bail!(
-                "the mappers made more than the limit of 4 billion pairs. Use a combiner, or less input"
+                "{}: every row is bad, so --skip-bad would leave nothing. Run without it to see why",
+                file.name
             );
         }
-        Ok(mapped)
     }
-
-    /// When every row of an input is bad, it was read in the wrong way.
-    fn check_some_rows_were_read(&self, mapped: &Mapped) -> Result<()> {
-        let mut inputs = vec![(None, 0); self.input.input_count];
-        for (split, log) in mapped.splits.iter().zip(&mapped.logs) {
-            let file = &self.input.files[split.file];
-            let (bad, accepted) = &mut inputs[file.input_index];
-            *bad = bad.or((log.skipped > 0).then_some(file));
-            *accepted += log.accepted;
-        }
-        match inputs.into_iter().find_map(|(bad, accepted)| bad.filter(|_| accepted == 0)) {
-            Some(file) => {
-                bail!(
-                    "{}: every row is bad, so --skip-bad would leave nothing. Run without it to see why",
-                    file.name
-                )
-            }
-            None => Ok(()),
-        }
-    }
+    Ok(())
 }

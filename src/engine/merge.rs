@@ -11,33 +11,41 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::sort::{Entry, sort};
-use super::{Execution, Group, Groups, KeyKind, PairId, Store, ValueOrder};
+use super::store::{SortEntry, sort};
+use super::{Execution, Group, Groups, KeyKind, PairId, ReduceUnit, Store, ValueOrder};
 
-impl Execution<'_> {
-    /// `entries` come mapper after mapper, each in the order written.
-    pub(super) fn merge(&self, entries: &mut [Entry], store: &Store, is_combined: bool) -> Groups {
-        let keys = &self.job.info().keys;
-        let order = self.settings.value_order;
-        let compared = |entry: &Entry| keys.compared(store.key(entry.id()));
-        let runs = || entries.chunk_by(|a, b| a.id().task() == b.id().task());
-        let is_disordered = is_combined && !runs().all(|run| run.is_sorted_by_key(compared));
-        let mut groups = if is_disordered {
-            Groups::of_neighbours(merge_runs(runs().collect(), compared), store)
-        } else {
-            sort(entries, store)
-        };
-        groups.order_values(order, store, &*self.job);
-        // Sorting whole lines, as madoop does, brings equal keys together.
-        if matches!(keys, KeyKind::Collated(_)) && !is_disordered && order != ValueOrder::Sorted {
-            groups = mix_ties(&groups, store, keys, order);
-        }
-        groups
+/// `entries` come mapper after mapper, each in the order written, after so many combiner passes.
+pub(super) fn groups(
+    execution: &Execution,
+    entries: &mut [SortEntry],
+    store: &Store,
+    passes: usize,
+) -> Groups {
+    let info = execution.job.info();
+    let order = execution.settings.value_order;
+    let compared = |entry: &SortEntry| info.keys.compared(store.key(entry.id()));
+    let runs = || entries.chunk_by(|a, b| a.id().mapper() == b.id().mapper());
+    // Only a program that gets a whole partition can write its groups in another order.
+    let may_be_disordered = passes > 0 && info.capabilities.reduce == ReduceUnit::Partition;
+    let is_disordered = may_be_disordered && !runs().all(|run| run.is_sorted_by_key(compared));
+    let mut groups = if is_disordered {
+        Groups::of_neighbours(merge_runs(runs().collect(), compared), store)
+    } else {
+        sort(entries, store)
+    };
+    order.apply(&mut groups, store, &*execution.job);
+    // Sorting whole lines, as madoop does, brings equal keys together.
+    if matches!(info.keys, KeyKind::Collated(_)) && !is_disordered && order != ValueOrder::Sorted {
+        groups = mix_ties(&groups, store, &info.keys, order);
     }
+    groups
 }
 
 /// Hadoop's merge: take the smallest first key among the runs, and on a tie stay with the same run.
-fn merge_runs<'a>(mut runs: Vec<&[Entry]>, key: impl Fn(&Entry) -> &'a [u8]) -> Vec<PairId> {
+fn merge_runs<'a>(
+    mut runs: Vec<&[SortEntry]>,
+    key: impl Fn(&SortEntry) -> &'a [u8],
+) -> Vec<PairId> {
     let first_keys = runs.iter().enumerate().map(|(number, run)| Reverse((key(&run[0]), number)));
     let mut waiting: BinaryHeap<_> = first_keys.collect();
     let mut merged = Vec::new();

@@ -12,7 +12,10 @@ mod jobs;
 mod lessons;
 mod model;
 mod one_pipeline;
+#[cfg(unix)]
+mod phases;
 mod saved;
 mod screens;
+mod tasks;
 #[cfg(unix)]
 mod terminal;

@@ -30,7 +30,8 @@ fn as_explored(scenario: &Scenario) -> Outcome {
     let mut parts = BTreeMap::new();
     for part in 0..last.parts() {
         let header = last.header(part).map(|header| String::from_utf8(header.into()).unwrap());
-        let rows = (0..last.rows(part)).map(|row| last.row_text(part, row));
+        let rows =
+            (0..last.rows(part)).map(|row| last.show_row(mrlens::trace::RowRef { part, row }));
         let text = header.into_iter().chain(rows).map(|line| line + "\n").collect();
         parts.insert(last.info().part_name(part), text);
     }

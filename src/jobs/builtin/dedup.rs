@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::{Builtin, Columns, Definition, Mapped, NOTHING, native};
-use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
+use super::native::{self, Builtin, MapResult};
+use super::{Columns, Definition};
+use crate::engine::{
+    Combiner, Emitter, Group, Job, JobInfo, Narrator, Nothing, Nouns, Pair, ReduceOutput,
+};
 use crate::input::{Input, ReadOptions, RowFormat, table::Row};
 use crate::text::{quoted, thousands};
 
@@ -22,9 +25,13 @@ struct Dedup;
 
 impl Builtin for Dedup {
     #[inline(always)]
-    fn map(&self, record: &Row, out: &mut Emitter) -> Mapped {
-        out.emit(record.line, NOTHING);
+    fn map(&self, record: &Row, out: &mut Emitter) -> MapResult {
+        out.emit(record.line, Nothing);
         Ok(())
+    }
+
+    fn combine(&self, copies: &Group, out: &mut Emitter) {
+        out.emit(copies.key(), Nothing);
     }
 
     fn reduce(&self, copies: &Group, out: &mut ReduceOutput) -> Result<()> {
@@ -33,13 +40,9 @@ impl Builtin for Dedup {
     }
 }
 
-fn combine(first: u64, _copy: u64) -> u64 {
-    first
-}
-
 fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "line", value: "copy/copies" };
-    let combiner = Some(Combiner::Fold(combine));
+    let combiner = Some(Combiner::Fold(|first, _| first));
     let info = JobInfo {
         combiner,
         format: RowFormat::Lines,
@@ -47,7 +50,7 @@ fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>
         nouns,
         ..JobInfo::default()
     };
-    Ok(native(Dedup, DEFINITION.name, include_str!("dedup.rs"), info))
+    Ok(native::job(Dedup, &DEFINITION, include_str!("dedup.rs"), info))
 }
 
 /// The header that the files share, to be written once.

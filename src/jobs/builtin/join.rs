@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Builtin, ColumnRole, Columns, Definition, Mapped, native, tagged};
+use super::native::{self, Builtin, MapResult};
+use super::tag::tagged;
+use super::{ColumnRole, Columns, Definition};
 use crate::bytes::PaddedSlice;
 use crate::engine::{
     Cell, Cells, Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side,
@@ -49,7 +51,7 @@ struct Join {
 
 impl Builtin for Join {
     #[inline(always)]
-    fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
+    fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         match row.table {
             0 => out.emit(row.key(), Tag(Side::Left, row)),
             _ => out.emit(row.key(), Tag(Side::Right, row)),
@@ -62,20 +64,13 @@ impl Builtin for Join {
         let key = rows.key();
         let (lefts, rights) = rows.sides();
         if !(key.is_empty() || lefts.is_empty() || rights.is_empty()) {
-            for (left, right) in out.cross(lefts, rights) {
-                out.emit(self.row(key, Some(left), Some(right)))?;
-            }
-            return Ok(());
+            return out.cross(lefts, rights, |left, right| self.row(key, Some(left), Some(right)));
         }
         if self.keeps_left {
-            for (_, left) in out.each(lefts) {
-                out.emit(self.row(key, Some(left.value), None))?;
-            }
+            out.each(lefts, |_, left| self.row(key, Some(left.value), None))?;
         }
         if self.keeps_right {
-            for (_, right) in out.each(rights) {
-                out.emit(self.row(key, None, Some(right.value)))?;
-            }
+            out.each(rights, |_, right| self.row(key, None, Some(right.value)))?;
         }
         Ok(())
     }
@@ -156,7 +151,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         join: Some(sides),
         ..JobInfo::default()
     };
-    Ok(native(join, DEFINITION.name, include_str!("join.rs"), info))
+    Ok(native::job(join, &DEFINITION, include_str!("join.rs"), info))
 }
 
 impl Narrator for Join {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::{Builtin, ColumnRole, Columns, Definition, Mapped, native, tagged};
+use super::native::{self, Builtin, MapResult};
+use super::tag::tagged;
+use super::{ColumnRole, Columns, Definition};
 use crate::bytes::PaddedSlice;
 use crate::engine::{
     Emitter, Group, Job, JobInfo, JoinInfo, Narrator, Nouns, Pair, ReduceOutput, Side, Value,
@@ -36,7 +38,7 @@ enum Relative<'a> {
 
 impl Builtin for SelfJoin {
     #[inline(always)]
-    fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
+    fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         if let Some((child, parent)) = row.pair() {
             out.emit(parent, Child(child));
             out.emit(child, Parent(parent));
@@ -47,10 +49,7 @@ impl Builtin for SelfJoin {
     #[inline(always)]
     fn reduce(&self, person: &Group, out: &mut ReduceOutput) -> Result<()> {
         let (children, parents) = person.sides();
-        for (child, parent) in out.cross(children, parents) {
-            out.emit((child, parent))?;
-        }
-        Ok(())
+        out.cross(children, parents, |child, parent| (child, parent))
     }
 }
 
@@ -73,7 +72,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         Some(_) => bail!("self-join needs two different columns: {option}"),
         None => Vec::new(),
     };
-    let want = TableSpec {
+    let spec = TableSpec {
         asked,
         option,
         usual_width: 2,
@@ -81,13 +80,13 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         usual_names: &["child", "parent"],
         ..TableSpec::default()
     };
-    table::lay_out(&mut input.files, &want, options)?;
+    table::lay_out(&mut input.files, &spec, options)?;
     let nouns = Nouns { key: "person/people", value: "relative" };
     let join =
         Some(JoinInfo { nouns: ["child/children".into(), "parent".into()], is_self_join: true });
     let header = Some(b"grandchild\tgrandparent".into());
     let info = JobInfo { format: RowFormat::QuotedTabs, header, nouns, join, ..JobInfo::default() };
-    Ok(native(SelfJoin, DEFINITION.name, include_str!("self_join.rs"), info))
+    Ok(native::job(SelfJoin, &DEFINITION, include_str!("self_join.rs"), info))
 }
 
 fn name(bytes: &[u8]) -> String {

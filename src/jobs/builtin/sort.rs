@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Builtin, ColumnRole, Columns, Definition, Mapped, NOTHING, native};
+use super::native::{self, Builtin, MapResult};
+use super::{ColumnRole, Columns, Definition};
 use crate::engine::{
-    Cells, Emitter, Group, Job, JobInfo, KeyKind, KeyValue, Narrator, Nouns, Number, Pair,
+    Cells, Emitter, Group, Job, JobInfo, KeyKind, KeyValue, Narrator, Nothing, Nouns, Number, Pair,
     PartitionStrategy, ReduceOutput,
 };
 use crate::input::table::{self, Column, Row, TableSpec};
@@ -27,9 +28,9 @@ struct Sort;
 
 impl Builtin for Sort {
     #[inline(always)]
-    fn map(&self, row: &Row, out: &mut Emitter) -> Mapped {
+    fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         if let Some(number) = Number::plain(row.key()) {
-            out.emit(number, NOTHING);
+            out.emit(number, Nothing);
         } else {
             let number = read_number(*row, out)?;
             let as_typed = row.key();
@@ -40,12 +41,8 @@ impl Builtin for Sort {
 
     #[inline(always)]
     fn reduce(&self, copies: &Group, out: &mut ReduceOutput) -> Result<()> {
-        for (nth, copy) in out.each(copies.values()) {
-            let own_count = copies.seen() + nth;
-            let rank = out.offset + own_count;
-            out.emit((rank, AsTyped(copy)))?;
-        }
-        Ok(())
+        let before = out.pairs_before_partition + copies.pairs_before();
+        out.each(copies.values(), |nth, copy| (before + nth, AsTyped(copy)))
     }
 
     fn accepts(&self, row: &Row) -> bool {
@@ -87,7 +84,7 @@ impl Cells for AsTyped<'_> {
 
 fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<Arc<dyn Job>> {
     let asked = columns.column.as_deref().map(Column::parse).into_iter().collect::<Result<_>>()?;
-    let want = TableSpec {
+    let spec = TableSpec {
         asked,
         option: "--column",
         usual_width: 1,
@@ -95,7 +92,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         numbers: true,
         ..TableSpec::default()
     };
-    table::lay_out(&mut input.files, &want, options)?;
+    table::lay_out(&mut input.files, &spec, options)?;
     let nouns = Nouns { key: "number", value: "copy/copies" };
     let info = JobInfo {
         keys: KeyKind::Number,
@@ -103,7 +100,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         nouns,
         ..JobInfo::default()
     };
-    Ok(native(Sort, DEFINITION.name, include_str!("sort.rs"), info))
+    Ok(native::job(Sort, &DEFINITION, include_str!("sort.rs"), info))
 }
 
 impl Narrator for Sort {
@@ -116,7 +113,7 @@ impl Narrator for Sort {
 
     fn tell_reduce(&self, copies: &Group, rows: u64, _: &str, offset: u64) -> Option<String> {
         let number = Number::from_bytes(copies.key());
-        let own = copies.seen() + 1;
+        let own = copies.pairs_before() + 1;
         let [last, rank, own] = [offset + own + rows - 1, offset + own, own].map(thousands);
         let more = if rows > 1 { format!("; its copies run on to {last}") } else { String::new() };
         let pass =

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Builtin, Columns, Definition, Mapped, native};
+use super::native::{self, Builtin, MapResult};
+use super::{Columns, Definition};
 use crate::engine::{Combiner, Emitter, Group, Job, JobInfo, Narrator, Nouns, Pair, ReduceOutput};
 use crate::input::{Input, ReadOptions, table::Row};
 use crate::text::{count, preview, quoted};
@@ -21,27 +22,34 @@ pub const DEFINITION: Definition = Definition {
 struct WordCount;
 
 impl Builtin for WordCount {
-    fn map(&self, line: &Row, out: &mut Emitter) -> Mapped {
+    fn map(&self, line: &Row, out: &mut Emitter) -> MapResult {
         for word in line.words() {
             out.emit(word, 1);
         }
         Ok(())
     }
 
+    fn combine(&self, counts: &Group, out: &mut Emitter) {
+        out.emit(counts.key(), sum(counts));
+    }
+
     fn reduce(&self, counts: &Group, out: &mut ReduceOutput) -> Result<()> {
         let word = counts.key();
-        out.emit((word, counts.sum()))
+        out.emit((word, sum(counts)))
     }
 }
 
-fn combine(so_far: u64, count: u64) -> u64 {
-    so_far + count
+#[inline(always)]
+fn sum(counts: &Group) -> u64 {
+    let number = |digits: &[u8]| digits.iter().fold(0, |n, digit| n * 10 + u64::from(digit - b'0'));
+    counts.each_value().map(number).sum()
 }
 
 fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "word", value: "count" };
-    let info = JobInfo { combiner: Some(Combiner::Fold(combine)), nouns, ..JobInfo::default() };
-    Ok(native(WordCount, DEFINITION.name, include_str!("wordcount.rs"), info))
+    let info =
+        JobInfo { combiner: Some(Combiner::Fold(|a, b| a + b)), nouns, ..JobInfo::default() };
+    Ok(native::job(WordCount, &DEFINITION, include_str!("wordcount.rs"), info))
 }
 
 impl Narrator for WordCount {

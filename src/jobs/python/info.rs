@@ -36,7 +36,7 @@ pub fn of(script: &Script, defined: &Description) -> Result<JobInfo> {
         name: script.name.clone(),
         keys: KeyKind::Any,
         partitioner: partitioner(script, defined)?,
-        combiner: (defined.has("combiner") && !map_only).then_some(Combiner::Task),
+        combiner: (defined.has("combiner") && !map_only).then_some(Combiner::Sorted),
         map_only,
         has_grouping_comparator: defined.has("group"),
         capabilities: Capabilities {

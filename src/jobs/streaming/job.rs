@@ -58,7 +58,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
         } else {
             PartitionStrategy::Hash
         },
-        combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Task),
+        combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Sorted),
         map_only,
         capabilities: Capabilities {
             reduce: ReduceUnit::Partition,

@@ -4,6 +4,7 @@
 //! index with linear probing leads to them. A library's table cannot be read ahead as this one is.
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::quality::RandomState;
 use prefetch_index::prefetch_index;
@@ -18,7 +19,7 @@ const BATCH: usize = 128;
 
 const FIRST_INDEX: usize = 8 * BATCH;
 
-pub struct Fold {
+pub struct FoldTable {
     combine: fn(u64, u64) -> u64,
     hasher: RandomState,
     /// Slot 0 holds no key.
@@ -42,8 +43,8 @@ struct Slot {
     record: u32,
 }
 
-impl Fold {
-    pub fn new(combine: fn(u64, u64) -> u64) -> Self {
+impl FoldTable {
+    fn new(combine: fn(u64, u64) -> u64) -> Self {
         let (hasher, waiting, long_keys) = Default::default();
         Self {
             combine,
@@ -181,5 +182,56 @@ impl Fold {
 impl Slot {
     fn long_key<'a>(&self, long_keys: &'a [u8]) -> &'a [u8] {
         &long_keys[(self.key >> 64) as usize..][..self.length as usize]
+    }
+}
+
+/// The tables of map tasks that have ended. Tasks hand them on, because fresh memory is slow to touch.
+#[derive(Default)]
+pub struct FoldTables(Mutex<Vec<FoldTable>>);
+
+impl FoldTables {
+    fn spare(&self) -> MutexGuard<'_, Vec<FoldTable>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn take(&self, combine: fn(u64, u64) -> u64) -> FoldTable {
+        self.spare().pop().unwrap_or_else(|| FoldTable::new(combine))
+    }
+
+    pub fn give_back(&self, table: FoldTable) {
+        self.spare().push(table);
+    }
+
+    pub fn free(&self) {
+        self.spare().clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::engine::{MapperId, Provenance};
+
+    #[test]
+    fn the_sums_are_those_of_a_map_each_time_the_table_is_used() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut table = FoldTable::new(|a, b| a + b);
+        for keys in [5000, 0, 30] {
+            let mut expected: BTreeMap<Vec<u8>, u64> = BTreeMap::new();
+            for _ in 0..4 * keys {
+                let key =
+                    format!("{:\0>1$}", random.u32(..keys), random.choice([1, 16, 17]).unwrap());
+                table.add(key.as_bytes().into(), 3, 0);
+                *expected.entry(key.into()).or_default() += 3;
+            }
+            let arena = table.drain(Arena::new(MapperId(0), Provenance::Off));
+            let sum = |digits: &[u8]| str::from_utf8(digits).unwrap().parse::<u64>().unwrap();
+            let mut sums: Vec<_> =
+                arena.all().map(|it| (it.key.to_vec(), sum(&it.value()))).collect();
+            sums.sort();
+            assert_eq!(sums, Vec::from_iter(expected));
+        }
     }
 }

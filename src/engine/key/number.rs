@@ -135,12 +135,6 @@ impl Number {
     pub fn to_f64(&self) -> f64 {
         self.to_string().parse().unwrap_or(f64::NAN)
     }
-
-    /// LongWritable's hash or, among decimals, DoubleWritable's. Both are the low 32 bits.
-    pub fn hash(&self, among_decimals: bool) -> i32 {
-        let whole = if among_decimals { None } else { self.whole() };
-        whole.map_or_else(|| self.to_f64().to_bits() as i32, |whole| whole as i32)
-    }
 }
 
 impl AsRef<[u8]> for Number {
@@ -164,11 +158,11 @@ impl fmt::Display for Number {
         let mut digits = leading.to_string();
         digits.extend(late.map(|&digit| char::from(if negative { !digit } else { digit })));
         let digits = digits.trim_end_matches('0');
-        let ids = power.unsigned_abs() as usize;
+        let places = power.unsigned_abs() as usize;
         match power {
-            -6..=0 => write!(f, "{sign}0.{}{digits}", "0".repeat(ids)),
-            1..=21 if ids >= digits.len() => write!(f, "{sign}{digits:0<ids$}"),
-            1..=21 => write!(f, "{sign}{}.{}", &digits[..ids], &digits[ids..]),
+            -6..=0 => write!(f, "{sign}0.{}{digits}", "0".repeat(places)),
+            1..=21 if places >= digits.len() => write!(f, "{sign}{digits:0<places$}"),
+            1..=21 => write!(f, "{sign}{}.{}", &digits[..places], &digits[places..]),
             _ => write!(f, "{sign}{}.{:0<1}e{}", &digits[..1], &digits[1..], power - 1),
         }
     }

@@ -6,24 +6,24 @@ use crate::bytes::PaddedSlice;
 
 /// What is sorted of a pair.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Entry {
+pub struct SortEntry {
     /// Eight bytes of the key.
     prefix: u64,
-    /// The key's length up to [`LONG`], and below that the pair's place.
+    /// The key's length up to [`LONG`], and below that the pair's id.
     rest: u64,
 }
 
 /// The length of every key that goes on past its prefix.
 const LONG: usize = 9;
 
-impl Entry {
+impl SortEntry {
     #[inline(always)]
     fn new(key: PaddedSlice, id: PairId) -> Self {
         Self { prefix: key.prefix(), rest: (key.len().min(LONG) as u64) << PairId::BITS | id.0 }
     }
 
     pub fn all(arena: &Arena) -> Vec<Self> {
-        let mut entries = Vec::with_capacity(arena.pairs);
+        let mut entries = Vec::with_capacity(arena.len());
         entries.extend(arena.all().map(Self::from));
         entries
     }
@@ -44,7 +44,7 @@ impl Entry {
     }
 }
 
-impl From<RawPair<'_>> for Entry {
+impl From<RawPair<'_>> for SortEntry {
     #[inline(always)]
     fn from(pair: RawPair) -> Self {
         Self::new(pair.key, pair.id)
@@ -52,8 +52,8 @@ impl From<RawPair<'_>> for Entry {
 }
 
 /// Entries sort by their eight-byte prefix. Long keys that tie there are refined by their next
-/// eight bytes that differ, and so on. Equal keys fall back on their place, which is input order.
-pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
+/// eight bytes that differ, and so on. Equal keys fall back on their id, which is input order.
+pub fn sort(entries: &mut [SortEntry], store: &Store) -> Groups {
     sort_by_prefix(entries);
     let mut starts = Vec::with_capacity(entries.len() + 1);
     // Each tie that is being refined: where it ends, and how many bytes its prefixes reach.
@@ -74,7 +74,7 @@ pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
         start += alone;
         let first = entries[start];
         let ties_with_first =
-            |entry: &&Entry| entry.prefix == first.prefix && entry.length() == first.length();
+            |entry: &&SortEntry| entry.prefix == first.prefix && entry.length() == first.length();
         let end = start + 1 + entries[start + 1..limit].iter().take_while(ties_with_first).count();
         let undecided = first.length() == LONG && end - start > 1;
         match undecided.then(|| refine(&mut entries[start..end], depth, store)).flatten() {
@@ -89,12 +89,12 @@ pub(super) fn sort(entries: &mut [Entry], store: &Store) -> Groups {
             }
         }
     }
-    Groups::new(starts, entries.iter().map(Entry::id).collect())
+    Groups::new(starts, entries.iter().map(SortEntry::id).collect())
 }
 
 /// Sorts keys that agree on `depth` bytes by the eight bytes after their common start, and
 /// returns how deep that reaches. `None` if the keys are all equal.
-fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
+fn refine(tied: &mut [SortEntry], depth: usize, store: &Store) -> Option<usize> {
     let first = &store.key(tied[0].id())[depth..];
     let mut common = first.len();
     let mut all_equal = true;
@@ -109,7 +109,7 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
         return None;
     }
     for entry in tied.iter_mut() {
-        *entry = Entry::new(store.raw(entry.id()).key.skip(depth + common), entry.id());
+        *entry = SortEntry::new(store.raw(entry.id()).key.skip(depth + common), entry.id());
     }
     sort_by_prefix(tied);
     Some(depth + common + 8)
@@ -117,7 +117,7 @@ fn refine(tied: &mut [Entry], depth: usize, store: &Store) -> Option<usize> {
 
 /// Spreads entries over about as many slots by where their prefix lies between the least and the
 /// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
-fn sort_by_prefix(entries: &mut [Entry]) {
+fn sort_by_prefix(entries: &mut [SortEntry]) {
     let ends = || {
         entries
             .iter()
@@ -126,10 +126,10 @@ fn sort_by_prefix(entries: &mut [Entry]) {
     };
     let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most)
     else {
-        return entries.sort_unstable_by_key(Entry::order);
+        return entries.sort_unstable_by_key(SortEntry::order);
     };
     let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
-    let slot = |entry: &Entry| ((entry.prefix - least) >> shift) as usize;
+    let slot = |entry: &SortEntry| ((entry.prefix - least) >> shift) as usize;
     let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
     entries.iter().for_each(|entry| next[slot(entry)] += 1);
     let mut start = 0;
@@ -160,5 +160,34 @@ fn sort_by_prefix(entries: &mut [Entry]) {
             at -= 1;
         }
         entries[at] = entry;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{MapperId, Provenance};
+
+    #[test]
+    fn the_groups_are_those_of_a_stable_sort() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in [0, 1, 50, 5000] {
+            let mut arena = Arena::new(MapperId(0), Provenance::Off);
+            for _ in 0..count {
+                let mut key = vec![b'a'; random.choice([0, 7, 8, 15, 300]).unwrap()];
+                key.extend(
+                    (0..random.usize(..4)).map(|_| random.choice([0, 1, b'a', 255]).unwrap()),
+                );
+                arena.push(&&key[..], &0, 0, 0);
+            }
+            let mut store = Store::default();
+            store.push(arena);
+            let mut ids: Vec<PairId> = store.pairs_of(MapperId(0)).map(|pair| pair.id).collect();
+            ids.sort_by_key(|&id| store.key(id));
+            let expected: Vec<&[PairId]> =
+                ids.chunk_by(|&a, &b| store.key(a) == store.key(b)).collect();
+            let groups = store.sorted(MapperId(0));
+            assert_eq!(groups.all(&store).map(|group| group.ids).collect::<Vec<_>>(), expected);
+        }
     }
 }

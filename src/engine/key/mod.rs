@@ -1,9 +1,16 @@
-//! Keys. The engine only ever compares a key's bytes; this is what they mean, and how they hash.
+//! Keys. Each is stored as bytes that sort in the right order, so the shuffle only ever compares
+//! bytes. This is what the bytes mean.
+
+mod hash;
+mod number;
+mod tagged;
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::Number;
+pub use hash::{FloatFields, java_hash, partition_of, text_hash};
+pub use number::Number;
+
 use crate::text::preview;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -29,16 +36,6 @@ pub enum KeyKind {
     Collated(Collation),
 }
 
-/// Java's hash of bytes, which are signed there. Text starts from 1.
-pub fn java_hash(start: i32, bytes: &[u8]) -> i32 {
-    bytes.iter().fold(start, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte as i8).into()))
-}
-
-/// Hadoop's HashPartitioner. It clears the sign bit, which is not the same as taking the absolute value.
-pub fn partition_of(hash: i32, reducers: usize) -> usize {
-    ((hash & i32::MAX) as u32 % reducers as u32) as usize
-}
-
 impl KeyKind {
     pub fn encode(&self, key: &Key) -> Vec<u8> {
         match (self, key) {
@@ -49,7 +46,7 @@ impl KeyKind {
             }
             _ => {
                 let mut bytes = Vec::with_capacity(32);
-                key.write_tagged(&mut bytes);
+                tagged::write(key, &mut bytes);
                 bytes
             }
         }
@@ -59,7 +56,7 @@ impl KeyKind {
         match self {
             Self::Text | Self::Collated(_) => Key::Text(self.text(bytes).to_vec()),
             Self::Number => Key::Number(Number::from_bytes(bytes)),
-            Self::Any => Key::read_tagged(&mut bytes),
+            Self::Any => tagged::read(&mut bytes),
         }
     }
 
@@ -88,16 +85,6 @@ impl KeyKind {
         }
     }
 
-    /// Hadoop's hash. Bit n of `decimals` says that item n of the job's keys is a DoubleWritable.
-    #[inline]
-    pub fn hash(&self, bytes: &[u8], mut decimals: u64) -> i32 {
-        match self {
-            Self::Text | Self::Collated(_) => java_hash(1, self.text(bytes)),
-            Self::Number => Number::from_bytes(bytes).hash(decimals != 0),
-            Self::Any => self.decode(bytes).hash(&mut decimals),
-        }
-    }
-
     /// The key that a user typed. `example` is any key of the job, and shows what type is meant.
     pub fn parse(&self, text: &str, example: Option<&[u8]>) -> Option<Vec<u8>> {
         let key = match self {
@@ -120,77 +107,7 @@ impl KeyKind {
     }
 }
 
-const END: u8 = 0;
-const NULL: u8 = 1;
-const NUMBER: u8 = 2;
-const TEXT: u8 = 3;
-const TUPLE: u8 = 4;
-/// Follows a zero that is part of a text.
-const NOT_END: u8 = 0xff;
-
 impl Key {
-    /// Each item ends in a zero, so a key that is the start of another sorts first.
-    fn write_tagged(&self, to: &mut Vec<u8>) {
-        match self {
-            Self::Null => to.push(NULL),
-            Self::Number(number) => to.extend([NUMBER].iter().chain(number.as_ref())),
-            Self::Text(text) => {
-                to.push(TEXT);
-
-                for part in text.split_inclusive(|&byte| byte == END) {
-                    to.extend_from_slice(part);
-                    to.extend(part.ends_with(&[END]).then_some(NOT_END));
-                }
-            }
-            Self::Tuple(items) => {
-                to.push(TUPLE);
-                items.iter().for_each(|item| item.write_tagged(to));
-            }
-        }
-        to.push(END);
-    }
-
-    fn read_tagged(bytes: &mut &[u8]) -> Self {
-        let key = match bytes.split_off_first() {
-            Some(&NUMBER) => {
-                let length = 8 + bytes[8..].iter().take_while(|&&byte| byte != END).count();
-                Self::Number(Number::from_bytes(bytes.split_off(..length).unwrap_or_default()))
-            }
-            Some(&TEXT) => {
-                let mut text = Vec::new();
-                while let [byte @ END, NOT_END, rest @ ..] | [byte @ 1..=u8::MAX, rest @ ..] =
-                    *bytes
-                {
-                    text.push(*byte);
-                    *bytes = rest;
-                }
-                Self::Text(text)
-            }
-            Some(&TUPLE) => Self::Tuple(
-                std::iter::from_fn(|| (*bytes.first()? != END).then(|| Self::read_tagged(bytes)))
-                    .collect(),
-            ),
-            _ => Self::Null,
-        };
-        bytes.split_off_first();
-        key
-    }
-
-    fn hash(&self, decimals: &mut u64) -> i32 {
-        let hash = match self {
-            Self::Tuple(items) => {
-                return items.iter().fold(0, |hash: i32, item| {
-                    hash.wrapping_mul(31).wrapping_add(item.hash(decimals))
-                });
-            }
-            Self::Null => 0,
-            Self::Number(number) => number.hash(*decimals & 1 == 1),
-            Self::Text(text) => java_hash(1, text),
-        };
-        *decimals >>= 1;
-        hash
-    }
-
     fn parse_like(text: &str, example: &Self) -> Option<Self> {
         match example {
             Self::Null if text == Self::Null.to_string() => Some(Self::Null),
@@ -237,24 +154,6 @@ mod tests {
 
     fn number(text: &str) -> Key {
         Key::Number(Number::parse(text).unwrap())
-    }
-
-    #[test]
-    fn hashes_are_hadoops() {
-        let texts = [("", 1), ("a", 128), ("Hadoop", -1253493882), ("é", -1017), ("😀", 350296)];
-        for (text, hash) in texts {
-            assert_eq!(KeyKind::Text.hash(text.as_bytes(), 0), hash);
-        }
-        for (text, decimals, hash) in
-            [("4294967301", 0, 5), ("-1", 0, -1), ("0.1", 1, -1717986918), ("1.0", 1, 0)]
-        {
-            assert_eq!(
-                KeyKind::Number.hash(&KeyKind::Number.encode(&number(text)), decimals),
-                hash
-            );
-        }
-        let tuple = Key::Tuple(vec![Key::Text("a".into()), number("2")]);
-        assert_eq!(KeyKind::Any.hash(&KeyKind::Any.encode(&tuple), 0), 31 * 128 + 2);
     }
 
     #[test]

@@ -2,50 +2,18 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Job, Pair, PairId, Store, java_hash};
+use super::{Pair, PairId, Store};
 use crate::bytes::PaddedSlice;
-
-/// The order of a group's values. Hadoop promises none.
-#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ValueOrder {
-    #[default]
-    Input,
-    Sorted,
-    Reversed,
-    Shuffled,
-}
-
-impl ValueOrder {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
-/// The table that a value of a join comes from. It is the value's first byte.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Side {
-    Left,
-    Right,
-}
-
-impl Side {
-    #[inline(always)]
-    pub fn of(value: &[u8]) -> Self {
-        if value.first() == Some(&(Self::Left as u8)) { Self::Left } else { Self::Right }
-    }
-}
+use crate::engine::Side;
 
 #[derive(Debug)]
 pub struct Groups {
-    /// Where each group starts among the places, and last where they end.
+    /// Where each group starts among the ids, and last where they end.
     starts: Vec<u32>,
     ids: Vec<PairId>,
     /// The pairs of this partition that come before these.
-    pub(super) position: u64,
-    /// For a join, the places again with each group's left values first, and how many those are.
+    pairs_before: u64,
+    /// For a join, the ids again with each group's left values first, and how many those are.
     ids_by_side: Vec<PairId>,
     lefts: Vec<u32>,
     /// The groups in key order, if they are not in that order themselves. A key may then have several.
@@ -96,11 +64,18 @@ impl Groups {
 
     pub(super) fn new(mut starts: Vec<u32>, ids: Vec<PairId>) -> Self {
         starts.push(ids.len() as u32);
-        Self { starts, ids, position: 0, ids_by_side: Vec::new(), lefts: Vec::new(), by_key: None }
+        Self {
+            starts,
+            ids,
+            pairs_before: 0,
+            ids_by_side: Vec::new(),
+            lefts: Vec::new(),
+            by_key: None,
+        }
     }
 
     /// Pairs in the order given. A group is as many neighbours as have one key.
-    pub(super) fn of_neighbours(ids: Vec<PairId>, store: &Store) -> Self {
+    pub(in crate::engine) fn of_neighbours(ids: Vec<PairId>, store: &Store) -> Self {
         let is_start = |&n: &usize| n == 0 || store.key(ids[n - 1]) != store.key(ids[n]);
         let starts = (0..ids.len()).filter(is_start).map(|n| n as u32).collect();
         Self::new(starts, ids).indexed(store)
@@ -191,27 +166,25 @@ impl Groups {
         (rank.saturating_sub(1)..self.len().min(rank + 1)).find(holds)
     }
 
-    pub(super) fn order_values(&mut self, order: ValueOrder, store: &Store, job: &dyn Job) {
-        if order == ValueOrder::Input {
-            return;
-        }
+    pub(in crate::engine) fn set_pairs_before(&mut self, pairs: u64) {
+        self.pairs_before = pairs;
+    }
+
+    /// Lets `reorder` change the order of each group's pairs.
+    pub(in crate::engine) fn reorder_each(&mut self, reorder: impl Fn(&mut [PairId])) {
         for index in 0..self.len() {
-            let seed = java_hash(1, self.get(store, index).key());
             let range = self.range(index);
-            let ids = &mut self.ids[range];
-            match order {
-                ValueOrder::Sorted => {
-                    ids.sort_by_cached_key(|&id| job.value_sort_key(store.value(id)))
-                }
-                ValueOrder::Shuffled => fastrand::Rng::with_seed(seed as u64).shuffle(ids),
-                _ => ids.reverse(),
-            }
+            reorder(&mut self.ids[range]);
         }
     }
 
     /// Hadoop's grouping comparator: it only decides whether neighbours share a reduce call.
-    pub(super) fn regroup(&mut self, store: &Store, job: &dyn Job) {
-        let grouping_key = |start: &u32| job.grouping_key(store.pair(self.ids[*start as usize]));
+    pub(in crate::engine) fn join_neighbours<'a>(
+        &mut self,
+        store: &'a Store,
+        grouping_key: impl Fn(Pair<'a>) -> &'a [u8],
+    ) {
+        let grouping_key = |start: &u32| grouping_key(store.pair(self.ids[*start as usize]));
         let end = self.starts.pop();
         self.starts.dedup_by(|later, earlier| grouping_key(later) == grouping_key(earlier));
         self.starts.extend(end);
@@ -221,12 +194,12 @@ impl Groups {
     }
 
     /// The groups of neighbouring buckets as one.
-    pub(super) fn concat(mut parts: Vec<Self>) -> Self {
+    pub fn concat(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 {
             return parts.remove(0);
         }
-        let (starts, ids) =
-            parts.iter().fold((0, 0), |sum, part| (sum.0 + part.len(), sum.1 + part.ids.len()));
+        let starts: usize = parts.iter().map(Self::len).sum();
+        let ids = parts.iter().map(|part| part.ids.len()).sum();
         let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(ids));
         for part in parts {
             let shift = all.ids.len() as u32;
@@ -238,11 +211,8 @@ impl Groups {
         all
     }
 
-    /// Parts each group's values by their table, if the job is a join.
-    pub(super) fn split_sides(&mut self, store: &Store, job: &dyn Job) {
-        if job.info().join.is_none() {
-            return;
-        }
+    /// Parts each group's values by their table, for [`Group::sides`].
+    pub(in crate::engine) fn index_sides(&mut self, store: &Store) {
         let mut rights = Vec::new();
         self.ids_by_side = Vec::with_capacity(self.ids.len());
         self.lefts = Vec::with_capacity(self.len());
@@ -250,12 +220,10 @@ impl Groups {
             let ids = &self.ids[self.range(index)];
             for (n, &id) in self.range(index).zip(ids) {
                 store.prefetch(&self.ids, n);
-                if Side::of(store.value(id)) == Side::Left {
-                    &mut self.ids_by_side
-                } else {
-                    &mut rights
+                match Side::of(store.value(id)) {
+                    Side::Left => self.ids_by_side.push(id),
+                    Side::Right => rights.push(id),
                 }
-                .push(id);
             }
             self.lefts.push((ids.len() - rights.len()) as u32);
             self.ids_by_side.append(&mut rights);
@@ -263,9 +231,8 @@ impl Groups {
     }
 
     /// Gives back spare room, for groups that are to be kept.
-    pub(super) fn shrunk(mut self) -> Self {
+    pub fn shrink_to_fit(&mut self) {
         self.starts.shrink_to_fit();
-        self
     }
 }
 
@@ -306,7 +273,7 @@ impl<'a> Group<'a> {
         self.store.pair(self.ids[n])
     }
 
-    /// The places in order, with the pairs after each on their way into the cache.
+    /// The ids in order, with the pairs after each on their way into the cache.
     #[inline(always)]
     pub fn each_id(self) -> impl Iterator<Item = PairId> {
         (self.start..).zip(self.ids).map(move |(n, &id)| {
@@ -321,8 +288,8 @@ impl<'a> Group<'a> {
 
     /// How many pairs this reducer has seen before this group.
     #[inline(always)]
-    pub fn seen(&self) -> u64 {
-        self.groups.position + self.start as u64
+    pub fn pairs_before(&self) -> u64 {
+        self.groups.pairs_before + self.start as u64
     }
 
     /// This group as a batch of its own.
@@ -335,13 +302,10 @@ impl<'a> Group<'a> {
         Values { store: self.store, side: None, ids: self.ids }
     }
 
-    /// The sum of values that are counts.
+    /// The values in order.
     #[inline(always)]
-    pub fn sum(&self) -> u64 {
-        let count = |digits: &[u8]| {
-            digits.iter().fold(0, |count, digit| count * 10 + u64::from(digit - b'0'))
-        };
-        self.each_id().map(|id| count(self.store.value(id))).sum()
+    pub fn each_value(self) -> impl Iterator<Item = &'a [u8]> {
+        self.each_id().map(move |id| self.store.value(id))
     }
 
     /// A join's values: those from the left table, and those from the right.

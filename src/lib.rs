@@ -6,7 +6,7 @@ pub mod cli;
 
 pub mod tui;
 
-pub mod diagram;
+mod diagram;
 pub mod lesson;
 
 pub mod check;
@@ -23,7 +23,7 @@ pub mod engine;
 pub mod input;
 
 mod bytes;
-pub mod files;
+mod files;
 pub mod limits;
 pub mod run_handle;
-pub mod text;
+mod text;

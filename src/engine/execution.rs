@@ -74,7 +74,6 @@ impl<'a> Execution<'a> {
         Task {
             mappers: self.splits.len(),
             provenance: self.provenance,
-            keep: self.provenance.is_on(),
             ..Task::new(id, &self.settings, self.run_handle, self.budget)
         }
     }

@@ -105,7 +105,11 @@ impl Extend<MapOutput> for MapOutputs {
 impl MapOutputs {
     /// Which fields of the keys hold a decimal in any mapper's output.
     pub(super) fn float_fields(&self) -> FloatFields {
-        self.reports.iter().fold(FloatFields::NONE, |all, report| all | report.float_fields)
+        let mut all = FloatFields::NONE;
+        for report in &self.reports {
+            all |= report.float_fields;
+        }
+        all
     }
 }
 

@@ -9,8 +9,8 @@
 //!
 //! ```text
 //!  split           map                  partition, shuffle         reduce
-//!  "the owl"  ->  (the,1) (owl,1)  --+-->  owl: 1    the: 1 1  ->  owl 1, the 2   part-r-00000
-//!  "the fox"  ->  (the,1) (fox,1)  --+-->  fox: 1              ->  fox 1          part-r-00001
+//!  "the owl"  ->  (the,1) (owl,1)  --+-->  fox: 1    the: 1 1  ->  fox 1, the 2   part-r-00000
+//!  "the fox"  ->  (the,1) (fox,1)  --+-->  owl: 1              ->  owl 1          part-r-00001
 //! ```
 //!
 //! 1. The input is cut into **splits**, and one map task reads each: [`map`].

@@ -70,10 +70,6 @@ impl Partitioner {
         self.reducer_of_pair(store.raw(id), store)
     }
 
-    pub fn of_key(&self, key: &[u8]) -> usize {
-        self.reducer_of(key).0
-    }
-
     pub fn hash(&self, key: &[u8]) -> i32 {
         self.keys.hash(key, self.float_fields)
     }

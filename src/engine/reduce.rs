@@ -67,7 +67,7 @@ fn run_buckets<O: Output>(
     let ids: Vec<TaskId> = buckets.iter().map(|bucket| TaskId::reduce(bucket.reducer)).collect();
     let mut finished = run_tasks(execution, &ids, |task, turn| {
         let bucket = &buckets[turn];
-        let task = Task { before: bucket.pairs_before_partition, ..task };
+        let task = Task { pairs_before_partition: bucket.pairs_before_partition, ..task };
         let groups = partitions.groups(execution, bucket);
         let mut rows = output.open(turn, bucket);
 

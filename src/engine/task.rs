@@ -70,9 +70,8 @@ pub struct Task<'a> {
     pub number: usize,
     pub mappers: usize,
     /// For a reducer, the pairs in earlier partitions. On Hadoop, knowing this takes a counting pass.
-    pub before: u64,
+    pub pairs_before_partition: u64,
     pub provenance: Provenance,
-    pub keep: bool,
     pub settings: &'a Settings,
     pub run_handle: &'a RunHandle,
     pub budget: &'a Budget,
@@ -96,9 +95,8 @@ impl<'a> Task<'a> {
         Self {
             number: id.number,
             mappers: 0,
-            before: 0,
+            pairs_before_partition: 0,
             provenance: Provenance::Off,
-            keep: false,
             settings,
             run_handle,
             budget,

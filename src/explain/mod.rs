@@ -3,7 +3,6 @@
 //! the command line say the same.
 
 mod changes;
-mod compat;
 mod diagnosis;
 mod json;
 mod loads;

@@ -21,7 +21,6 @@ pub fn path_title(trace: &Trace, path: &Path) -> String {
         Subject::OutputRow(row) => {
             format!("Where {} came from", quoted(&trace.show_row(row).replace('\t', " ")))
         }
-        Subject::Record { .. } | Subject::Row { .. } => unreachable!("see trace/compat.rs"),
     }
 }
 

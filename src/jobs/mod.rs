@@ -3,14 +3,14 @@
 //! Each kind has a folder that implements [`JobKind`], and a variant of [`JobSpec`]. Nothing
 //! outside this module asks which kind a job is.
 
-pub mod builtin;
+mod builtin;
 mod builtin_kind;
 mod child;
 mod kind;
 mod local_files;
 mod partitioner_name;
 mod python;
-pub mod streaming;
+mod streaming;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};

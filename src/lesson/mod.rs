@@ -1,13 +1,9 @@
 //! A lesson is a saved run with a list of stops. `docs/teaching.md` describes the format.
 
-mod compat;
-
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::{Map, Value};
-
-pub use compat::Bundled;
 
 use crate::check::Goals;
 use crate::jobs::{JobSpec, Script};

@@ -1,7 +1,6 @@
 //! What to run: jobs, their input and their options. Every command and the explorer start here.
 
 mod chain;
-mod compat;
 mod options;
 mod round_output;
 pub mod samples;

@@ -15,11 +15,12 @@ use crate::text::thousands;
 const MOST_COMBINER_PASSES: usize = 10;
 
 /// Options that set the same thing in two ways, so that setting one clears the other.
-const ALTERNATIVES: [[&str; 2]; 4] = [
+const ALTERNATIVES: [[&str; 2]; 5] = [
     ["mappers", "split_size"],
     ["partitioner", "boundaries"],
     ["combiner", "combiner_passes"],
     ["header", "no_header"],
+    ["quotes", "no_quotes"],
 ];
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]

@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-pub use super::compat::Bundled;
 use super::{Options, Scenario};
 use crate::input::Input;
 use crate::jobs::{JobSpec, Script, SideFile};

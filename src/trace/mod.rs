@@ -6,7 +6,6 @@
 //! stored does not show outside this folder. The `explain` module puts the answers into words.
 
 mod anchor;
-mod compat;
 mod group_view;
 mod lineage;
 mod load;
@@ -22,7 +21,6 @@ mod task_log;
 use anyhow::Result;
 
 pub use anchor::Anchor;
-pub use compat::*;
 pub use group_view::{GroupView, Repeat};
 pub use lineage::{Focus, KeyLineage, Path, Subject};
 pub use load::{Balance, KeyCount, Load, SortedKeys, SplitKey};
@@ -44,13 +42,13 @@ use phases::RecordIndex;
 use run::Run;
 
 pub struct Trace {
-    pub run: Run,
+    run: Run,
     pub steps: Steps,
     /// The loads of this run.
     pub balance: Balance,
     /// The loads that hash, range and sample would give the same keys. Range needs numbers.
     pub alternatives: Vec<Balance>,
-    pub histogram: KeyHistogram,
+    histogram: KeyHistogram,
     /// For each reducer, the mappers that send it any pairs.
     senders: Vec<Vec<Sender>>,
     records: RecordIndex,

@@ -7,7 +7,6 @@
 //! - `view` draws the `state`, and changes nothing.
 
 mod app;
-mod compat;
 mod explorer;
 pub mod keys;
 mod modes;

@@ -1,6 +1,6 @@
 //! Hadoop's hash of each type of key, and how a hash picks a reducer.
 
-use std::ops::BitOr;
+use std::ops::BitOrAssign;
 
 use super::{Key, KeyKind, Number};
 
@@ -43,11 +43,9 @@ impl FloatFields {
     }
 }
 
-impl BitOr for FloatFields {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+impl BitOrAssign for FloatFields {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 }
 

@@ -60,7 +60,6 @@ impl Arena {
         }
     }
 
-    #[expect(clippy::len_without_is_empty, reason = "nobody asks")]
     pub fn len(&self) -> usize {
         self.pairs
     }

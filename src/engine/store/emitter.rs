@@ -17,7 +17,8 @@ pub struct Emitter<'a> {
     pub record: u32,
     /// The reducer for the next pairs, if the job chooses it.
     pub reducer: Option<u32>,
-    pub decimals: u64,
+    /// Which fields of the keys so far hold a decimal.
+    pub float_fields: FloatFields,
     pub log: TaskLog,
     task: Task<'a>,
     count: u64,
@@ -43,7 +44,7 @@ impl<'a> Emitter<'a> {
         Self {
             record: 0,
             reducer: None,
-            decimals: 0,
+            float_fields: FloatFields::NONE,
             log: TaskLog::default(),
             task,
             count: 0,
@@ -111,7 +112,7 @@ impl<'a> Emitter<'a> {
             pairs: self.arena,
             is_folded: self.fold_table.is_some(),
             before_fold: None,
-            float_fields: FloatFields(self.decimals),
+            float_fields: self.float_fields,
             log: self.log,
         };
         if let Some(mut table) = self.fold_table {

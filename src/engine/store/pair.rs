@@ -23,10 +23,6 @@ impl PairId {
         MapperId((self.0 >> Self::OFFSET_BITS) as usize)
     }
 
-    pub fn task(self) -> usize {
-        self.mapper().0
-    }
-
     #[inline(always)]
     pub(super) fn offset(self) -> usize {
         (self.0 & ((1 << Self::OFFSET_BITS) - 1)) as usize

@@ -25,7 +25,15 @@ pub const DEFINITION: Definition = Definition {
         ColumnRole { name: "Left key", input_index: 0 },
         ColumnRole { name: "Right key", input_index: 1 },
     ],
-    options: &["--separator", "--header", "--no-quotes", "--on", "--join", "--keep-key"],
+    options: &[
+        "--separator",
+        "--header",
+        "--quotes",
+        "--no-quotes",
+        "--on",
+        "--join",
+        "--keep-key",
+    ],
     python: include_str!("../../../samples/jobs/join.py"),
     build,
 };

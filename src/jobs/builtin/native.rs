@@ -109,7 +109,7 @@ impl<B: Builtin> Job for Native<B> {
     }
 
     fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
-        out.pairs_before_partition = task.before;
+        out.pairs_before_partition = task.pairs_before_partition;
         for group in groups {
             self.builtin.reduce(&group, out)?;
             out.end_group();

@@ -24,7 +24,7 @@ pub const DEFINITION: Definition = Definition {
         ColumnRole { name: "Child", input_index: 0 },
         ColumnRole { name: "Parent", input_index: 0 },
     ],
-    options: &["--separator", "--header", "--no-quotes", "--on"],
+    options: &["--separator", "--header", "--quotes", "--no-quotes", "--on"],
     python: include_str!("../../../samples/jobs/self_join.py"),
     build,
 };

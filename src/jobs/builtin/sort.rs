@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::native::{self, Builtin, MapResult};
 use super::{ColumnRole, Columns, Definition};
+use crate::engine::FloatFields;
 use crate::engine::{
     Cells, Emitter, Group, Job, JobInfo, KeyKind, KeyValue, Narrator, Nothing, Nouns, Number, Pair,
     PartitionStrategy, ReduceOutput,
@@ -19,7 +20,7 @@ pub const DEFINITION: Definition = Definition {
     name: "sort",
     inputs: &["input"],
     column_roles: &[ColumnRole { name: "Numbers", input_index: 0 }],
-    options: &["--separator", "--header", "--no-quotes", "--column", "--decimal"],
+    options: &["--separator", "--header", "--quotes", "--no-quotes", "--column", "--decimal"],
     python: include_str!("../../../samples/jobs/sort.py"),
     build,
 };
@@ -63,7 +64,7 @@ fn read_number(row: Row, out: &mut Emitter) -> Result<Number, String> {
     let number = Number::new(numeral)
         .filter(in_range)
         .ok_or("is out of range: whole numbers have 64 bits, and exponents stop at 2000")?;
-    out.decimals |= u64::from(numeral.decimal);
+    out.float_fields |= FloatFields(u64::from(numeral.decimal));
     Ok(number)
 }
 

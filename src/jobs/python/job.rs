@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::process::{Launcher, TaskKind, TaskRequest};
 use super::reply::{PairReply, Reply};
 use super::{info, wire};
+use crate::engine::FloatFields;
 use crate::engine::{
     Emitter, GroupIter, Job, JobInfo, Key, KeyKind, MapTask, Narrator, Pair, ReduceOutput, Task,
     TaskLog, Value,
@@ -66,7 +67,7 @@ impl Python {
             file: None,
             input: None,
             reducers: if self.info.map_only { 0 } else { task.settings.reducers },
-            pairs_before_partition: task.before,
+            pairs_before_partition: task.pairs_before_partition,
             uses_own_partitioner: task.uses_own_partitioner(),
             skip_bad: task.settings.skip_bad,
         }
@@ -128,7 +129,7 @@ fn name_record(map: &MapTask, index: usize) -> Option<String> {
 fn emit(pair: &PairReply, out: &mut Emitter) -> Result<()> {
     let group = if pair.group.is_empty() { Vec::new() } else { wire::sort_key(&pair.group) };
     let key = if wire::is_text(&pair.key) { &[] } else { &pair.key[..] };
-    out.decimals |= wire::float_fields(&pair.key).bits;
+    out.float_fields |= FloatFields(wire::float_fields(&pair.key).bits);
     let value = StoredValue { key, group: &group, value: &pair.value };
     out.emit_from(pair.line, &wire::sort_key(&pair.key)[..], value);
     out.check()

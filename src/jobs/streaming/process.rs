@@ -96,7 +96,7 @@ impl Streaming {
                 let mut line = Vec::new();
                 while read_line(output, &mut line)? {
                     for line in lines(&line) {
-                        if task.keep {
+                        if task.provenance.is_on() {
                             task.budget.charge(line.text.len() + size_of::<Vec<u8>>())?;
                             log.stdout.push(line.text.into());
                         }

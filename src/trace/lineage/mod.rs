@@ -19,14 +19,4 @@ pub enum Subject {
     Sent(PairId),
     Key(Vec<u8>),
     OutputRow(RowRef),
-    /// See `compat.rs`.
-    Record {
-        mapper: usize,
-        index: usize,
-    },
-    /// See `compat.rs`.
-    Row {
-        part: usize,
-        row: u64,
-    },
 }

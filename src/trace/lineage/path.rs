@@ -6,7 +6,7 @@ use crate::trace::{GroupRef, RecordRef, RowRef, Trace};
 
 pub struct Path {
     pub subject: Subject,
-    pub strands: Vec<KeyLineage>,
+    keys: Vec<KeyLineage>,
 }
 
 /// Some pairs with one key, and the rows that they are part of.
@@ -30,7 +30,7 @@ impl Path {
 
     /// A record has an entry for each of its pairs. Other subjects mostly have one.
     pub fn keys(&self) -> &[KeyLineage] {
-        &self.strands
+        &self.keys
     }
 
     /// The listed pairs of all keys.
@@ -81,9 +81,8 @@ impl Trace {
             }
             Subject::Key(ref key) => self.lineage_of_key(key),
             Subject::OutputRow(row) => Vec::from_iter(self.lineage_of_row(row)),
-            Subject::Record { .. } | Subject::Row { .. } => return self.path(&subject.upgraded()),
         };
-        Path { subject: subject.clone(), strands: keys }
+        Path { subject: subject.clone(), keys }
     }
 
     fn lineage_of_record(&self, record: RecordRef) -> Vec<KeyLineage> {

@@ -43,7 +43,7 @@ impl Trace {
 
     /// The pairs of all earlier reducers.
     pub fn pairs_before_partition(&self, reducer: ReducerId) -> u64 {
-        self.run.reducers[reducer.0].before
+        self.run.reducers[reducer.0].pairs_before_partition
     }
 
     /// Whether a group made a row for each left value with each right value, and at least one.

@@ -48,8 +48,7 @@ pub struct MapTaskRecord {
 #[derive(Default)]
 pub struct ReduceTaskRecord {
     pub groups: Groups,
-    /// The pairs in earlier partitions.
-    pub before: u64,
+    pub pairs_before_partition: u64,
     /// The rows up to and including each group's, and last those of the task's end.
     row_ends: Vec<u64>,
     /// The output of a job whose groups cannot be reduced again one by one.
@@ -157,7 +156,7 @@ impl Run {
         let budget = Budget::new(Some(u64::MAX));
         let id = TaskId::reduce(ReducerId(reducer));
         let mut task = Task::new(id, &self.settings, &run_handle, &budget);
-        task.before = self.reducers[reducer].before;
+        task.pairs_before_partition = self.reducers[reducer].pairs_before_partition;
         let mut output = ReduceOutput::keeping(wanted);
         // Such a reducer fails only when its rows cannot be written, and these go nowhere.
         self.job.reduce(&task, self.group(reducer, group).alone(), &mut output).ok();

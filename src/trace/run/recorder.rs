@@ -127,7 +127,7 @@ fn reduce_task_record(buckets: Vec<Reduced<KeptBucket>>) -> ReduceTaskRecord {
         rows_so_far += rows.count();
         all_groups.push(groups);
         // Only a reducer that is one bucket has a log, and rows that are kept.
-        record.before = pairs_before_partition;
+        record.pairs_before_partition = pairs_before_partition;
         record.log = bucket.log;
         record.kept_rows = rows;
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::watch::Watched;
 use super::{AfterRun, Effect, Explorer, InputCursor};
-use crate::jobs::{JobSpec, Script};
+use crate::jobs::Script;
 use crate::limits::EDITOR_BYTES;
 use crate::scenario::Scenario;
 use crate::trace::StepKind;
@@ -156,7 +156,7 @@ impl Explorer {
                         lesson.has_own_job = true;
                     }
                 }
-                scenario.jobs[job] = JobSpec::Python(script);
+                scenario.jobs[job] = scenario.jobs[job].with_script(script);
             }
         }
         scenario
@@ -192,7 +192,7 @@ impl Explorer {
         self.edits.jobs_unsaved.remove(&job);
         let cause = format!("Reloaded {}. ", script.name);
         let mut scenario = self.scenario.clone();
-        scenario.jobs[job] = JobSpec::Python(script);
+        scenario.jobs[job] = scenario.jobs[job].with_script(script);
         self.rerun_and_compare(scenario, cause)
     }
 
@@ -222,7 +222,7 @@ impl Explorer {
     pub fn note_job_written(&mut self, ChangedJob { job, script }: ChangedJob) {
         self.edits.jobs_unsaved.remove(&job);
         self.edits.on_disk.insert(job, script.clone());
-        self.scenario.jobs[job] = JobSpec::Python(script);
+        self.scenario.jobs[job] = self.scenario.jobs[job].with_script(script);
     }
 
     pub fn saved_run(&self) -> Option<&Path> {

@@ -137,7 +137,7 @@ impl Explorer {
         let trace = self.trace()?;
         let step = trace.steps.get(self.step);
         if step.kind == StepKind::Record {
-            Some(Subject::Record { mapper: step.task, index: step.index })
+            Some(Subject::InputRecord(step.record()))
         } else {
             Some(Subject::Key(trace.group(step)?.key().into()))
         }

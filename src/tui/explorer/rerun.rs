@@ -120,7 +120,7 @@ impl Explorer {
     }
 
     fn followed_key(&self) -> Option<String> {
-        let lineage = self.focus.as_ref()?.path.strands.first()?;
+        let lineage = self.focus.as_ref()?.path.keys().first()?;
         Some(self.trace()?.key_text(&lineage.key))
     }
 

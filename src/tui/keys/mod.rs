@@ -5,7 +5,6 @@ mod table;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
-pub use super::compat::{Row, rows};
 pub use action::{
     Action, Destination, DialogAction, EditorAction, ExplorerAction, Movement, Setting,
 };

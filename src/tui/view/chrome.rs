@@ -161,7 +161,7 @@ fn status(explorer: &Explorer, room: usize) -> String {
     if let Some(focus) = &explorer.focus
         && let Some(trace) = explorer.trace()
     {
-        facts.push(match &focus.path.strands[..] {
+        facts.push(match focus.path.keys() {
             [lineage] => format!("• {}", trace.show_key(&lineage.key)),
             _ => "• following".into(),
         });

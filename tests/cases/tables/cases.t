@@ -236,6 +236,7 @@ $ python3 -c 'import lzma; open("t.packed", "wb").write(lzma.compress(b"x\n"))' 
 
 $ mrlens run wordcount --lines 5-2
 ! --lines
+? 2
 
 # A later round reads what the earlier one wrote: no quotes, comments or guessed header.
 $ echo '# "a" +--+ " x,y x,y' >b.txt && mrlens run wordcount b.txt -r 3 --then sort --column 2 | cut -f2 | paste -sd,

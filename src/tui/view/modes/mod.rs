@@ -13,7 +13,8 @@ mod quiz;
 use ratatui::layout::Rect;
 
 use super::pane::Pane;
-use super::{Scene, lab, length};
+use super::screens::lab;
+use super::{Scene, length};
 use crate::tui::modes::Mode;
 use crate::tui::state::State;
 

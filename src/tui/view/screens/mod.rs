@@ -1,6 +1,6 @@
 //! The screens of an open job. Each file here says all that its screen shows.
 
-mod lab;
+pub mod lab;
 mod overview;
 mod path;
 mod step;

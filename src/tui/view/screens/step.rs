@@ -3,13 +3,14 @@
 use ratatui::layout::Rect;
 
 use super::ScreenSpec;
+use super::overview;
 use crate::trace::{Phase, StepKind};
 use crate::tui::keys::{ExplorerAction, Setting};
 use crate::tui::screen::Screen;
 use crate::tui::theme;
 use crate::tui::view::pane::Pane;
 use crate::tui::view::{STEP_ROWS, Scene, Sentence, is_wide, top};
-use crate::tui::view::{files, input, map, output, overview, partition, reduce, shuffle, task};
+use crate::tui::view::{files, input, map, output, partition, reduce, shuffle, task};
 
 pub const SPEC: ScreenSpec = ScreenSpec { panes, sentence, favourites };
 

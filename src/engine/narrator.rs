@@ -9,6 +9,11 @@ pub trait Narrator {
         if value.is_empty() { "∅".into() } else { preview(value) }
     }
 
+    /// What a pair's key is grouped by, in a job that groups by a part of its keys.
+    fn show_grouping_key(&self, _pair: Pair) -> Option<String> {
+        None
+    }
+
     /// The arithmetic by which the job's own partitioner picks the reducer for `key`.
     fn tell_partition(&self, _key: &[u8], _reducers: usize) -> Option<String> {
         None

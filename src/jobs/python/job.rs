@@ -267,6 +267,11 @@ impl Job for Python {
 }
 
 impl Narrator for Python {
+    fn show_grouping_key(&self, pair: Pair) -> Option<String> {
+        let group = self.grouping_key(pair);
+        if group.is_empty() { None } else { Some(KeyKind::Any.show(group)) }
+    }
+
     fn show_value(&self, value: &[u8]) -> String {
         wire::show(StoredValue::open(value).value)
     }

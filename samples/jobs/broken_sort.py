@@ -9,10 +9,10 @@ def mapper(offset, line):
 
 
 def partitioner(key, reducers):
-    width = LARGEST // reducers + 1
-    for i in range(1, reducers):
-        if width * (i - 1) <= key < width * i:
-            return i - 1
+    bound = LARGEST // reducers
+    for i in range(reducers):
+        if bound * i <= key < bound * (i + 1):
+            return i
     return 0
 
 

@@ -1,18 +1,23 @@
-"""One round of PageRank. A line is a page, its rank, then its links."""
+"""One round of PageRank. A line is a page, its rank, then its links.
 
-DAMPING = 0.85
+The ranks sum to 1 if they did before, PAGES is right, and every page
+has a link.
+"""
+
+PAGES = 4
+FOLLOW = 0.8  # the chance that a reader follows a link
 
 
 def mapper(offset, line):
     page, rank, *links = line.split()
-    # The next round needs the graph too, so it travels along.
-    yield page, ("links", links)
+    # The next round needs the links too.
+    yield page, links
     for link in links:
-        yield link, ("share", float(rank) / len(links))
+        yield link, float(rank) / len(links)
 
 
 def reducer(page, values):
-    shares = [value for tag, value in values if tag == "share"]
-    links = [link for tag, value in values if tag == "links" for link in value]
-    rank = 1 - DAMPING + DAMPING * sum(sorted(shares))
+    links = next((v for v in values if type(v) is list), [])
+    shares = [v for v in values if type(v) is float]
+    rank = (1 - FOLLOW) / PAGES + FOLLOW * sum(sorted(shares))
     yield page, (round(rank, 6), *links)

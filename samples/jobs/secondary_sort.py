@@ -1,19 +1,22 @@
-"""Each year's temperatures, highest first, sorted by the shuffle."""
+"""Each year's temperatures, coldest first, sorted by the shuffle."""
 
 
 def mapper(offset, line):
-    year, degrees = map(int, line.split(","))
+    year, degrees = line.split(",")
     # Only keys are sorted, so the temperature joins the key.
-    yield (year, -degrees), degrees
+    yield (int(year), int(degrees)), int(degrees)
 
 
 def partitioner(key, reducers):
-    return key[0] % reducers
+    year, degrees = key
+    return year % reducers
 
 
 def group(key):
-    return key[0]
+    year, degrees = key
+    return year
 
 
-def reducer(key, degrees):
-    yield key[0], degrees
+def reducer(key, temperatures):
+    year, degrees = key
+    yield year, temperatures

@@ -108,7 +108,8 @@ fn key_on_two_reducers(trace: &Trace) -> Option<usize> {
     trace.keys().key_on_two_reducers()?;
     let mut first_reducers = HashMap::new();
     for position in trace.steps.phase(Phase::Partition) {
-        for pair in trace.group(trace.steps.get(position))?.pairs() {
+        let Some(group) = trace.group(trace.steps.get(position)) else { continue };
+        for pair in group.pairs() {
             let reducer = trace.reducer_of(pair.id);
             if *first_reducers.entry(pair.key).or_insert(reducer) != reducer {
                 return Some(position);

@@ -132,7 +132,7 @@ pub use narrator::{Narrator, Nouns};
 pub use output::{Output, PartWriter};
 pub use partition::{PartitionStrategy, Partitioner};
 pub use pipeline::Summary;
-pub use source::{Function, Source};
+pub use source::{Function, Language, Source};
 pub use store::{
     Bucket, Cell, Cells, Emitter, Group, GroupIter, Groups, KeyValue, MapKey, Nothing, Pair,
     PairId, PairIndex, ReduceOutput, RowPattern, RowSpan, Rows, Store, Value, Values,

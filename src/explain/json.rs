@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::{partition_arithmetic, sentence};
-use crate::engine::Group;
+use crate::engine::{Group, MapperId, Pair};
 use crate::text::lossy;
 use crate::trace::{RowRef, Step, StepKind, Trace};
 
@@ -85,6 +85,7 @@ fn task_data(trace: &Trace, step: Step) -> Value {
             "pairs_in": trace.emitted(mapper).pair_count(),
             "pairs_out": trace.sent(mapper).pair_count(),
         }),
+        StepKind::Sort => json!({ "mapper": mapper, "runs": runs(trace, mapper) }),
         StepKind::Shuffle | StepKind::Reduce | StepKind::ReduceEnd => json!({ "reducer": reducer }),
         StepKind::ReduceTask => {
             let groups = trace.received(reducer).iter().take(MOST_LISTED);
@@ -103,14 +104,29 @@ fn task_data(trace: &Trace, step: Step) -> Value {
     }
 }
 
+/// A mapper's sorted runs, but for the empty ones.
+fn runs(trace: &Trace, mapper: MapperId) -> Value {
+    let run = |reducer| {
+        let pairs = trace.sorted_run(mapper, reducer).take(MOST_LISTED);
+        json!({
+            "reducer": reducer,
+            "pair_count": trace.traffic(mapper, reducer),
+            "pairs": pairs.map(|pair| pair_json(trace, pair)).collect::<Value>(),
+        })
+    };
+    let reducers = trace.reducers().filter(|&reducer| trace.traffic(mapper, reducer) > 0);
+    reducers.take(MOST_LISTED).map(run).collect()
+}
+
+fn pair_json(trace: &Trace, pair: Pair) -> Value {
+    json!({ "key": trace.key_text(pair.key), "value": trace.show_value(pair.value) })
+}
+
 fn add_pairs(trace: &Trace, data: &mut Value, step: Step) {
     let pairs = trace.pairs_of_step(step);
-    let pair_json = |n: usize| {
-        let pair = trace.nth_emitted(step.mapper(), n);
-        json!({ "key": trace.key_text(pair.key), "value": trace.show_value(pair.value) })
-    };
+    let nth = |n: usize| pair_json(trace, trace.nth_emitted(step.mapper(), n));
     data["pair_count"] = pairs.len().into();
-    data["pairs"] = pairs.take(MOST_LISTED).map(pair_json).collect();
+    data["pairs"] = pairs.take(MOST_LISTED).map(nth).collect();
 }
 
 fn add_rows(trace: &Trace, data: &mut Value, part: usize, rows: Range<u64>) {

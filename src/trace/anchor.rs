@@ -35,7 +35,11 @@ impl Trace {
             key: self.group(step).map(|group| self.info().keys.show(group.key())),
             last: matches!(
                 step.kind,
-                StepKind::MapEnd | StepKind::CombineTask | StepKind::ReduceEnd | StepKind::Counters
+                StepKind::MapEnd
+                    | StepKind::CombineTask
+                    | StepKind::Sort
+                    | StepKind::ReduceEnd
+                    | StepKind::Counters
             ),
             ..Anchor::default()
         };

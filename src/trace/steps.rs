@@ -45,6 +45,8 @@ pub enum StepKind {
     /// One mapper sends one key's pairs to a reducer.
     #[serde(rename = "send")]
     Partition,
+    /// One mapper sorts its pairs by key, into a run for each reducer.
+    Sort,
     /// One key's values come together.
     #[serde(rename = "gather")]
     Shuffle,
@@ -63,7 +65,7 @@ impl StepKind {
             Self::Record | Self::MapEnd | Self::MapTask | Self::Combine | Self::CombineTask => {
                 Phase::Map
             }
-            Self::Partition => Phase::Partition,
+            Self::Partition | Self::Sort => Phase::Partition,
             Self::Shuffle => Phase::Shuffle,
             Self::Reduce | Self::ReduceEnd | Self::ReduceTask => Phase::Reduce,
             Self::Part | Self::Counters => Phase::Output,
@@ -160,7 +162,11 @@ impl Steps {
         }
         if !info.map_only {
             for (task, mapper) in run.mappers.iter().enumerate() {
-                self.add(StepKind::Partition, task, mapper.sent().groups.len());
+                let keys = mapper.sent().groups.len();
+                self.add(StepKind::Partition, task, keys);
+                if keys > 0 {
+                    self.add(StepKind::Sort, task, 1);
+                }
             }
         }
         for (task, reducer) in run.reducers.iter().enumerate() {

@@ -1,7 +1,5 @@
 //! Where a map or combine task puts its pairs: Hadoop's `context.write`.
 
-use std::panic::Location;
-
 use anyhow::Result;
 
 use super::{Arena, FoldTable, FoldTables, MapKey, SortEntry, Value};
@@ -54,11 +52,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Notes the caller's line, which the code pane marks.
+    /// The code pane marks the function's first `emit`. [`Self::emit_from`] names another.
     #[inline(always)]
-    #[track_caller]
     pub fn emit(&mut self, key: impl MapKey, value: impl Value) {
-        self.emit_from(Location::caller().line(), key, value);
+        self.emit_from(0, key, value);
     }
 
     #[inline(always)]

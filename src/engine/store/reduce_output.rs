@@ -7,7 +7,6 @@
 //! body is a function that returns its row.
 
 use std::ops::Range;
-use std::panic::Location;
 
 use anyhow::Result;
 
@@ -105,11 +104,10 @@ impl<'a> ReduceOutput<'a> {
         self.rows.text.push(b'\n');
     }
 
-    /// Notes the caller's line, which the code pane marks.
+    /// The code pane marks the function's first `emit`. [`Self::emit_from`] names another.
     #[inline(always)]
-    #[track_caller]
     pub fn emit(&mut self, row: impl Cells) -> Result<()> {
-        self.emit_from(Location::caller().line(), row)
+        self.emit_from(0, row)
     }
 
     #[inline(always)]
@@ -124,13 +122,21 @@ impl<'a> ReduceOutput<'a> {
 
     /// Emits one row for each value. `row` gets the value's number, from 1.
     #[inline(always)]
-    #[track_caller]
     pub fn each<'v, R: Cells>(
         &mut self,
         values: Values<'v>,
         row: impl Fn(u64, KeyValue<'v>) -> R,
     ) -> Result<()> {
-        let code_line = Location::caller().line();
+        self.each_from(0, values, row)
+    }
+
+    #[inline(always)]
+    pub fn each_from<'v, R: Cells>(
+        &mut self,
+        code_line: u32,
+        values: Values<'v>,
+        row: impl Fn(u64, KeyValue<'v>) -> R,
+    ) -> Result<()> {
         for n in self.count_loop(values.len() as u64, RowPattern::Each(values.side)) {
             self.write(code_line, row(n + 1, values.get(n as usize)))?;
         }
@@ -139,14 +145,12 @@ impl<'a> ReduceOutput<'a> {
 
     /// Emits one row for each left value with each right value.
     #[inline(always)]
-    #[track_caller]
     pub fn cross<'v, R: Cells>(
         &mut self,
         lefts: Values<'v>,
         rights: Values<'v>,
         row: impl Fn(PaddedSlice<'v>, PaddedSlice<'v>) -> R,
     ) -> Result<()> {
-        let code_line = Location::caller().line();
         let across = rights.len() as u64;
         let wanted = self.count_loop(lefts.len() as u64 * across, RowPattern::Cross);
         if wanted.is_empty() {
@@ -155,7 +159,7 @@ impl<'a> ReduceOutput<'a> {
         let mut left = (wanted.start / across) as usize;
         let mut right = (wanted.start % across) as usize;
         for _ in wanted {
-            self.write(code_line, row(lefts.get(left).value, rights.get(right).value))?;
+            self.write(0, row(lefts.get(left).value, rights.get(right).value))?;
             right += 1;
             if right == rights.len() {
                 left += 1;

@@ -6,6 +6,7 @@ mod output;
 pub mod partition;
 pub mod reduce;
 mod shuffle;
+mod sort;
 
 use crate::trace::{StepKind, Trace};
 
@@ -26,6 +27,7 @@ pub fn sentence(trace: &Trace, position: usize) -> String {
         StepKind::Combine => map::combine(trace, step),
         StepKind::CombineTask => map::combine_task(trace, step.mapper()),
         StepKind::Partition => partition::group(trace, step),
+        StepKind::Sort => sort::runs(trace, step.mapper()),
         StepKind::Shuffle => shuffle::group(trace, step.group()),
         StepKind::Reduce => reduce::group(trace, step.group()),
         StepKind::ReduceEnd => reduce::cleanup(trace, step),

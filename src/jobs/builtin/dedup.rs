@@ -17,9 +17,21 @@ pub const DEFINITION: Definition = Definition {
     inputs: &["input"],
     column_roles: &[],
     options: &[],
+    pseudocode: PSEUDOCODE,
     python: include_str!("../../../samples/jobs/dedup.py"),
     build,
 };
+
+const PSEUDOCODE: &str = "
+map(offset, line):
+    emit(line, ∅)
+
+combine(line, copies):
+    emit(line, ∅)
+
+reduce(line, copies):
+    emit(line)
+";
 
 struct Dedup;
 
@@ -50,7 +62,7 @@ fn build(input: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>
         nouns,
         ..JobInfo::default()
     };
-    Ok(native::job(Dedup, &DEFINITION, include_str!("dedup.rs"), info))
+    Ok(native::job(Dedup, &DEFINITION, info))
 }
 
 /// The header that the files share, to be written once.

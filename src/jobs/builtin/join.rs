@@ -34,9 +34,32 @@ pub const DEFINITION: Definition = Definition {
         "--join",
         "--keep-key",
     ],
+    pseudocode: PSEUDOCODE,
     python: include_str!("../../../samples/jobs/join.py"),
     build,
 };
+
+const PSEUDOCODE: &str = "
+map(offset, row):
+    key, rest = the join column, the other columns
+    if the row is from {left}:
+        emit(key, rest tagged {left})
+    else:
+        emit(key, rest tagged {right})
+
+reduce(key, rows):   # an empty key matches nothing
+    for each left in rows tagged {left}:
+        for each right in rows tagged {right}:
+            emit({key}left, right)
+";
+
+/// What an outer join adds to `reduce`.
+const KEEP_LEFT: &str = "    for each left that had no match:
+        emit({key}left, empty cells)
+";
+const KEEP_RIGHT: &str = "    for each right that had no match:
+        emit({key}empty cells, right)
+";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,7 +85,7 @@ impl Builtin for Join {
     fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         match row.table {
             0 => out.emit(row.key(), Tag(Side::Left, row)),
-            _ => out.emit(row.key(), Tag(Side::Right, row)),
+            _ => out.emit_from(1, row.key(), Tag(Side::Right, row)),
         }
         Ok(())
     }
@@ -75,12 +98,26 @@ impl Builtin for Join {
             return out.cross(lefts, rights, |left, right| self.row(key, Some(left), Some(right)));
         }
         if self.keeps_left {
-            out.each(lefts, |_, left| self.row(key, Some(left.value), None))?;
+            out.each_from(1, lefts, |_, left| self.row(key, Some(left.value), None))?;
         }
         if self.keeps_right {
-            out.each(rights, |_, right| self.row(key, None, Some(right.value)))?;
+            let emit = if self.keeps_left { 2 } else { 1 };
+            out.each_from(emit, rights, |_, right| self.row(key, None, Some(right.value)))?;
         }
         Ok(())
+    }
+
+    fn adapt_pseudocode(&self, pseudocode: &str) -> String {
+        let mut text = pseudocode.to_string();
+        if self.keeps_left {
+            text += KEEP_LEFT;
+        }
+        if self.keeps_right {
+            text += KEEP_RIGHT;
+        }
+        text.replace("{key}", if self.keeps_key { "key, " } else { "" })
+            .replace("{left}", &self.tables[0])
+            .replace("{right}", &self.tables[1])
     }
 }
 
@@ -159,7 +196,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         join: Some(sides),
         ..JobInfo::default()
     };
-    Ok(native::job(join, &DEFINITION, include_str!("join.rs"), info))
+    Ok(native::job(join, &DEFINITION, info))
 }
 
 impl Narrator for Join {

@@ -39,6 +39,9 @@ pub struct Definition {
     pub column_roles: &'static [ColumnRole],
     /// The options about tables that it takes.
     pub options: &'static [&'static str],
+    /// What the code pane shows. A function's `emit` lines are counted from 0: `out.emit` stands
+    /// for the first, and `out.emit_from(1, ..)` for the second.
+    pub pseudocode: &'static str,
     /// The same job in Python, which the explorer's editor starts from.
     pub python: &'static str,
     /// Makes the job, and settles how its tables are read.

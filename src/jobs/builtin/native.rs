@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use super::Definition;
 use crate::engine::{
-    Emitter, Fault, Function, Group, GroupIter, Job, JobInfo, MapTask, Narrator, ReduceOutput,
-    Source, Task,
+    Emitter, Fault, Group, GroupIter, Job, JobInfo, MapTask, Narrator, ReduceOutput, Source, Task,
 };
 use crate::input::table::{Reading, Row, RowReader};
 use crate::input::{File, Record};
@@ -32,25 +31,20 @@ pub trait Builtin: Narrator + Send + Sync + 'static {
 
     fn reduce(&self, group: &Group, out: &mut ReduceOutput) -> Result<()>;
 
+    /// Makes the definition's pseudocode true for this run's options and tables.
+    fn adapt_pseudocode(&self, pseudocode: &str) -> String {
+        pseudocode.into()
+    }
+
     /// Whether `map` would take a row. Only asked to word a message.
     fn accepts(&self, _: &Row) -> bool {
         true
     }
 }
 
-/// The job that runs `builtin`. `source` is the text of its file.
-pub fn job(
-    builtin: impl Builtin,
-    definition: &Definition,
-    source: &str,
-    info: JobInfo,
-) -> Arc<dyn Job> {
-    let openings = vec![
-        (Function::Map, "fn map("),
-        (Function::Combine, "fn combine("),
-        (Function::Reduce, "fn reduce("),
-    ];
-    let source = Some(Source { text: source.into(), openings });
+/// The job that runs `builtin`.
+pub fn job(builtin: impl Builtin, definition: &Definition, info: JobInfo) -> Arc<dyn Job> {
+    let source = Some(Source::pseudocode(builtin.adapt_pseudocode(definition.pseudocode)));
     Arc::new(Native { builtin, info: JobInfo { name: definition.name.into(), source, ..info } })
 }
 

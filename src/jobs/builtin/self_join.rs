@@ -25,9 +25,22 @@ pub const DEFINITION: Definition = Definition {
         ColumnRole { name: "Parent", input_index: 0 },
     ],
     options: &["--separator", "--header", "--quotes", "--no-quotes", "--on"],
+    pseudocode: PSEUDOCODE,
     python: include_str!("../../../samples/jobs/self_join.py"),
     build,
 };
+
+const PSEUDOCODE: &str = r#"
+map(offset, row):
+    child, parent = the two names in the row
+    emit(parent, child tagged "child")
+    emit(child, parent tagged "parent")
+
+reduce(person, relatives):
+    for each grandchild in relatives tagged "child":
+        for each grandparent in relatives tagged "parent":
+            emit(grandchild, grandparent)
+"#;
 
 struct SelfJoin;
 
@@ -41,7 +54,7 @@ impl Builtin for SelfJoin {
     fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         if let Some((child, parent)) = row.pair() {
             out.emit(parent, Child(child));
-            out.emit(child, Parent(parent));
+            out.emit_from(1, child, Parent(parent));
         }
         Ok(())
     }
@@ -86,7 +99,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         Some(JoinInfo { nouns: ["child/children".into(), "parent".into()], is_self_join: true });
     let header = Some(b"grandchild\tgrandparent".into());
     let info = JobInfo { format: RowFormat::QuotedTabs, header, nouns, join, ..JobInfo::default() };
-    Ok(native::job(SelfJoin, &DEFINITION, include_str!("self_join.rs"), info))
+    Ok(native::job(SelfJoin, &DEFINITION, info))
 }
 
 fn name(bytes: &[u8]) -> String {

@@ -21,9 +21,25 @@ pub const DEFINITION: Definition = Definition {
     inputs: &["input"],
     column_roles: &[ColumnRole { name: "Numbers", input_index: 0 }],
     options: &["--separator", "--header", "--quotes", "--no-quotes", "--column", "--decimal"],
+    pseudocode: PSEUDOCODE,
     python: include_str!("../../../samples/jobs/sort.py"),
     build,
 };
+
+const PSEUDOCODE: &str = "
+map(offset, row):
+    number = the number in the row
+    if it is a plain whole number:
+        emit(number, ∅)
+    else:
+        emit(number, how it was typed)
+
+reduce(number, copies):
+    # rank starts at the count of numbers on earlier reducers.
+    for each copy in copies:
+        rank = rank + 1
+        emit(rank, number)
+";
 
 struct Sort;
 
@@ -35,7 +51,7 @@ impl Builtin for Sort {
         } else {
             let number = read_number(*row, out)?;
             let as_typed = row.key();
-            out.emit(number, as_typed);
+            out.emit_from(1, number, as_typed);
         }
         Ok(())
     }
@@ -101,7 +117,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
         nouns,
         ..JobInfo::default()
     };
-    Ok(native::job(Sort, &DEFINITION, include_str!("sort.rs"), info))
+    Ok(native::job(Sort, &DEFINITION, info))
 }
 
 impl Narrator for Sort {

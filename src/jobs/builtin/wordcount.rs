@@ -15,9 +15,23 @@ pub const DEFINITION: Definition = Definition {
     inputs: &["input"],
     column_roles: &[],
     options: &[],
+    pseudocode: PSEUDOCODE,
     python: include_str!("../../../samples/jobs/wordcount.py"),
     build,
 };
+
+const PSEUDOCODE: &str = "
+map(offset, line):
+    for each word in line:
+        emit(word, 1)
+
+combine(word, counts):
+    # Safe, because addition is associative and commutative.
+    emit(word, sum of counts)
+
+reduce(word, counts):
+    emit(word, sum of counts)
+";
 
 struct WordCount;
 
@@ -49,7 +63,7 @@ fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
     let nouns = Nouns { key: "word", value: "count" };
     let info =
         JobInfo { combiner: Some(Combiner::Fold(|a, b| a + b)), nouns, ..JobInfo::default() };
-    Ok(native::job(WordCount, &DEFINITION, include_str!("wordcount.rs"), info))
+    Ok(native::job(WordCount, &DEFINITION, info))
 }
 
 impl Narrator for WordCount {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::reply::Description;
 use crate::engine::{
-    Capabilities, Combiner, Fault, Function, Hooks, JobInfo, KeyKind, PartitionStrategy,
+    Capabilities, Combiner, Fault, Function, Hooks, JobInfo, KeyKind, Language, PartitionStrategy,
     ReduceUnit, Source,
 };
 use crate::jobs::{PartitionerName, Script};
@@ -44,7 +44,11 @@ pub fn of(script: &Script, defined: &Description) -> Result<JobInfo> {
             hooks,
             ..Capabilities::default()
         },
-        source: Some(Source { text: script.code.clone(), openings: OPENINGS.into() }),
+        source: Some(Source {
+            text: script.code.clone(),
+            language: Language::Python,
+            openings: OPENINGS.into(),
+        }),
         ..JobInfo::default()
     })
 }

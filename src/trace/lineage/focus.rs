@@ -68,7 +68,10 @@ impl Trace {
             steps.extend(position(StepKind::MapTask, 0));
             steps.extend(position(StepKind::Combine, group).or(position(StepKind::CombineTask, 0)));
         }
-        steps.extend(self.partition_step(mapper, key));
+        if let Some(partition) = self.partition_step(mapper, key) {
+            steps.push(partition);
+            steps.extend(self.steps.position(StepKind::Sort, mapper.0, 0));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod output;
 mod partition;
 mod reduce;
 mod shuffle;
+mod sort;
 
 pub(super) use input::RecordIndex;
 pub use map::MapProgress;

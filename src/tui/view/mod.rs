@@ -16,9 +16,11 @@ mod partition;
 mod reduce;
 mod screens;
 mod shuffle;
+mod sort;
 mod spans;
 mod stopped;
 mod task;
+mod wrapping;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};

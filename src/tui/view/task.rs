@@ -16,29 +16,21 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let [stdin, stdout, errors] =
         shares(area, if stderr.is_empty() { [3, 3, 1] } else { [3, 3, 4] });
     let Some(log) = trace.task_log(scene.step) else { return Vec::new() };
-    let [input, result] = match scene.step.kind {
+    let (input, results) = match scene.step.kind {
         StepKind::MapTask => {
             let title = format!("stdin · {}", trace.file(mapper).short_name());
-            let all = trace.emitted(mapper).pair_count();
-            [
-                map::records_pane(scene, stdin, title),
-                map::pairs_so_far(scene, result, all..all).around(0),
-            ]
+            (map::records_pane(scene, stdin, title), map::all_pairs(scene, result))
         }
         StepKind::CombineTask => {
             let sent = trace.sent(mapper);
             let title = format!("Mapper {mapper}'s pairs after the combiner");
-            [
-                sorted_lines(scene, stdin, trace.emitted(mapper)),
-                scene.groups_or_pairs(result, title, sent, sent.len(), None, Subject::Sent),
-            ]
+            let after = scene.groups_or_pairs(result, title, sent, sent.len(), None, Subject::Sent);
+            (sorted_lines(scene, stdin, trace.emitted(mapper)), vec![after])
         }
         _ => {
             let part = scene.step.task;
-            [
-                sorted_lines(scene, stdin, trace.received(scene.step.reducer())),
-                output::part(scene, result, part, 0..trace.rows(part), false),
-            ]
+            let rows = output::part(scene, result, part, 0..trace.rows(part), false);
+            (sorted_lines(scene, stdin, trace.received(scene.step.reducer())), vec![rows])
         }
     };
     let stdout = Pane::list(stdout, "stdout", log.stdout.len(), move |n, _| {
@@ -47,12 +39,8 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     .without_gutter();
     let failed = trace.fault_at(scene.explorer.step).is_some();
     let errors = Pane::text(errors, "stderr", stderr);
-    vec![
-        input,
-        stdout,
-        if failed { errors.around(usize::MAX).tinted(theme::ERROR) } else { errors },
-        result,
-    ]
+    let errors = if failed { errors.around(usize::MAX).tinted(theme::ERROR) } else { errors };
+    [input, stdout, errors].into_iter().chain(results).collect()
 }
 
 /// The lines that a reducer reads, with a bracket around each key group. The program sees no brackets.

@@ -5,10 +5,27 @@ use ratatui::style::Style;
 use crate::tui::theme;
 use crate::tui::view::spans::{Spans, styled};
 
-const KEYWORDS: &str = "and as break class continue def elif else except finally for from global if import in is lambda let match \
+const KEYWORDS: &str = "and as break class continue def elif else except finally for from global if import in is lambda match \
     not or pass raise return try while with yield None True False";
 
-/// Syntax colours for one line of Python, or of our Rust, which has no comments where it is shown.
+const PSEUDOCODE_KEYWORDS: [&str; 6] = ["for", "each", "in", "if", "else", "emit"];
+
+/// Pseudocode is partly prose, so only the words that give a line its structure are coloured.
+pub fn highlight_pseudocode(line: &str) -> Spans {
+    let (code, comment) = line.split_at(line.find(" # ").unwrap_or(line.len()));
+    let is_loop = code.trim_start().starts_with("for ");
+    let mut spans = Vec::new();
+    for token in code.split_inclusive([' ', '(', ':']) {
+        let word = token.trim_end_matches([' ', '(', ':']);
+        let is_keyword = PSEUDOCODE_KEYWORDS.contains(&word) && (is_loop || word != "in");
+        spans.push(styled(word, if is_keyword { theme::KEYWORD } else { theme::PLAIN }));
+        spans.push(styled(&token[word.len()..], theme::PLAIN));
+    }
+    spans.push(styled(comment, theme::COMMENT));
+    spans
+}
+
+/// Syntax colours for one line of Python.
 pub fn highlight(line: &str, in_docstring: bool) -> Spans {
     let mut spans = Vec::new();
     let mut rest = line;

@@ -10,7 +10,7 @@ use crate::tui::screen::Screen;
 use crate::tui::theme;
 use crate::tui::view::pane::Pane;
 use crate::tui::view::{STEP_ROWS, Scene, Sentence, is_wide, top};
-use crate::tui::view::{files, input, map, output, partition, reduce, shuffle, task};
+use crate::tui::view::{files, input, map, output, partition, reduce, shuffle, sort, task};
 
 pub const SPEC: ScreenSpec = ScreenSpec { panes, sentence, favourites };
 
@@ -48,6 +48,7 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
             task::panes(scene, area)
         }
         StepKind::Partition => partition::panes(scene, area),
+        StepKind::Sort => sort::panes(scene, area),
         StepKind::Shuffle => shuffle::panes(scene, area),
         StepKind::Reduce | StepKind::ReduceEnd => reduce::panes(scene, area),
         StepKind::Part | StepKind::Counters => output::panes(scene, area),

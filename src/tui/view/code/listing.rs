@@ -1,0 +1,160 @@
+//! The function at work in a step, with each result beside the line that emitted it.
+
+use ratatui::layout::Rect;
+
+use super::Results;
+use super::lexer::{highlight, highlight_pseudocode};
+use crate::engine::{Function, Language, Source, Stage};
+use crate::text::width;
+use crate::trace::StepKind;
+use crate::tui::theme;
+use crate::tui::view::Scene;
+use crate::tui::view::groups::{Label, flow, hanging};
+use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::spans::{Spans, padded, plain, span_width, styled, widest};
+use crate::tui::view::wrapping::wrap_spans;
+
+const ARROW: &str = "→ ";
+/// Results that have no room beside their line go under it, this far in.
+const INDENT: usize = 8;
+/// One line's results take at most this many lines more than the code does.
+const MOST_EXTRA_LINES: usize = 2;
+
+pub struct Listing {
+    title: String,
+    lines: Vec<CodeLine>,
+}
+
+struct CodeLine {
+    number: u32,
+    code: Spans,
+    /// The first of what it emitted in this step.
+    results: Vec<String>,
+    result_count: usize,
+    has_raised: bool,
+}
+
+impl Listing {
+    pub fn new(scene: Scene, stage: Stage, results: Results) -> Option<Self> {
+        let info = scene.trace.info();
+        let source = info.source.as_ref()?;
+        let function = function_of(stage, scene.step.kind);
+        let raised = scene.trace.fault_at(scene.explorer.step).and_then(|fault| fault.code_line);
+        let first_result = results.shown.first();
+        let emitting = first_result.and_then(|it| source.emitting_line(function, it.code_line));
+
+        let mut lines = Vec::new();
+        for (number, text) in lines_at_work(source, function, raised.or(emitting)) {
+            let text = text.replace('\t', "    ");
+            let code = match source.language {
+                Language::Pseudocode => highlight_pseudocode(&text),
+                Language::Python => highlight(&text, false),
+            };
+            let has_raised = raised == Some(number);
+            lines.push(CodeLine { number, code, results: Vec::new(), result_count: 0, has_raised });
+        }
+
+        let listed = results.shown.len();
+        for (n, result) in results.shown.into_iter().enumerate() {
+            let number = source.emitting_line(function, result.code_line);
+            let Some(line) = lines.iter_mut().find(|line| Some(line.number) == number) else {
+                continue;
+            };
+            line.results.push(result.text);
+            // Those that are not listed are counted with the last that is.
+            line.result_count += if n + 1 == listed { 1 + results.all - listed } else { 1 };
+        }
+        let title = match source.language {
+            Language::Pseudocode => "pseudocode".into(),
+            Language::Python => info.name.clone(),
+        };
+        Some(Self { title, lines })
+    }
+
+    /// The rows that its pane takes, if it is as wide as `area` and may have `most`.
+    pub fn height(&self, area: Rect, most: usize) -> usize {
+        let rows = self.lay_out(Pane::inner_width(area), most.saturating_sub(2));
+        (rows.iter().map(Vec::len).sum::<usize>() + 2).min(most)
+    }
+
+    pub fn pane<'a>(&self, area: Rect) -> Pane<'a> {
+        let rows = self.lay_out(Pane::inner_width(area), Pane::inner_height(area));
+        let marks: Vec<bool> = self.lines.iter().map(CodeLine::is_marked).collect();
+        let raised = self.lines.iter().position(|line| line.has_raised);
+        let anchor = raised.or(marks.iter().position(|&is_marked| is_marked)).unwrap_or(0);
+        let row = move |n: usize, _| Row::tall(rows[n].clone()).active(marks[n]);
+        Pane::list(area, &self.title, self.lines.len(), row).around(anchor)
+    }
+
+    /// The screen lines of each line of code. Results wrap as far as `height` has lines to spare.
+    fn lay_out(&self, columns: usize, height: usize) -> Vec<Vec<Spans>> {
+        let marked = self.lines.iter().filter(|line| line.is_marked());
+        let code_width = marked.map(|line| span_width(&line.code)).max().unwrap_or(0) + 2;
+        let mut spare = height.saturating_sub(self.lines.len());
+        let mut rows = Vec::new();
+        for line in &self.lines {
+            let row = line.lay_out(code_width, columns, spare.min(MOST_EXTRA_LINES));
+            spare = spare.saturating_sub(row.len() - 1);
+            rows.push(row);
+        }
+        rows
+    }
+}
+
+impl CodeLine {
+    fn is_marked(&self) -> bool {
+        self.has_raised || !self.results.is_empty()
+    }
+
+    fn lay_out(&self, code_width: usize, columns: usize, extra_lines: usize) -> Vec<Spans> {
+        let mut code = self.code.clone();
+        if self.has_raised {
+            code.push(styled("  ✗", theme::ERROR));
+        }
+        if self.has_raised || self.results.is_empty() {
+            return wrap_spans(code, columns, 1 + extra_lines);
+        }
+        // Unless a result is alone, the count of those left out may have to stand beside it.
+        let count_width = if self.result_count > 1 { 4 } else { 0 };
+        let result_width = widest(&self.results, 0, columns) + count_width;
+        if code_width + width(ARROW) + result_width <= columns {
+            return self.results_after(padded(code, code_width), columns, 1 + extra_lines);
+        }
+        let mut lines = wrap_spans(code, columns, 2);
+        lines.extend(self.results_after(padded(Vec::new(), INDENT), columns, extra_lines.max(1)));
+        lines
+    }
+
+    fn results_after(&self, mut start: Spans, columns: usize, most_lines: usize) -> Vec<Spans> {
+        start.push(plain(ARROW));
+        let room = columns.saturating_sub(span_width(&start));
+        let labels = self.results.iter().map(|text| Label::one(styled(text, theme::STRONG)));
+        hanging(start, flow(labels, self.result_count, room, most_lines).lines)
+    }
+}
+
+fn function_of(stage: Stage, kind: StepKind) -> Function {
+    match (stage, kind) {
+        (Stage::Map, StepKind::MapEnd) => Function::MapCleanup,
+        (Stage::Map, _) => Function::Map,
+        (Stage::Combine, _) => Function::Combine,
+        (Stage::Reduce, StepKind::ReduceEnd) => Function::ReduceCleanup,
+        (Stage::Reduce, _) => Function::Reduce,
+    }
+}
+
+/// The lines of `function`, without their margin. If `line` is in another, such as a helper, that one's.
+fn lines_at_work(source: &Source, function: Function, line: Option<u32>) -> Vec<(u32, &str)> {
+    let Some(opening) = source.opening(function) else { return Vec::new() };
+    let mut lines = source.function(opening);
+    if let Some(line) = line
+        && lines.iter().all(|&(number, _)| number != line)
+    {
+        let earlier = source.text.lines().take(line as usize);
+        let opening = earlier.filter(|text| text.starts_with(char::is_alphabetic)).last();
+        lines = opening.map(|opening| source.function(opening)).unwrap_or_default();
+    }
+    let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
+    let margin = lines.iter().map(|(_, text)| indent(text)).min().unwrap_or(0);
+    lines.into_iter().map(|(number, text)| (number, &text[margin..])).collect()
+}

@@ -17,6 +17,21 @@ pub enum Cause {
 }
 
 impl Cause {
+    pub const ALL: [Self; 12] = [
+        Self::Command,
+        Self::Fails,
+        Self::Rerun,
+        Self::Files,
+        Self::Comparator,
+        Self::Splits,
+        Self::Partitioner,
+        Self::Reducers,
+        Self::Combiner,
+        Self::ValueOrder,
+        Self::Sorted,
+        Self::Expect,
+    ];
+
     /// In the order that they are tried.
     pub(super) const TRIED_BY_RUNNING: [Self; 10] = [
         Self::Rerun,

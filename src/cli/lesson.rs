@@ -1,5 +1,6 @@
 //! `mrlens lesson`: a guided tour, bundled or a lecturer's own.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
@@ -7,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::job::Usage;
 use super::{console, explore};
 use crate::lesson::{self, Lesson};
+use crate::run_handle::RunHandle;
 use crate::scenario::{Machine, Saved};
 use crate::tui::Opened;
 
@@ -40,6 +42,10 @@ pub fn main(args: Args) -> Result<()> {
             "{name} has no \"stops\", so it is not a lesson yet. Add some, or open it with: \
              mrlens explore {name}"
         );
+    }
+    // Without a terminal it cannot be shown, but its mistakes can still be named.
+    if !std::io::stdout().is_terminal() {
+        Opened::saved(&saved, None, &machine, &RunHandle::default())?;
     }
     explore::start(
         args.machine,

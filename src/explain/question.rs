@@ -22,6 +22,11 @@ pub struct Question {
 }
 
 impl Question {
+    /// The letter that a choice is offered under.
+    pub fn letter(choice: usize) -> char {
+        char::from(b'a' + choice as u8)
+    }
+
     /// The choice that is this number, as `reducer 1` or `1 row` is for 1.
     pub fn choice_with(&self, digit: char) -> Option<usize> {
         self.choices.iter().position(|choice| {

@@ -1,53 +1,33 @@
 //! A lesson is a saved run with a list of stops. `docs/teaching.md` describes the format.
 
+pub mod figures;
+mod fit;
+mod own_question;
+mod rehearsal;
+mod stop;
+
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+
+pub use fit::TEXT_COLUMNS;
+pub use stop::{Stop, View};
 
 use crate::check::Goals;
-use crate::jobs::{JobSpec, Script};
-use crate::scenario::{Options, Saved, Scenario};
+use crate::jobs::Script;
+use crate::scenario::{Saved, Scenario};
 use crate::trace::Anchor;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Lesson {
-    #[serde(default)]
     pub title: String,
     /// What the check requires of the job, besides the usual.
-    #[serde(default)]
     pub check: Goals,
     pub stops: Vec<Stop>,
-}
-
-/// Changes stay in force for the stops that follow.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Stop {
-    pub caption: String,
-    /// Without one, the position of the stop before.
-    pub at: Option<Anchor>,
-    pub set: Map<String, Value>,
-    /// Lines to add to the last input file.
-    pub add_lines: Vec<String>,
-    /// Text in the job's code, and what replaces it.
-    pub edit: Vec<[String; 2]>,
-    /// Whether to ask for the step's result before showing it.
-    pub question: bool,
-    pub view: Option<View>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum View {
-    Overview,
-    Lab,
-    /// The lab, with its diagnosis.
-    Why,
-    Path,
-    Check,
+    /// The name of the job that it starts with, if the file gives that job by name.
+    first_job: Option<String>,
 }
 
 pub struct BundledLesson {
@@ -64,7 +44,8 @@ pub fn bundled() -> Result<Vec<BundledLesson>> {
     let read = |file: &include_dir::File| {
         let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
         let saved = Saved::parse(file.contents_utf8().unwrap_or_default())?;
-        let lesson = Lesson::of(&saved)?.context("a bundled lesson has no stops")?;
+        let lesson = Lesson::of(&saved).with_context(|| format!("cannot open {stem}"))?;
+        let lesson = lesson.context("a bundled lesson has no stops")?;
         Ok(BundledLesson {
             name: stem.split_once('-').map_or("", |(_, name)| name).into(),
             lesson,
@@ -74,80 +55,80 @@ pub fn bundled() -> Result<Vec<BundledLesson>> {
     files.into_iter().map(read).collect()
 }
 
+fn wrong_stop(index: usize) -> String {
+    format!("stop {} of the lesson is wrong", index + 1)
+}
+
 impl Lesson {
-    /// `None` for a saved run without stops.
+    /// `None` for a saved run without stops. This runs no code: [`Self::rehearse`] does.
     pub fn of(saved: &Saved) -> Result<Option<Self>> {
-        let Some(stops) = saved.rest.get("stops") else { return Ok(None) };
-        for (number, stop) in (1..).zip(stops.as_array().into_iter().flatten()) {
-            let stop = Stop::deserialize(stop)
-                .with_context(|| format!("stop {number} of the lesson is wrong"))?;
-            Options::default()
-                .with(&stop.set)
-                .with_context(|| format!("stop {number} of the lesson has a wrong \"set\""))?;
+        let Some(listed) = saved.rest.get("stops") else { return Ok(None) };
+        let mut stops = Vec::new();
+        for (index, fields) in listed.as_array().into_iter().flatten().enumerate() {
+            stops.push(Stop::read(fields, saved).context(wrong_stop(index))?);
         }
-        let lesson =
-            Self::deserialize(Value::Object(saved.rest.clone())).context("the lesson is wrong")?;
-        if lesson.stops.is_empty() {
-            bail!("the lesson has no stops. Give it one, such as {{\"caption\": \"Welcome\"}}");
+        if stops.is_empty() {
+            bail!(
+                "the lesson has no stops. Give it a list, such as [{{\"caption\": \"Welcome\"}}]"
+            );
         }
-        Ok(Some(lesson))
+        let title = saved.rest.get("title").map(String::deserialize).transpose();
+        let check = saved.rest.get("check").map(Goals::deserialize).transpose();
+        Ok(Some(Self {
+            title: title.context("the lesson's \"title\" is wrong")?.unwrap_or_default(),
+            check: check.context("the lesson's \"check\" is wrong")?.unwrap_or_default(),
+            stops,
+            first_job: saved.first_job_name().map(String::from),
+        }))
     }
 
     /// The scenario at a stop. It depends only on the stops so far, so going back is exact.
     pub fn scenario_at(&self, start: &Scenario, stop: usize) -> Result<Scenario> {
         let mut scenario = start.clone();
-        for stop in &self.stops[..=stop] {
-            stop.apply(&mut scenario)?;
+        for index in 0..=stop {
+            self.apply_stop(index, &mut scenario)?;
         }
         Ok(scenario)
+    }
+
+    fn apply_stop(&self, index: usize, scenario: &mut Scenario) -> Result<()> {
+        let switched = self.job_switch_before(index).and_then(|at| self.stops[at].job.as_deref());
+        let job = switched.or(self.first_job.as_deref());
+        self.stops[index].apply(scenario, job).context(wrong_stop(index))
+    }
+
+    /// The last stop, up to and including `stop`, that switches to another job.
+    pub fn job_switch_before(&self, stop: usize) -> Option<usize> {
+        self.stops[..=stop].iter().rposition(|stop| stop.job.is_some())
+    }
+
+    /// The last stop, up to and including `stop`, that switches to another dataset.
+    pub fn dataset_switch_before(&self, stop: usize) -> Option<usize> {
+        self.stops[..=stop].iter().rposition(|stop| stop.dataset.is_some())
     }
 
     pub fn anchor_at(&self, stop: usize) -> Option<&Anchor> {
         self.stops[..=stop].iter().rev().find_map(|stop| stop.at.as_ref())
     }
 
-    /// Each version of the code that the lesson's own edits make, since that will run too.
-    pub fn edited_code(&self, start: &Scenario) -> Result<Vec<Script>> {
-        let mut job = start.jobs[0].clone();
-        let mut versions = Vec::new();
-        for (number, stop) in (1..).zip(&self.stops).filter(|(_, stop)| !stop.edit.is_empty()) {
-            stop.edit_job(&mut job)
-                .with_context(|| format!("stop {number} of the lesson is wrong"))?;
-            if let Some(script) = job.script() {
-                versions.push(Script {
-                    name: format!("{} from stop {number}", script.name),
-                    ..script.clone()
-                });
+    /// All that is not bundled and could run: at the start, and after each stop's job or edit.
+    pub fn foreign_code(&self, start: &Scenario) -> Result<Vec<Script>> {
+        let mut seen = start.foreign_code();
+        let mut shown = seen.clone();
+        let mut scenario = start.clone();
+        for (index, stop) in self.stops.iter().enumerate() {
+            self.apply_stop(index, &mut scenario)?;
+            if stop.job.is_none() && stop.edit.is_empty() {
+                continue;
+            }
+            for script in scenario.foreign_code() {
+                if !seen.contains(&script) {
+                    let name = format!("{} from stop {}", script.name, index + 1);
+                    shown.push(Script::new(name, &script.code));
+                    seen.push(script);
+                }
             }
         }
-        Ok(versions)
-    }
-}
-
-impl Stop {
-    fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        scenario.options = scenario.options.with(&self.set)?;
-        if !self.add_lines.is_empty()
-            && let Some(file) = scenario.input.files.last_mut()
-        {
-            let mut text = file.text.to_vec();
-            if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
-                text.push(b'\n');
-            }
-            text.extend(self.add_lines.iter().flat_map(|line| [line.as_bytes(), b"\n"].concat()));
-            *file = file.with_text(text);
-        }
-        self.edit_job(&mut scenario.jobs[0])
-    }
-
-    fn edit_job(&self, job: &mut JobSpec) -> Result<()> {
-        for [old, new] in &self.edit {
-            let Some(script) = job.script().filter(|script| script.code.contains(old)) else {
-                bail!("it edits {old:?}, which is not in a Python job's code");
-            };
-            let code = script.code.replacen(old, new, 1);
-            *job = job.with_script(Script { code, ..script.clone() });
-        }
-        Ok(())
+        Ok(shown)
     }
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 pub use chain::{Recording, Report};
 pub use options::{Machine, Options};
-pub use saved::Saved;
+pub use saved::{NamedJob, Saved};
 
 use crate::input::{File, Input, Loader};
 use crate::jobs::{JobSpec, SideFile};

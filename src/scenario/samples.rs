@@ -45,6 +45,15 @@ pub fn bundled(name: &str) -> Option<&'static BundledJob> {
     catalog().iter().find(|job| job.name == name)
 }
 
+/// A sample by its name. It is one of `job`'s if that is a bundled job, and otherwise any job's.
+pub fn scenario_with_dataset(job: Option<&str>, name: &str) -> Result<Scenario> {
+    let has_it = |job: &&BundledJob| job.datasets.iter().any(|dataset| dataset.name == name);
+    let owner = job.and_then(bundled).or_else(|| catalog().iter().find(has_it));
+    let owner =
+        owner.with_context(|| format!("there is no sample {name}. `mrlens list` names them"))?;
+    Ok(owner.scenario(owner.dataset(Some(name))?))
+}
+
 fn text(path: &str) -> &'static str {
     FILES.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
 }

@@ -1,8 +1,10 @@
 //! A scenario and a position in it, as one JSON file. `docs/teaching.md` describes the format.
 
 mod consent;
+mod fields;
 mod fingerprint;
 mod inlined;
+mod named_job;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,7 @@ use crate::run_handle::RunHandle;
 use crate::text::thousands;
 use crate::trace::Anchor;
 use fingerprint::Fingerprint;
+pub use named_job::NamedJob;
 
 const VERSION: u64 = 1;
 
@@ -40,6 +43,9 @@ pub struct Saved {
     options: Map<String, Value>,
     #[serde(skip)]
     overrides: Map<String, Value>,
+    /// The folder that the file was read from.
+    #[serde(skip)]
+    folder: PathBuf,
     pub position: Anchor,
     /// Whatever else the file holds, such as a lesson's stops.
     #[serde(flatten)]
@@ -47,9 +53,13 @@ pub struct Saved {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a bundled job's name, or an object with python or streaming")]
+#[serde(
+    untagged,
+    expecting = "a bundled job's name, a .py file, or an object with python or streaming"
+)]
 enum SavedJob {
-    Bundled(String),
+    /// A bundled job, or a `.py` file.
+    Named(String),
     Own(JobSpec),
 }
 
@@ -120,7 +130,7 @@ impl Saved {
         };
         let job = |job: &JobSpec| {
             if job.is_saved_by_name() {
-                SavedJob::Bundled(job.name().into())
+                SavedJob::Named(job.name().into())
             } else {
                 SavedJob::Own(job.clone())
             }
@@ -135,6 +145,7 @@ impl Saved {
             side_files: inlined.side_files.into_iter().map(side_file).collect(),
             options: scenario.options.given(),
             overrides: Map::new(),
+            folder: PathBuf::new(),
             position,
             rest: Map::new(),
         })
@@ -156,13 +167,56 @@ impl Saved {
     pub fn read(path: &Path) -> Result<Self> {
         let text = std::fs::read_to_string(path)
             .with_context(|| format!("cannot read {}", path.display()))?;
-        Self::parse(&text).with_context(|| format!("cannot open {}", path.display()))
+        let mut saved =
+            Self::parse(&text).with_context(|| format!("cannot open {}", path.display()))?;
+        saved.folder = path.parent().unwrap_or(Path::new("")).into();
+        saved.find_files_in_folder();
+        Ok(saved)
+    }
+
+    /// A path that leads nowhere from the launch folder is taken from this file's folder.
+    fn find_files_in_folder(&mut self) {
+        let mut paths = Vec::new();
+        for file in self.input.iter_mut().flatten() {
+            if let Content::Path(path) = &mut file.content {
+                paths.push(path);
+            }
+        }
+        for saved in &mut self.side_files {
+            if let SideFile::Link { path, .. } = &mut saved.file {
+                paths.push(path);
+            }
+        }
+        for path in paths {
+            if !path.exists()
+                && let Ok(beside) = std::path::absolute(self.folder.join(&path))
+            {
+                *path = beside;
+            }
+        }
+    }
+
+    pub fn job_named(&self, name: &str) -> Result<NamedJob> {
+        NamedJob::read(name, &self.folder)
+    }
+
+    pub fn first_job_name(&self) -> Option<&str> {
+        match self.jobs.first()? {
+            SavedJob::Named(name) => Some(name),
+            SavedJob::Own(_) => None,
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        match serde_json::from_str::<Value>(text)?["mrlens"].as_u64() {
-            Some(VERSION) => Ok(serde_json::from_str(text)?),
+        let file: Value = serde_json::from_str(text)?;
+        match file["mrlens"].as_u64() {
+            Some(VERSION) => {
+                if file.get("stops").is_some() {
+                    fields::check_lesson(&file)?;
+                }
+                Ok(serde_json::from_str(text)?)
+            }
             Some(version) => bail!(
                 "it has format version {version}, and this mrlens reads version {VERSION}. \
                  Install a newer mrlens"
@@ -175,13 +229,6 @@ impl Saved {
 
     /// Reads any files that the scenario names. It runs no code.
     pub fn scenario(&self, machine: &Machine, run_handle: &RunHandle) -> Result<Scenario> {
-        let bundled = |name: &str| {
-            samples::bundled(name).with_context(|| format!("there is no bundled job {name}"))
-        };
-        let spec = |job: &SavedJob| match job {
-            SavedJob::Bundled(name) => Ok(bundled(name)?.spec()),
-            SavedJob::Own(spec) => Ok(spec.clone()),
-        };
         if self.jobs.len() > limits::ROUNDS {
             bail!(
                 "the file has {} jobs, and the limit is {}",
@@ -189,20 +236,30 @@ impl Saved {
                 thousands(limits::ROUNDS)
             );
         }
-        let jobs: Vec<JobSpec> = self.jobs.iter().map(spec).collect::<Result<_>>()?;
-        let mut scenario = match (self.jobs.first(), &self.input) {
-            (Some(_), Some(_)) => Scenario::new(jobs[0].clone(), Input::default()),
-            (Some(SavedJob::Bundled(name)), None) => {
-                bundled(name)?.scenario(bundled(name)?.dataset(self.dataset.as_deref())?)
+        let mut jobs = Vec::new();
+        let mut from_files = Vec::new();
+        for job in &self.jobs {
+            match job {
+                SavedJob::Own(spec) => jobs.push(spec.clone()),
+                SavedJob::Named(name) => {
+                    let named = self.job_named(name)?;
+                    jobs.push(named.spec.clone());
+                    if named_job::is_file_name(name) {
+                        from_files.push(named);
+                    }
+                }
             }
-            _ => bail!("a saved file needs \"jobs\" and \"input\""),
-        };
+        }
+        let mut scenario = self.before_input(jobs.first())?;
         scenario.options = scenario.options.with(&self.options)?.with(&self.overrides)?;
         for saved in &self.side_files {
             scenario.side_files.push(saved.file.clone());
             if saved.unshipped {
                 scenario.unshipped.insert(saved.file.name().into());
             }
+        }
+        for job in from_files {
+            job.add_files_to(&mut scenario);
         }
         scenario.repeated = self.repeated.min(jobs.len() - 1);
         scenario.partitioned = self.partitioned.min(jobs.len() - 1);
@@ -214,6 +271,21 @@ impl Saved {
         }
         scenario.dataset = self.dataset.clone().unwrap_or(scenario.dataset);
         Ok(scenario)
+    }
+
+    /// The sample that the file names or, if it has its own input, a scenario to load that into.
+    fn before_input(&self, first_job: Option<&JobSpec>) -> Result<Scenario> {
+        let Some(first_job) = first_job else { bail!("a saved file needs \"jobs\"") };
+        let name = self.first_job_name();
+        if self.input.is_some() {
+            Ok(Scenario::new(first_job.clone(), Input::default()))
+        } else if let Some(dataset) = &self.dataset {
+            samples::scenario_with_dataset(name, dataset)
+        } else if let Some(bundled) = name.and_then(samples::bundled) {
+            Ok(bundled.scenario(bundled.dataset(None)?))
+        } else {
+            bail!("a job of your own needs \"input\", or a sample as its \"dataset\"")
+        }
     }
 
     /// The names of the files that were saved by their paths, and have changed since.

@@ -4,6 +4,15 @@ pub enum Notice {
     Info(String),
     Good(String),
     Problem(String),
+    /// Stands above the sentence or the caption, which explains it.
+    Answer(Answer),
+}
+
+/// The choices that matter once a question is revealed, each with its letter.
+pub struct Answer {
+    pub right: String,
+    /// `None` if it was revealed without a choice.
+    pub chosen: Option<String>,
 }
 
 impl Notice {

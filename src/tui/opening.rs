@@ -10,7 +10,7 @@ use crate::run_handle::RunHandle;
 use crate::scenario::{Machine, Saved, Scenario};
 use crate::trace::Anchor;
 
-/// Reads whatever has to be read, off the drawing thread. It runs no job.
+/// Reads whatever has to be read, off the drawing thread. It runs no code that needs consent.
 pub type Opener = Box<dyn FnOnce(&RunHandle) -> Result<Opened> + Send>;
 
 pub struct Opened {
@@ -21,6 +21,8 @@ pub struct Opened {
     pub file: Option<PathBuf>,
     /// Code that the user has to agree to.
     pub foreign_code: Vec<Script>,
+    /// Whether its lesson is still to be rehearsed, which runs that code.
+    pub needs_rehearsal: bool,
     /// The files, saved by their paths, that are no longer what they were.
     pub changed_files: Vec<String>,
 }
@@ -39,6 +41,7 @@ impl Opened {
             lesson: None,
             file: None,
             foreign_code: Vec::new(),
+            needs_rehearsal: false,
             changed_files: Vec::new(),
         }
     }
@@ -49,24 +52,44 @@ impl Opened {
         machine: &Machine,
         run_handle: &RunHandle,
     ) -> Result<Self> {
+        let opened = Self::read(saved, file, machine, run_handle)?;
+        if opened.foreign_code.is_empty() { opened.rehearsed(run_handle) } else { Ok(opened) }
+    }
+
+    /// A bundled lesson's edits are bundled code too, and the tests have rehearsed it.
+    pub fn bundled(saved: &Saved, machine: &Machine, run_handle: &RunHandle) -> Result<Self> {
+        let opened = Self::read(saved, None, machine, run_handle)?;
+        Ok(Self { foreign_code: Vec::new(), needs_rehearsal: false, ..opened })
+    }
+
+    /// Fails if the lesson has a mistake. Call it only once the user has agreed to the code.
+    pub(super) fn rehearsed(self, run_handle: &RunHandle) -> Result<Self> {
+        if let Some(lesson) = &self.lesson {
+            lesson.rehearse(&self.scenario, run_handle)?;
+        }
+        Ok(Self { foreign_code: Vec::new(), needs_rehearsal: false, ..self })
+    }
+
+    fn read(
+        saved: &Saved,
+        file: Option<PathBuf>,
+        machine: &Machine,
+        run_handle: &RunHandle,
+    ) -> Result<Self> {
         let lesson = Lesson::of(saved)?;
         let scenario = saved.scenario(machine, run_handle)?;
-        let mut foreign_code = scenario.foreign_code();
-        if let Some(lesson) = &lesson {
-            foreign_code.extend(lesson.edited_code(&scenario)?);
-        }
+        let foreign_code = match &lesson {
+            Some(lesson) => lesson.foreign_code(&scenario)?,
+            None => scenario.foreign_code(),
+        };
         Ok(Self {
             position: Position::Anchor(saved.position.clone()),
             file: if lesson.is_some() { None } else { file },
             changed_files: saved.changed_files(&scenario),
+            needs_rehearsal: lesson.is_some(),
             scenario,
             lesson,
             foreign_code,
         })
-    }
-
-    /// A bundled lesson's edits are bundled code too.
-    pub fn bundled(saved: &Saved, machine: &Machine, run_handle: &RunHandle) -> Result<Self> {
-        Ok(Self { foreign_code: Vec::new(), ..Self::saved(saved, None, machine, run_handle)? })
     }
 }

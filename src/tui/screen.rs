@@ -8,6 +8,10 @@ pub enum Screen {
     Path,
     Overview,
     Lab,
+    /// A lesson's caption, alone.
+    Text,
+    /// The job's whole code.
+    Listing,
 }
 
 impl Screen {

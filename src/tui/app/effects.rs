@@ -82,10 +82,17 @@ impl App {
         match request {
             Request::Effect(effect) => self.perform(effect),
             Request::Explore(action) => self.explore(action),
+            Request::Reveal(answer) => {
+                self.state.notice = Some(Notice::Answer(answer));
+                if self.state.explorer.as_ref().is_some_and(Explorer::is_in_lesson) {
+                    self.with_explorer(|explorer| explorer.show_stop(false));
+                }
+            }
             Request::Notify(notice) => self.state.notice = Some(notice),
             Request::Push(mode) => self.state.modes.push(*mode),
             Request::Typed(purpose, text) => self.accept_typed(purpose, text),
             Request::Open(opener) => {
+                self.has_used_picker = true;
                 self.spawn(None, |run_handle| WorkResult::Opened(opener(run_handle)));
             }
             Request::Begin(opened) => self.begin(*opened),
@@ -131,7 +138,8 @@ impl App {
             }
             WorkResult::Explorer(result) => self.with_explorer(|explorer| explorer.finish(result)),
             WorkResult::Checked(verdict) => {
-                let findings = verdict.map(|verdict| Findings { verdict, selected: 0 });
+                let wanted = self.state.explorer.as_ref().and_then(Explorer::finding_to_show);
+                let findings = verdict.map(|verdict| Findings::new(verdict, wanted));
                 self.push_mode(findings.map(Mode::Findings));
             }
             WorkResult::ReadyToSave(Ok(pending)) => self.fulfil(pending.into_request()),
@@ -184,6 +192,12 @@ impl App {
     }
 
     fn begin(&mut self, opened: Opened) {
+        if opened.needs_rehearsal {
+            let result =
+                if self.has_used_picker { WorkResult::Opened } else { WorkResult::OpenedAtStart };
+            self.spawn(None, move |run_handle| result(opened.rehearsed(run_handle)));
+            return;
+        }
         let (explorer, first_run) = Explorer::open(opened);
         self.state.explorer = Some(explorer);
         self.perform(first_run);

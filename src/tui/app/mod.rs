@@ -30,6 +30,8 @@ pub struct App {
     machine: Machine,
     pub(super) wants_to_suspend: bool,
     exit: Option<Exit>,
+    /// Until then, a file that cannot be opened ends the program with its error.
+    has_used_picker: bool,
     /// Work that the worker has not been given yet.
     unsent: Option<Work>,
     /// Keys that were pressed during a run, and apply when it ends.
@@ -51,6 +53,7 @@ impl App {
             machine,
             wants_to_suspend: false,
             exit: None,
+            has_used_picker: false,
             unsent: None,
             queued: VecDeque::new(),
             unseen_question: Cell::new(false),

@@ -1,7 +1,12 @@
 //! A lesson leading the explorer from stop to stop.
 
+use std::collections::BTreeMap;
+
 use super::{AfterRun, Effect, Explorer};
-use crate::explain;
+use crate::explain::{self, Question};
+use crate::input::Input;
+use crate::jobs::JobSpec;
+use crate::lesson::figures::{self, Figures};
 use crate::lesson::{Lesson, Stop, View};
 use crate::scenario::Scenario;
 use crate::trace::{StepKind, Subject};
@@ -17,14 +22,38 @@ pub struct OpenLesson {
     /// False while the user explores on their own.
     pub is_leading: bool,
     start: Scenario,
-    /// Once the user has edited these, their version stays, whatever later stops would change.
+    /// Whether the user has edited these since the last move to a stop.
     pub(super) has_own_input: bool,
     pub(super) has_own_job: bool,
+    /// The user's versions, which stay whatever later stops would change. Each is kept under the
+    /// stop that switched to the dataset or the job that it replaces.
+    own_inputs: BTreeMap<Option<usize>, Input>,
+    own_jobs: BTreeMap<Option<usize>, Vec<JobSpec>>,
 }
 
 impl OpenLesson {
     pub fn current_stop(&self) -> &Stop {
         &self.content.stops[self.stop]
+    }
+
+    fn keep_edits(&mut self, edited: Scenario) {
+        if std::mem::take(&mut self.has_own_input) {
+            self.own_inputs.insert(self.content.dataset_switch_before(self.stop), edited.input);
+        }
+        if std::mem::take(&mut self.has_own_job) {
+            self.own_jobs.insert(self.content.job_switch_before(self.stop), edited.jobs);
+        }
+    }
+
+    fn scenario_at(&self, stop: usize) -> anyhow::Result<Scenario> {
+        let mut scenario = self.content.scenario_at(&self.start, stop)?;
+        if let Some(input) = self.own_inputs.get(&self.content.dataset_switch_before(stop)) {
+            scenario.input = input.clone();
+        }
+        if let Some(jobs) = self.own_jobs.get(&self.content.job_switch_before(stop)) {
+            scenario.jobs = jobs.clone();
+        }
+        Ok(scenario)
     }
 }
 
@@ -37,7 +66,25 @@ impl Explorer {
         self.lesson.as_ref().filter(|lesson| lesson.is_leading)
     }
 
+    pub fn is_at_first_stop(&self) -> bool {
+        self.leading_lesson().is_some_and(|lesson| lesson.stop == 0)
+    }
+
+    /// The cause of the finding that the current stop is about.
+    pub fn finding_to_show(&self) -> Option<&str> {
+        self.leading_lesson()?.current_stop().finding.as_deref()
+    }
+
+    /// A lesson's text, with the figures of the run that is on the screen.
+    pub(super) fn with_figures(&self, text: &str) -> String {
+        let rounds = self.traces.len();
+        figures::fill(text, self.trace().map(|trace| Figures { trace, step: self.step, rounds }))
+    }
+
     pub fn leave_lesson(&mut self) {
+        if self.screen == Screen::Text {
+            self.screen = Screen::Step;
+        }
         if let Some(lesson) = &mut self.lesson {
             lesson.is_leading = false;
         }
@@ -51,8 +98,10 @@ impl Explorer {
             start: self.scenario.clone(),
             has_own_input: false,
             has_own_job: false,
+            own_inputs: BTreeMap::new(),
+            own_jobs: BTreeMap::new(),
         });
-        self.visit_stop(0, AfterRun::ShowStop { may_ask: false })
+        self.visit_stop(0, AfterRun::ShowStop { may_ask: true })
     }
 
     pub(super) fn toggle_lesson(&mut self) -> Effect {
@@ -84,16 +133,11 @@ impl Explorer {
     fn visit_stop(&mut self, stop: usize, after: AfterRun) -> Effect {
         let own = self.scenario_on_whole_input();
         let Some(lesson) = &mut self.lesson else { return Effect::inform(NO_LESSON) };
-        let mut scenario = match lesson.content.scenario_at(&lesson.start, stop) {
+        lesson.keep_edits(own);
+        let scenario = match lesson.scenario_at(stop) {
             Ok(scenario) => scenario,
             Err(error) => return Effect::Notify(Notice::problem(error)),
         };
-        if lesson.has_own_input {
-            scenario.input = own.input;
-        }
-        if lesson.has_own_job {
-            scenario.jobs = own.jobs;
-        }
         lesson.stop = stop;
         lesson.is_leading = true;
         let position = match lesson.content.anchor_at(stop) {
@@ -106,30 +150,38 @@ impl Explorer {
         self.rerun_with(scenario, position, after)
     }
 
-    pub(super) fn show_stop(&mut self, may_ask: bool) -> Vec<Effect> {
-        let mut effects = Vec::new();
-        let Some(lesson) = &self.lesson else { return effects };
-        let stop = lesson.current_stop().clone();
-        self.shows_diagnosis = stop.view == Some(View::Why);
-        match stop.view {
+    /// Asks the stop's question if it may, and otherwise shows the stop.
+    pub fn show_stop(&mut self, may_ask: bool) -> Vec<Effect> {
+        let Some(lesson) = &self.lesson else { return Vec::new() };
+        let view = lesson.current_stop().view;
+        if may_ask && let Some(question) = self.question_of(lesson.current_stop()) {
+            return vec![Effect::Quiz(question, self.in_this_round(self.step))];
+        }
+        self.shows_diagnosis = view == Some(View::Why);
+        match view {
             Some(View::Overview) => self.screen = Screen::Overview,
+            Some(View::Text) => self.screen = Screen::Text,
+            Some(View::Code) => self.screen = Screen::Listing,
             Some(View::Lab | View::Why) if self.has_partitions() => self.screen = Screen::Lab,
             Some(View::Path) => {
                 if let Some(subject) = self.subject_of_step() {
                     self.follow(subject);
                 }
             }
-            Some(View::Check) => effects.push(Effect::Check),
+            Some(View::Check) => return vec![Effect::Check],
             _ => {}
         }
-        if stop.question
-            && may_ask
-            && let Some(question) =
-                self.trace().and_then(|trace| explain::question(trace, self.step))
-        {
-            effects.push(Effect::Quiz(question, self.in_this_round(self.step)));
+        Vec::new()
+    }
+
+    fn question_of(&self, stop: &Stop) -> Option<Question> {
+        if let Some(own) = &stop.own_question {
+            Some(own.filled(|text| self.with_figures(text)))
+        } else if stop.question {
+            explain::question(self.trace()?, self.step)
+        } else {
+            None
         }
-        effects
     }
 
     /// The record or the key that the current step is about.

@@ -246,7 +246,7 @@ impl Explorer {
     /// What is said under the panes: the lesson's caption, or else the step's own sentence.
     pub fn sentence(&self) -> String {
         if let Some(lesson) = self.leading_lesson() {
-            return lesson.current_stop().caption.clone();
+            return self.with_figures(&lesson.current_stop().caption);
         }
         let Some(trace) = self.trace() else { return String::new() };
         let sentence = explain::sentence(trace, self.step);

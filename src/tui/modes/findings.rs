@@ -12,6 +12,12 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// Starts on the finding with this cause, if there is one.
+    pub fn new(verdict: Verdict, cause: Option<&str>) -> Self {
+        let named = verdict.findings.iter().position(|it| Some(it.cause.name()) == cause);
+        Self { verdict, selected: named.unwrap_or(0) }
+    }
+
     pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
         match keystroke.action {
             Some(Action::Explorer(action)) => ModeOutcome::CloseWith(Request::Explore(action)),

@@ -4,7 +4,7 @@ use super::{Keystroke, ModeOutcome, Request, moved};
 use crate::explain::Question;
 use crate::tui::explorer::{Explorer, StepRef};
 use crate::tui::keys::{DialogAction, ExplorerAction};
-use crate::tui::notice::Notice;
+use crate::tui::notice::Answer;
 
 pub struct Quiz {
     pub question: Question,
@@ -30,8 +30,11 @@ impl Quiz {
                 explorer.predicting = false;
                 self.reveal(explorer, None)
             }
+            // A clicker sends Esc by itself, and that must neither reveal nor skip the question.
+            Some(DialogAction::Back) if explorer.is_in_lesson() => ModeOutcome::Stay,
+            Some(DialogAction::Backward) if explorer.is_at_first_stop() => ModeOutcome::Stay,
             // A lesson has moved to its stop already, so it has to go back.
-            Some(DialogAction::Back | DialogAction::Backward) if explorer.is_in_lesson() => {
+            Some(DialogAction::Backward) if explorer.is_in_lesson() => {
                 ModeOutcome::CloseWith(Request::Explore(ExplorerAction::Backward))
             }
             Some(DialogAction::Back | DialogAction::Backward) => {
@@ -52,17 +55,15 @@ impl Quiz {
         if !explorer.is_in_lesson() {
             explorer.go_to(self.hidden_step);
         }
-        let Some(answer) = answer else { return ModeOutcome::Close };
-        let sentence = explorer.sentence();
-        explorer.score.answered += 1;
-        let notice = if answer == self.question.answer {
-            explorer.score.right += 1;
-            Notice::Good(format!("Right. {sentence}"))
-        } else {
-            let given = &self.question.choices[answer];
-            let right = &self.question.choices[self.question.answer];
-            Notice::Problem(format!("Not {given}, but {right}. {sentence}"))
+        if let Some(answer) = answer {
+            explorer.score.answered += 1;
+            explorer.score.right += usize::from(answer == self.question.answer);
+        }
+        let choice = |index: usize| {
+            let text = self.question.choices[index].replace('\n', "; ");
+            format!("{}) {text}", Question::letter(index))
         };
-        ModeOutcome::CloseWith(Request::Notify(notice))
+        let answer = Answer { right: choice(self.question.answer), chosen: answer.map(choice) };
+        ModeOutcome::CloseWith(Request::Reveal(answer))
     }
 }

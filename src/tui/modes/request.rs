@@ -4,7 +4,7 @@ use super::saving::PendingWrite;
 use super::{Confirm, Mode, Prompt, Purpose};
 use crate::tui::explorer::{ChangedJob, Edit, Effect};
 use crate::tui::keys::ExplorerAction;
-use crate::tui::notice::Notice;
+use crate::tui::notice::{Answer, Notice};
 use crate::tui::opening::{Opened, Opener};
 
 pub enum ModeOutcome {
@@ -20,6 +20,8 @@ pub enum Request {
     /// Act as if this key had been pressed in the steps.
     Explore(ExplorerAction),
     Notify(Notice),
+    /// Say how a question was answered, and show what it hid.
+    Reveal(Answer),
     Push(Box<Mode>),
     /// A prompt's answer.
     Typed(Purpose, String),

@@ -11,7 +11,7 @@ use crate::trace::Phase;
 use crate::tui::explorer::{Explorer, StepRef};
 use crate::tui::keys::{self, Action, EditorAction, ExplorerAction};
 use crate::tui::modes::Mode;
-use crate::tui::notice::Notice;
+use crate::tui::notice::{Answer, Notice};
 use crate::tui::screen::Screen;
 use crate::tui::state::State;
 use crate::tui::theme;
@@ -33,11 +33,19 @@ impl Frame {
         let warning = warning.map(|text| Sentence { text, style: theme::ERROR });
         let mut lines = Vec::new();
         for Sentence { text, style } in warning.into_iter().chain(sentences(state, area)) {
-            let wrapped = wrap(&text, usize::from(area.width).saturating_sub(2));
-            lines.extend(wrapped.into_iter().map(|text| Sentence { text, style }));
+            let columns = usize::from(area.width).saturating_sub(2);
+            let wrapped = text.lines().flat_map(|line| wrap(line, columns));
+            lines.extend(wrapped.map(|text| Sentence { text, style }));
         }
-        lines.truncate((usize::from(area.height) / 5).max(2));
-        let least_lines = if explorer.is_some_and(Explorer::is_in_lesson) { 3 } else { 2 };
+        // An answer or a diagnosis may stand above a caption, and must not push its end away.
+        let is_in_lesson = explorer.is_some_and(Explorer::is_in_lesson);
+        let has_more_to_say = is_in_lesson || matches!(state.notice, Some(Notice::Answer(_)));
+        let share_of_height = if has_more_to_say { 3 } else { 5 };
+        lines.truncate((usize::from(area.height) / share_of_height).max(2));
+        let is_text = explorer.is_some_and(|explorer| explorer.screen == Screen::Text);
+        let has_caption =
+            is_in_lesson && !is_text && !matches!(state.modes.last(), Some(Mode::Quiz(_)));
+        let least_lines = if has_caption { 3 } else { 2 };
         let heights = [
             length(1),
             length(explorer.is_some().into()),
@@ -187,13 +195,35 @@ fn status(explorer: &Explorer, room: usize) -> String {
 
 /// What is said under the panes.
 fn sentences(state: &State, window: Rect) -> Vec<Sentence> {
-    if let Some(notice) = &state.notice {
-        return vec![match notice {
-            Notice::Info(text) => Sentence { text: text.clone(), style: theme::STRONG },
-            Notice::Good(text) => Sentence { text: text.clone(), style: theme::GOOD },
-            Notice::Problem(text) => Sentence { text: text.clone(), style: theme::ERROR },
-        }];
+    match &state.notice {
+        Some(Notice::Info(text)) => vec![Sentence { text: text.clone(), style: theme::STRONG }],
+        Some(Notice::Good(text)) => vec![Sentence { text: text.clone(), style: theme::GOOD }],
+        Some(Notice::Problem(text)) => vec![Sentence { text: text.clone(), style: theme::ERROR }],
+        Some(Notice::Answer(answer)) => {
+            let mut sentences = verdict(answer, usize::from(window.width).saturating_sub(2));
+            sentences.extend(usual_sentences(state, window));
+            sentences
+        }
+        None => usual_sentences(state, window),
     }
+}
+
+/// Which choice was right, and which was chosen.
+fn verdict(Answer { right, chosen }: &Answer, columns: usize) -> Vec<Sentence> {
+    let good = |text: String| Sentence { text, style: theme::GOOD };
+    match chosen {
+        None => vec![good(format!("✓ The answer is {right}"))],
+        Some(chosen) if chosen == right => vec![good(format!("✓ Right. You chose {right}"))],
+        Some(chosen) => vec![
+            Sentence {
+                text: clip(&format!("✗ You chose {chosen}"), columns), style: theme::ERROR
+            },
+            good(format!("✓ The answer is {right}")),
+        ],
+    }
+}
+
+fn usual_sentences(state: &State, window: Rect) -> Vec<Sentence> {
     let Some(explorer) = &state.explorer else {
         return vec![Sentence::plain(modes::picker::sentence(&state.picker))];
     };
@@ -201,7 +231,7 @@ fn sentences(state: &State, window: Rect) -> Vec<Sentence> {
     if let Some(text) = state.full_screen_mode().and_then(|mode| modes::sentence(mode, scene)) {
         return vec![Sentence::plain(text)];
     }
-    if explorer.is_in_lesson() {
+    if explorer.is_in_lesson() && explorer.screen != Screen::Text {
         let has_room = window.height >= 30 && state.modes.is_empty();
         let mut sentences = Vec::from_iter(scene.and_then(|scene| above_caption(scene, has_room)));
         sentences.push(Sentence { text: explorer.sentence(), style: theme::STRONG });

@@ -1,9 +1,11 @@
 //! The screens of an open job. Each file here says all that its screen shows.
 
 pub mod lab;
+mod listing;
 mod overview;
 mod path;
 mod step;
+mod text;
 
 use ratatui::layout::Rect;
 
@@ -26,5 +28,7 @@ pub fn spec(screen: Screen) -> ScreenSpec {
         Screen::Path => path::SPEC,
         Screen::Overview => overview::SPEC,
         Screen::Lab => lab::SPEC,
+        Screen::Text => text::SPEC,
+        Screen::Listing => listing::SPEC,
     }
 }

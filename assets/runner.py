@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, DESCRIPTION, SKIP = range(9)
+PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, DESCRIPTION, SKIP, VARIABLE, UNWATCHED = range(11)
 REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
@@ -27,6 +27,7 @@ FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", "mapper_fi
 DIGITS = [b"i%d" % digit for digit in range(10)]
 END_OF_ITEMS = 0xFFFFFFFF
 PRINT_BUDGET = 1 << 20
+SHOWN_CHARACTERS = 500
 MODULE = "mrlens_job"
 TAKES_VARARGS = 0x04
 
@@ -55,7 +56,7 @@ def unsized(data: bytes, at: int) -> list[bytes]:
     return items
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any, measure: bool = False) -> bytes:
     kind = type(value)
     if kind is str:
         return b"s" + utf8(value)
@@ -66,10 +67,29 @@ def encode(value: Any) -> bytes:
     if kind is bool:
         return b"b%d" % value
     if kind is tuple:
-        return b"t" + b"".join([sized(encode(item)) for item in value])
+        return b"t" + b"".join([sized(encode(item, measure)) for item in value])
     if value is None:
         return b"n"
-    return b"p" + sized(utf8(repr(value)[:500])) + sized(pickle.dumps(value))
+    size = b"%d" % text_size(value) if measure else b""
+    return b"p" + sized(utf8(shown(value))) + sized(pickle.dumps(value)) + sized(size)
+
+
+def shown(value: Any) -> str:
+    """The start of a value's text. A Counter or a defaultdict reads as the dict that it is."""
+    text = dict.__repr__(value) if isinstance(value, dict) else repr(value)
+    if len(text) <= SHOWN_CHARACTERS:
+        return text
+    start = text[:SHOWN_CHARACTERS]
+    whole_items, comma, _ = start.rpartition(", ")
+    return (whole_items + comma or start) + "…"
+
+
+def text_size(value: Any) -> int:
+    """The bytes that a value takes in the output or, if it cannot be written there, in its repr."""
+    try:
+        return len(utf8("\t".join(cells(value))))
+    except Exception:  # noqa: BLE001
+        return len(utf8(repr(value)))
 
 
 def decode(data: bytes) -> Any:
@@ -234,12 +254,27 @@ class Task:
         self.line = 0  # of the job's code
         self.printed = 0  # bytes
         self.in_partitioner = False
+        self.watcher: Any = None
 
     def send(self, kind: int, number: int = 0, first: bytes = b"", second: bytes = b"", third: bytes = b"") -> None:
         head = REPLY.pack(kind, self.index, self.line, number, len(first), len(second), len(third))
         self.sink.write(head + first + second + third)
 
+    def watch_variables(self, source: str) -> None:
+        """`source` is the text of `variables.py`."""
+
+        def send_change(name: str, before: str, now: str) -> None:
+            self.send(VARIABLE, 0, utf8(name), utf8(before), utf8(now))
+
+        namespace: dict[str, Any] = {}
+        exec(source, namespace)  # noqa: S102
+        self.watcher = namespace["Watcher"](self.job, send_change, lambda: self.send(UNWATCHED))
+
     def items(self) -> Iterator[tuple[int, bytes]]:
+        items = self.read_items()
+        return self.watcher.after_each(items) if self.watcher else items
+
+    def read_items(self) -> Iterator[tuple[int, bytes]]:
         """The records or groups, with `index` kept at the current one, and at last one past them."""
         read = self.source.read
         unpack = ITEM.unpack
@@ -281,12 +316,13 @@ class Task:
         group = getattr(self.job, "group", None)
         write = self.sink.write
         head = REPLY.pack
+        measure = self.settings["is_recorded"]
 
         # This runs for every pair, and calls to `send` and `encode` would take a third of its time.
         def send_pair(key: Any, value: Any) -> None:
             first = b"s" + key.encode("utf-8", "surrogatepass") if type(key) is str else encode(plain(key))
             second = encode(plain(group(key))) if group else b""
-            third = DIGITS[value] if type(value) is int and 0 <= value < 10 else encode(value)
+            third = DIGITS[value] if type(value) is int and 0 <= value < 10 else encode(value, measure)
             number = self.partition(key) if uses_own_partitioner else 0
             write(
                 head(PAIR, self.index, self.line, number, len(first), len(second), len(third)) + first + second + third
@@ -334,6 +370,9 @@ class Task:
 
     def run(self) -> None:
         request = self.request
+        # This comes first, or a file of the job could take the place of a module that it imports.
+        if request["watcher"]:
+            self.watch_variables(request["watcher"])
         os.chdir(request["folder"])
         sys.path[:0] = request["imports"]
         sys.argv = [request["name"]]
@@ -343,6 +382,8 @@ class Task:
         self.job.__file__ = request["path"]
         code = compile(request["code"], request["name"], "exec", dont_inherit=True)
         exec(code, self.job.__dict__)  # noqa: S102
+        if self.watcher:
+            self.watcher.start()
         if self.settings["kind"] == "describe":
             defined = " ".join(name for name in FUNCTIONS if getattr(self.job, name, None))
             partitioner = getattr(self.job, "partitioner", None)
@@ -355,6 +396,8 @@ class Task:
         else:
             self.run_on_groups("reducer", self.send_row)
             self.emit_all("reducer_final", self.function("reducer_final", 0)(), self.send_row)
+        if self.watcher:
+            self.watcher.look()
         for stream in (sys.stdout, sys.stderr):
             if not getattr(stream, "closed", True):
                 stream.flush()
@@ -381,6 +424,8 @@ class Task:
             summary = summary_of(error)
             lines = traceback.format_list(frames[-20:]) + traceback.format_exception_only(type(error), error)
             detail = "Traceback (most recent call last):\n" + "".join(lines).rstrip()
+        if self.watcher:
+            self.watcher.look()
         self.send(ERROR, self.in_partitioner, utf8(summary[:2000]), utf8(detail[-8000:]))
 
 

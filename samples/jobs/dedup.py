@@ -2,12 +2,13 @@
 
 
 def mapper(offset, line):
-    if line.strip():
+    if line.strip() != "":
         yield line, None
+
+
+def combiner(line, copies):
+    yield line, None
 
 
 def reducer(line, copies):
     yield line, None
-
-
-combiner = reducer

@@ -4,19 +4,21 @@
 def mapper(offset, line, context):
     separator = "," if "," in line else " "
     if context.input == 0:
-        table, (cell, _, key) = "left", line.rpartition(separator)
+        rest, _, key = line.rpartition(separator)
+        tag = "left"
     else:
-        table, (key, _, cell) = "right", line.partition(separator)
+        key, _, rest = line.partition(separator)
+        tag = "right"
     if offset == 0:
-        # The two headers join too. None sorts first, on reducer 0.
-        yield None, (table, cell)
-    elif key:
-        yield key, (table, cell)
+        # The two headers join too. The key None sorts first, on reducer 0.
+        yield None, (tag, rest)
+    elif key != "":
+        yield key, (tag, rest)
 
 
 def reducer(key, rows):
-    lefts = [cell for table, cell in rows if table == "left"]
-    rights = [cell for table, cell in rows if table == "right"]
+    lefts = [rest for tag, rest in rows if tag == "left"]
+    rights = [rest for tag, rest in rows if tag == "right"]
     for left in lefts:
         for right in rights:
             yield left, right

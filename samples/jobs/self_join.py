@@ -7,7 +7,7 @@ def mapper(offset, line):
         # None sorts first and goes to reducer 0, as a header should.
         yield None, ("child", "grandchild")
         yield None, ("parent", "grandparent")
-    elif names:
+    elif len(names) > 0:
         child, parent = names
         yield parent, ("child", child)
         yield child, ("parent", parent)
@@ -16,6 +16,6 @@ def mapper(offset, line):
 def reducer(person, relatives):
     children = [name for tag, name in relatives if tag == "child"]
     parents = [name for tag, name in relatives if tag == "parent"]
-    for child in children:
-        for parent in parents:
-            yield child, parent
+    for grandchild in children:
+        for grandparent in parents:
+            yield grandchild, grandparent

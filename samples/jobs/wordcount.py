@@ -6,9 +6,10 @@ def mapper(offset, line):
         yield word, 1
 
 
-def reducer(word, counts):
+def combiner(word, counts):
+    # Safe, because addition is associative and commutative.
     yield word, sum(counts)
 
 
-# A sum of sums is the sum, so the reducer can combine too.
-combiner = reducer
+def reducer(word, counts):
+    yield word, sum(counts)

@@ -36,7 +36,7 @@ pub trait Job: Send + Sync {
         value.to_vec()
     }
 
-    /// The size of a value as the job emitted it.
+    /// The bytes of a value's text. Only a recorded run asks.
     fn value_size(&self, value: &[u8]) -> usize {
         value.len()
     }
@@ -66,7 +66,18 @@ pub struct JobInfo {
     /// What users should know before they trust a run, such as a property that does nothing.
     pub notices: Vec<String>,
     pub source: Option<Source>,
+    pub side_files: Vec<SideFilePreview>,
     pub nouns: Nouns,
+}
+
+/// A file that every task is given, as the explorer shows it.
+#[derive(Clone)]
+pub struct SideFilePreview {
+    pub name: String,
+    /// `None` for a folder or a pipe.
+    pub bytes: Option<u64>,
+    /// As much of it as a screen can show.
+    pub start: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]

@@ -121,11 +121,15 @@ mod source;
 mod store;
 mod task;
 mod value_order;
+mod variables;
 
 pub use counters::Counters;
 pub use execution::{Execution, Provenance, Settings};
 pub use failure::{Failure, Fault};
-pub use job::{Capabilities, Combiner, Granularity, HadoopApi, Hooks, Job, JobInfo, ReduceUnit};
+pub use job::{
+    Capabilities, Combiner, Granularity, HadoopApi, Hooks, Job, JobInfo, ReduceUnit,
+    SideFilePreview,
+};
 pub use join::{JoinInfo, Side};
 pub use key::{FloatFields, Key, KeyKind, Number, java_hash, partition_of, text_hash};
 pub use narrator::{Narrator, Nouns};
@@ -139,3 +143,4 @@ pub use store::{
 };
 pub use task::{MapTask, MapperId, ReducerId, Stage, Task, TaskFile, TaskId, TaskLog};
 pub use value_order::ValueOrder;
+pub use variables::{Variable, Variables};

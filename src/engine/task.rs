@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::Serialize;
 use tempfile::TempPath;
 
-use super::{PartitionStrategy, Provenance, Settings};
+use super::{PartitionStrategy, Provenance, Settings, Variables};
 use crate::input::{File, Records, Split};
 use crate::limits::Budget;
 use crate::run_handle::{Cancelled, RunHandle};
@@ -144,6 +144,8 @@ pub struct TaskLog {
     pub prints: BTreeMap<usize, String>,
     /// The lines that a program wrote, if provenance is on and only whole tasks can be seen.
     pub stdout: Vec<Vec<u8>>,
+    /// What the job's code remembered, if provenance is on.
+    pub variables: Variables,
     /// The job's own counters.
     pub counters: BTreeMap<String, i64>,
     /// Advice about something that is legal but seldom meant.

@@ -20,6 +20,9 @@ pub fn step_json(trace: &Trace, position: usize) -> Value {
     if let Some(prints) = trace.prints(step) {
         json["prints"] = prints.into();
     }
+    for variable in trace.changed_variables(step) {
+        json["variables"][&variable.name] = variable.value_after(trace.item(step)).into();
+    }
     let files = trace.task_files(step);
     if !files.is_empty() {
         json["files"] = files
@@ -62,7 +65,14 @@ fn task_data(trace: &Trace, step: Step) -> Value {
             let files = trace.input().files.iter().take(MOST_LISTED).map(|file| {
                 json!({ "name": file.name, "bytes": file.text.len(), "read_as": file.how_read() })
             });
-            json!({ "files": files.collect::<Value>() })
+            let mut data = json!({ "files": files.collect::<Value>() });
+            let side_files = &trace.info().side_files;
+            if !side_files.is_empty() {
+                let listed = side_files.iter().take(MOST_LISTED);
+                data["side_files"] =
+                    listed.map(|file| json!({ "name": file.name, "bytes": file.bytes })).collect();
+            }
+            data
         }
         StepKind::Split => json!({
             "mapper": mapper,

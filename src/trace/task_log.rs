@@ -1,7 +1,7 @@
-//! What a task printed, and the files that it left behind.
+//! What a task printed, the variables that it changed, and the files that it left behind.
 
 use super::{Step, StepKind, Trace};
-use crate::engine::{TaskFile, TaskLog};
+use crate::engine::{TaskFile, TaskLog, Variable, Variables};
 
 impl Trace {
     /// The log of the task that a step belongs to, if the job's code runs in that step.
@@ -23,6 +23,18 @@ impl Trace {
     /// What the job printed during a step.
     pub fn prints(&self, step: Step) -> Option<&str> {
         self.task_log(step)?.prints.get(&self.item(step)).map(String::as_str)
+    }
+
+    /// The variables of a step's task, if it changes any.
+    pub fn variables(&self, step: Step) -> Option<&Variables> {
+        let variables = &self.task_log(step)?.variables;
+        if variables.changed.is_empty() { None } else { Some(variables) }
+    }
+
+    /// The variables that a step was seen to change.
+    pub fn changed_variables(&self, step: Step) -> Vec<&Variable> {
+        let Some(variables) = self.variables(step) else { return Vec::new() };
+        variables.changed.iter().filter(|variable| variable.changes_at(self.item(step))).collect()
     }
 
     /// The files that a task left in its working folder, if this is its last step.

@@ -12,17 +12,18 @@ pub fn start(trace: &Trace) -> String {
     let records = count(trace.total_records(), "record");
     if trace.is_self_join() {
         format!(
-            "One table of {records} plays both sides: a parent on the left is a child on the right."
+            "One table of {records} is shown twice, because we join it to itself. We look for a \
+             parent on the left who is also a child on the right."
         )
     } else if trace.info().join.is_some() {
-        "Nothing has run yet. In these two tables, rows that agree in the marked columns belong \
-         together."
+        "We want to join these two tables. A row on the left matches a row on the right when the \
+         values in [brackets] are equal."
             .into()
     } else {
         let files = count(trace.input().files.len(), "file");
         format!(
-            "Nothing has run yet. The input, {records} in {files}, is first cut into splits, one \
-             for each mapper."
+            "The input is {records} in {files}. A record is one row of the input. First the \
+             input is cut into pieces, called splits."
         )
     }
 }
@@ -40,14 +41,14 @@ pub fn split(trace: &Trace, mapper: MapperId) -> String {
     let is_first = mapper.0 == 0;
     let note = if records == 0 && !bytes.is_empty() {
         " No line starts inside it."
-    } else if is_first && trace.splits().len() > 1 {
-        " Mappers run in parallel; here you see them one by one."
+    } else if is_first {
+        " A mapper is a task that works through one split."
+    } else if mapper.0 == 1 {
+        " Mappers run at the same time, but are shown one by one."
     } else if bytes.start > 0 {
-        " A line that crosses a cut stays with the earlier split."
-    } else if !is_first {
-        " A split never spans two files."
+        " A line that is cut in two goes whole to the earlier split."
     } else {
-        ""
+        " A split never holds parts of two files."
     };
     format!("Mapper {mapper} gets {extent}: {}.{note}", count(records, "record"))
 }

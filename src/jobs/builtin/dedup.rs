@@ -81,15 +81,19 @@ fn header(input: &Input) -> Result<Option<Vec<u8>>> {
 impl Narrator for Dedup {
     fn tell_map(&self, line: &str, _: Pair, _: usize) -> Option<String> {
         Some(format!(
-            "The whole line {} is the key, so its copies will meet. The value is nothing.",
+            "The whole line {} is the key, so all its copies will meet. No value is needed: ∅ means empty.",
             quoted(line)
         ))
     }
 
     fn tell_reduce(&self, copies: &Group, _: u64, line: &str, _: u64) -> Option<String> {
         Some(match copies.len() {
-            1 => format!("{} arrived once, and is written once.", quoted(line)),
-            n => format!("{} arrived {} times, and is written once.", quoted(line), thousands(n)),
+            1 => format!("{} arrived once. Reduce writes it once.", quoted(line)),
+            n => format!(
+                "{} arrived {} times. Reduce writes it only once.",
+                quoted(line),
+                thousands(n)
+            ),
         })
     }
 }

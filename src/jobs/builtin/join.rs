@@ -212,7 +212,7 @@ impl Narrator for Join {
         let key = quoted(&preview(pair.key));
         let table = &self.tables[Side::of(pair.value) as usize];
         Some(format!(
-            "The row is filed under its key {key}, and tagged {table} for the file it is from."
+            "The key is the join column, {key}. The value gets the tag {table}, so that reduce can tell which table it came from."
         ))
     }
 
@@ -229,14 +229,14 @@ impl Narrator for Join {
             ),
         };
         Some(match (rows, group.key().is_empty() || left.is_empty() || right.is_empty()) {
-            (0, _) => format!("{facts}, so no rows."),
+            (0, _) => format!("{facts}. With no match, reduce writes nothing."),
             (_, true) => format!(
-                "{facts}. This outer join still keeps {}, with empty cells.",
+                "{facts}. An outer join still writes {}, with empty cells.",
                 count(rows, "row")
             ),
             (_, false) => {
                 format!(
-                    "{facts}, so {} × {} = {}.",
+                    "{facts}. Reduce writes every combination: {} × {} = {}.",
                     thousands(left.len()),
                     thousands(right.len()),
                     count(rows, "row")

@@ -1,4 +1,4 @@
-//! Grandchildren and grandparents, from a table of children and parents. Each row is filed under
+//! Grandchildren and grandparents, from a table of children and parents. Each row is emitted under
 //! both of its people, so that a person's children and parents meet.
 
 use std::sync::Arc;
@@ -103,7 +103,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
 }
 
 fn name(bytes: &[u8]) -> String {
-    clip(&preview(bytes), 24)
+    clip(&preview(bytes), 16)
 }
 
 impl Narrator for SelfJoin {
@@ -115,7 +115,7 @@ impl Narrator for SelfJoin {
         let child = name(&first.value[1..]);
         let parent = name(first.key);
         Some(format!(
-            "The row is filed twice: {child} as {parent}'s child, and {parent} as {child}'s parent."
+            "Map emits two pairs. One says that {parent} has a child, {child}. The other says that {child} has a parent, {parent}."
         ))
     }
 
@@ -123,16 +123,19 @@ impl Narrator for SelfJoin {
         let (children, parents) = person.sides();
         let children = children.len();
         let parents = parents.len();
-        let product = if rows > 0 {
-            format!("{} × {} = ", thousands(children), thousands(parents))
-        } else {
-            String::new()
-        };
-        let children = count(children, "child/children");
-        let parents = count(parents, "parent");
-        Some(format!(
-            "{} has {children} and {parents}, so {product}{}.",
+        let facts = format!(
+            "{} has {} and {}",
             name(person.key()),
+            count(children, "child/children"),
+            count(parents, "parent")
+        );
+        if rows == 0 {
+            return Some(format!("{facts}. A row needs one of each, so reduce writes nothing."));
+        }
+        Some(format!(
+            "{facts}. Each child is a grandchild of each parent: {} × {} = {}.",
+            thousands(children),
+            thousands(parents),
             count(rows, "row")
         ))
     }

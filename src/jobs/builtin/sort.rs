@@ -14,7 +14,7 @@ use crate::engine::{
 };
 use crate::input::table::{self, Column, Row, TableSpec};
 use crate::input::{Input, Numeral, ReadOptions};
-use crate::text::{preview, quoted, thousands};
+use crate::text::{count, preview, quoted, thousands};
 
 pub const DEFINITION: Definition = Definition {
     name: "sort",
@@ -35,7 +35,8 @@ map(offset, row):
         emit(number, how it was typed)
 
 reduce(number, copies):
-    # rank starts at the count of numbers on earlier reducers.
+    # rank starts at how many numbers the earlier reducers have.
+    # On Hadoop, an extra pass has to count them first.
     for each copy in copies:
         rank = rank + 1
         emit(rank, number)
@@ -123,21 +124,27 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
 impl Narrator for Sort {
     fn tell_map(&self, _: &str, pair: Pair, _: usize) -> Option<String> {
         Some(format!(
-            "{} becomes a key, because the shuffle sorts keys.",
+            "Map makes {} the key. MapReduce sorts by key anyway, so it will do the sorting for us.",
             Number::from_bytes(pair.key)
         ))
     }
 
     fn tell_reduce(&self, copies: &Group, rows: u64, _: &str, offset: u64) -> Option<String> {
         let number = Number::from_bytes(copies.key());
-        let own = copies.pairs_before() + 1;
-        let [last, rank, own] = [offset + own + rows - 1, offset + own, own].map(thousands);
-        let more = if rows > 1 { format!("; its copies run on to {last}") } else { String::new() };
-        let pass =
-            if offset > 0 { " Hadoop needs a counting pass to learn the offset." } else { "" };
+        let here = copies.pairs_before();
+        let first = thousands(offset + here + 1);
+        let ranks = if rows > 1 {
+            format!("its copies get ranks {first} to {}", thousands(offset + here + rows))
+        } else {
+            format!("it gets rank {first}")
+        };
+        if offset == 0 {
+            return Some(format!("{number} has {} before it, so {ranks}.", count(here, "number")));
+        }
         Some(format!(
-            "{number} gets rank {rank} = offset {} + own count {own}{more}.{pass}",
-            thousands(offset)
+            "{number} comes after {} on earlier reducers and {} on this one, so {ranks}.",
+            count(offset, "number"),
+            thousands(here)
         ))
     }
 }

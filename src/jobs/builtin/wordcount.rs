@@ -69,7 +69,7 @@ fn build(_: &mut Input, _: &Columns, _: &ReadOptions) -> Result<Arc<dyn Job>> {
 impl Narrator for WordCount {
     fn tell_map(&self, _: &str, _: Pair, pairs: usize) -> Option<String> {
         Some(format!(
-            "The line has {}, and each becomes (word, 1). Nothing is added up yet.",
+            "The line has {}. Map emits (word, 1) for each one, even for a repeat. Nothing is added up yet.",
             count(pairs, "word")
         ))
     }
@@ -78,6 +78,6 @@ impl Narrator for WordCount {
         let total: u64 = row.rsplit('\t').next()?.parse().ok()?;
         let word = quoted(&preview(counts.key()));
         let counts = count(counts.len(), "count");
-        Some(format!("Adding up {counts} shows that {word} occurs {}.", count(total, "time")))
+        Some(format!("Reduce adds up {counts}: {word} occurs {}.", count(total, "time")))
     }
 }

@@ -13,7 +13,7 @@ use crate::engine::{
     Emitter, GroupIter, Job, JobInfo, Key, KeyKind, MapTask, Narrator, Pair, ReduceOutput, Task,
     TaskLog, Value,
 };
-use crate::jobs::child::offset_key;
+use crate::jobs::child::{SideFile, offset_key};
 use crate::jobs::{Script, Setup};
 use crate::text::{clip, preview, quoted};
 
@@ -30,6 +30,7 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
     let description = launcher.describe(|| setup.run_handle.check())?;
     let mut info = info::of(script, &description)?;
     info.notices.extend(launcher.working_folders.notice());
+    info.side_files = setup.side_files.iter().map(SideFile::preview).collect();
     Ok(Arc::new(Python { info, launcher }))
 }
 
@@ -70,6 +71,7 @@ impl Python {
             pairs_before_partition: task.pairs_before_partition,
             uses_own_partitioner: task.uses_own_partitioner(),
             skip_bad: task.settings.skip_bad,
+            is_recorded: task.provenance.is_on(),
         }
     }
 
@@ -260,9 +262,8 @@ impl Job for Python {
         wire::sort_key(StoredValue::open(value).value)
     }
 
-    /// The tag that gives its type does not count.
     fn value_size(&self, value: &[u8]) -> usize {
-        StoredValue::open(value).value.len() - 1
+        wire::text_size(StoredValue::open(value).value)
     }
 }
 

@@ -16,6 +16,8 @@ use crate::jobs::child::{SideFile, TaskFolders};
 use crate::jobs::{Script, Setup};
 use crate::run_handle::Cancelled;
 
+const WATCHER: &str = include_str!("../../../assets/variables.py");
+
 /// Starts the tasks of one job.
 pub struct Launcher {
     script: Script,
@@ -39,6 +41,8 @@ pub struct TaskRequest<'a> {
     pub pairs_before_partition: u64,
     pub uses_own_partitioner: bool,
     pub skip_bad: bool,
+    /// Whether provenance is on, so that values are measured and variables watched.
+    pub is_recorded: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -108,6 +112,10 @@ impl Launcher {
         let handle = |reply: Reply| {
             match reply {
                 Reply::Print { item, text } => *log.prints.entry(item).or_default() += &text,
+                Reply::Variable { item, name, before, now } => {
+                    log.variables.note_change(item, name, before, now)
+                }
+                Reply::Unwatched { item } => log.variables.unwatched_from = Some(item),
                 Reply::Counters { json } => {
                     log.count(serde_json::from_slice::<BTreeMap<String, i64>>(json)?)
                 }
@@ -163,7 +171,9 @@ impl Launcher {
             Some(own_folder) => vec![own_folder, folders.working, folders.modules],
             None => vec![folders.modules],
         };
+        let is_watched = task.is_recorded && matches!(task.kind, TaskKind::Map | TaskKind::Reduce);
         serde_json::json!({
+            "watcher": if is_watched { WATCHER } else { "" },
             "task": task,
             "name": name,
             "code": code,

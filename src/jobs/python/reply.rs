@@ -37,6 +37,17 @@ pub enum Reply<'a> {
         item: usize,
         error: String,
     },
+    /// A module variable changed. Its text is empty where it does not exist.
+    Variable {
+        item: usize,
+        name: String,
+        before: String,
+        now: String,
+    },
+    /// Variables are not watched from this item on.
+    Unwatched {
+        item: usize,
+    },
 }
 
 /// Its three fields are encoded as `wire` describes.
@@ -149,6 +160,13 @@ impl ReplyReader {
                 partitioner: lossy(second),
             }),
             8 => Reply::Skip { item, error: lossy(first) },
+            9 => Reply::Variable {
+                item,
+                name: lossy(first),
+                before: lossy(second),
+                now: lossy(third),
+            },
+            10 => Reply::Unwatched { item },
             _ => bail!("Python sent a reply that mrlens cannot read"),
         }))
     }

@@ -4,7 +4,8 @@
 //! - Numbers are little-endian. *Sized* bytes follow their length, which takes four bytes.
 //! - A request is a sized JSON object, then items. An item is a number and a sized record or group.
 //! - A key or a value is a letter for its type, then its text: `s`tr, `i`nt, `f`loat, `b`ool or
-//!   `n`one. A `t`uple holds sized items. Anything else is `p`ickled, behind its sized `repr`.
+//!   `n`one. A `t`uple holds sized items. Anything else is `p`ickled, as three sized items: how it
+//!   is shown, the pickle, and in a recorded run the size of its text.
 //! - A group is its sized key, then its values. Each is a count of copies, and the sized value.
 
 use std::io::{self, Write};
@@ -99,6 +100,23 @@ pub fn float_fields(wire: &[u8]) -> FloatFields {
         all.fields += item.fields;
     }
     all
+}
+
+/// The bytes of a value's text, as it would be written in the output.
+pub fn text_size(wire: &[u8]) -> usize {
+    match wire {
+        [b'b', ..] => show(wire).len(),
+        [b's' | b'i' | b'f', text @ ..] => text.len(),
+        [b't', tuple @ ..] => {
+            // A tab stands between the items, and `None` is left out.
+            let written = items(tuple).filter(|item| *item != b"n");
+            written.map(|item| text_size(item) + 1).sum::<usize>().saturating_sub(1)
+        }
+        [b'p', parts @ ..] => {
+            items(parts).nth(2).and_then(|digits| lossy(digits).parse().ok()).unwrap_or(0)
+        }
+        _ => 0,
+    }
 }
 
 pub fn show(wire: &[u8]) -> String {

@@ -67,6 +67,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
             ..Capabilities::default()
         },
         notices,
+        side_files: side_files.iter().map(SideFile::preview).collect(),
         ..JobInfo::default()
     };
     let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();

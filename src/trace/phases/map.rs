@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::{Group, MapperId, Pair, PairId};
-use crate::trace::{RecordRef, Step, Trace};
+use crate::trace::{RecordRef, Step, StepKind, Trace};
 
 impl Trace {
     pub fn is_combined(&self) -> bool {
@@ -32,8 +32,11 @@ impl Trace {
         before(record.index)..before(record.index + 1)
     }
 
-    /// The numbers of the pairs that a map step emitted.
+    /// The numbers of the pairs that a map step emitted. A sort step is about all of them.
     pub fn pairs_of_step(&self, step: Step) -> Range<usize> {
+        if step.kind == StepKind::Sort {
+            return 0..self.emitted(step.mapper()).pair_count();
+        }
         self.pairs_of_record(RecordRef { mapper: step.mapper(), index: self.item(step) })
     }
 

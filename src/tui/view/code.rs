@@ -1,21 +1,25 @@
-//! The job's code, with the lines that emitted marked; and what the job printed or raised.
+//! The job's code, with the lines that emitted marked; and what it remembered, printed or raised.
 
 mod lexer;
 mod listing;
+mod variables;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 
 pub use lexer::highlight;
 
 use super::pane::Pane;
-use super::{Scene, bottom, is_wide, shares};
-use crate::engine::{Pair, Stage};
+use super::spans::squeeze;
+use super::{Scene, bottom, is_wide, top};
+use crate::engine::{Pair, Stage, Variables};
 use crate::trace::Trace;
 use crate::tui::theme;
 use listing::Listing;
 
 /// The record or group above the code keeps this many rows, whatever is printed.
 const ROWS_LEFT_ABOVE: usize = 5;
+/// Where rows are short, a pane shrinks to no less than this, with its border.
+const LEAST_ROWS: usize = 3;
 const MOST_LOG_LINES: usize = 2000;
 
 /// What a step's code emitted.
@@ -46,24 +50,60 @@ pub fn below<'a>(
     results: Results,
     most: usize,
 ) -> (Rect, Vec<Pane<'a>>) {
-    let Some(listing) = Listing::new(scene, stage, results) else { return (area, Vec::new()) };
-    let Some(log) = Log::of(scene) else {
-        let [rest, code] = bottom(area, listing.height(area, most));
-        return (rest, vec![listing.pane(code)]);
-    };
-    if is_wide(area) {
-        let [code, prints] = shares(area, [1, 1]);
-        let rows = listing.height(code, most).max(log.height(prints).min(most));
-        let [rest, area] = bottom(area, rows);
-        let [code, prints] = shares(area, [1, 1]);
-        return (rest, vec![listing.pane(code), log.pane(prints)]);
-    }
+    let mut parts = Vec::new();
+    parts.extend(Listing::new(scene, stage, results).map(Part::Code));
+    parts.extend(scene.trace.variables(scene.step).map(Part::Variables));
+    parts.extend(Log::of(scene).map(Part::Log));
+    let (rest, areas) =
+        if is_wide(area) { side_by_side(&parts, area, most) } else { stacked(&parts, area, most) };
+    (rest, parts.iter().zip(areas).map(|(part, area)| part.pane(scene, area)).collect())
+}
+
+fn side_by_side(parts: &[Part], area: Rect, most: usize) -> (Rect, Vec<Rect>) {
+    let columns = Layout::horizontal(vec![Constraint::Fill(1); parts.len()]);
+    let trial = columns.split(area);
+    let heights = parts.iter().zip(trial.iter()).map(|(part, &area)| part.height(area, most));
+    let [rest, area] = bottom(area, heights.max().unwrap_or(0));
+    (rest, columns.split(area).to_vec())
+}
+
+fn stacked(parts: &[Part], area: Rect, most: usize) -> (Rect, Vec<Rect>) {
+    let mut heights: Vec<usize> = parts.iter().map(|part| part.height(area, most)).collect();
     let room = usize::from(area.height).saturating_sub(ROWS_LEFT_ABOVE);
-    let code_rows = listing.height(area, most);
-    let log_rows = log.height(area).min(most).min(room.saturating_sub(code_rows.min(6)));
-    let [rest, area] = bottom(area, (code_rows + log_rows).min(room));
-    let [code, prints] = bottom(area, log_rows);
-    (rest, vec![listing.pane(code), log.pane(prints)])
+    squeeze(&mut heights, room.max(LEAST_ROWS * parts.len()));
+    let [rest, mut unused] = bottom(area, heights.iter().sum());
+    let mut areas = Vec::new();
+    for height in heights {
+        let [area, below] = top(unused, height);
+        areas.push(area);
+        unused = below;
+    }
+    (rest, areas)
+}
+
+/// One of the panes under a step.
+enum Part<'a> {
+    Code(Listing),
+    Variables(&'a Variables),
+    Log(Log),
+}
+
+impl<'a> Part<'a> {
+    fn height(&self, area: Rect, most: usize) -> usize {
+        match self {
+            Self::Code(listing) => listing.height(area, most),
+            Self::Variables(all) => variables::height(all, area).min(most),
+            Self::Log(log) => log.height(area).min(most),
+        }
+    }
+
+    fn pane(&self, scene: Scene<'a>, area: Rect) -> Pane<'a> {
+        match self {
+            Self::Code(listing) => listing.pane(area),
+            Self::Variables(all) => variables::pane(scene, all, area),
+            Self::Log(log) => log.pane(area),
+        }
+    }
 }
 
 /// What the job printed in a step, and its traceback if it raised an error there.

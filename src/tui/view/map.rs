@@ -8,7 +8,7 @@ use super::code::{self, Emitted, Results};
 use super::groups::{Room, hanging};
 use super::pane::{Pane, Row};
 use super::spans::{Spans, padded, plain, span_width, squeeze, tabbed, widest};
-use super::wrapping::wrap_spans;
+use super::wrapping::{MOST_LINES, wrap_spans};
 use super::{Scene, left, shares};
 use crate::engine::{Pair, Stage};
 use crate::input::table::{Reading, RowReader};
@@ -19,8 +19,6 @@ use crate::trace::{GroupView, RecordRef, Subject, Trace};
 const MOST_RESULTS: usize = 40;
 /// A pane's width is chosen from about this many of its rows.
 const SAMPLED_ROWS: usize = 60;
-/// A long record or pair goes on for at most this many lines.
-const MOST_LINES: usize = 4;
 /// What a pane's border and gutter take.
 const FRAME: usize = 4;
 
@@ -70,10 +68,13 @@ fn beside_pairs(
     (records, panes)
 }
 
-/// Three panes whose rows want these widths. They share what is spare, and the widest gives way.
+/// Three panes whose rows want these widths. They share what is spare. Where room is short, the
+/// records wrap first, since a pair reads best on one line.
 fn columns(area: Rect, wanted: [usize; 3]) -> [Rect; 3] {
     let total = usize::from(area.width);
     let mut widths = wanted.map(|columns| (columns + FRAME).min(total));
+    let beside_others = total.saturating_sub(widths[1] + widths[2]);
+    widths[0] = widths[0].min(beside_others.max(total / 3));
     squeeze(&mut widths, total);
     let spare = total.saturating_sub(widths.iter().sum());
     let [first, rest] = left(area, widths[0] + spare * 2 / 5);
@@ -96,13 +97,17 @@ pub fn pair_width(trace: &Trace, groups: GroupView) -> usize {
     widest(sample(groups.pair_count()).map(|n| trace.show_pair(groups.nth_pair(n))), 0, 200)
 }
 
-/// `(key, value)` after `lead`, on as many lines as it needs.
-pub fn pair_lines(scene: Scene, lead: Spans, pair: Pair, columns: usize) -> Row {
-    let key = plain(format!("({}, ", scene.trace.show_key(pair.key)));
+/// `(key, value)`, with the value in the colour of its side of a join.
+pub fn pair_spans(scene: Scene, pair: Pair) -> Spans {
     let mut value = scene.value(pair.value);
     value.content += ")";
+    vec![plain(format!("({}, ", scene.trace.show_key(pair.key))), value]
+}
+
+/// A pair after `lead`, on as many lines as it needs.
+pub fn pair_lines(scene: Scene, lead: Spans, pair: Pair, columns: usize) -> Row {
     let room = columns.saturating_sub(span_width(&lead));
-    Row::tall(hanging(lead, wrap_spans(vec![key, value], room, MOST_LINES)))
+    Row::tall(hanging(lead, wrap_spans(pair_spans(scene, pair), room, MOST_LINES)))
         .followed(scene.focus.is_some_and(|focus| focus.marks_pair(scene.trace, pair)))
 }
 

@@ -3,9 +3,10 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::groups::{Label, flow, hanging};
-use super::map::{pair_lines, pair_width};
+use super::map::{pair_lines, pair_spans, pair_width};
 use super::pane::{Pane, Row};
 use super::spans::{plain, span_width, styled};
+use super::wrapping::{MOST_LINES, wrap_spans};
 use super::{Scene, left};
 use crate::engine::ReducerId;
 use crate::text::{count, pad, thousands};
@@ -91,8 +92,12 @@ fn all_runs_pane(scene: Scene, area: Rect) -> Pane {
             return Row::new([name, vec![plain("no pairs")]].concat());
         }
         let run = trace.sorted_run(mapper, reducer);
-        let labels = run.map(|pair| Label::one(plain(trace.show_pair(pair))));
         let room = columns.saturating_sub(span_width(&name));
+        if all <= spare_lines {
+            let lines = run.flat_map(|pair| wrap_spans(pair_spans(scene, pair), room, MOST_LINES));
+            return Row::tall(hanging(name, lines.collect()));
+        }
+        let labels = run.map(|pair| Label::one(plain(trace.show_pair(pair))));
         let lines = flow(labels, pairs, room, 1 + spare_lines * pairs / all).lines;
         Row::tall(hanging(name, lines))
     };

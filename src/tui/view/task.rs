@@ -2,8 +2,10 @@
 
 use ratatui::layout::Rect;
 
+use super::groups::hanging;
 use super::pane::{Pane, Row};
 use super::spans::{plain, styled, tabbed};
+use super::wrapping::{MOST_LINES, wrap_spans};
 use super::{Scene, bottom, map, output, shares};
 use crate::trace::{GroupView, StepKind, Subject};
 use crate::tui::theme;
@@ -33,8 +35,8 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
             (sorted_lines(scene, stdin, trace.received(scene.step.reducer())), vec![rows])
         }
     };
-    let stdout = Pane::list(stdout, "stdout", log.stdout.len(), move |n, _| {
-        Row::new(tabbed(&log.stdout[n]))
+    let stdout = Pane::list(stdout, "stdout", log.stdout.len(), move |n, columns| {
+        Row::tall(wrap_spans(tabbed(&log.stdout[n]), columns, MOST_LINES))
     })
     .without_gutter();
     let failed = trace.fault_at(scene.explorer.step).is_some();
@@ -45,7 +47,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
 
 /// The lines that a reducer reads, with a bracket around each key group. The program sees no brackets.
 fn sorted_lines<'a>(scene: Scene<'a>, area: Rect, groups: GroupView<'a>) -> Pane<'a> {
-    let row = move |n: usize, _| {
+    let row = move |n: usize, columns: usize| {
         let pair = groups.nth_pair(n);
         let group = groups.pairs_of(groups.group_of_pair(n));
         let bracket = match (n == group.start, n + 1 == group.end) {
@@ -54,14 +56,10 @@ fn sorted_lines<'a>(scene: Scene<'a>, area: Rect, groups: GroupView<'a>) -> Pane
             (false, false) => "│",
             (false, true) => "└",
         };
-        Row::new(
-            [
-                vec![styled(bracket, theme::ACCENT), plain(" ")],
-                tabbed(&scene.trace.pair_as_line(pair)),
-            ]
-            .concat(),
-        )
-        .followed(scene.follows(pair.key))
+        let line = tabbed(&scene.trace.pair_as_line(pair));
+        let lines = wrap_spans(line, columns.saturating_sub(2), MOST_LINES);
+        Row::tall(hanging(vec![styled(bracket, theme::ACCENT), plain(" ")], lines))
+            .followed(scene.follows(pair.key))
     };
     Pane::list(area, "stdin, with key groups marked", groups.pair_count(), row)
         .subjects(move |n| Some(Subject::Key(groups.nth_pair(n).key.into())))

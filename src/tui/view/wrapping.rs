@@ -3,6 +3,8 @@
 use super::spans::{Spans, plain, span_width, styled};
 use crate::text::width;
 
+/// A long record or pair goes on for at most this many lines.
+pub const MOST_LINES: usize = 4;
 /// Lines after the first start this far in.
 const INDENT: &str = "  ";
 

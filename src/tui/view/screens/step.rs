@@ -39,7 +39,7 @@ fn has_room_for_overview(scene: Scene, area: Rect) -> bool {
 }
 
 fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
-    let (area, files) = files::below(scene, area);
+    let (area, files) = files::left_by_task(scene, area);
     let mut panes = match scene.step.kind {
         StepKind::Start | StepKind::Split => input::panes(scene, area),
         StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),

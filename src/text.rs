@@ -6,6 +6,9 @@ use unicode_width::UnicodeWidthStr;
 /// No screen shows more of one item, and a line may be many megabytes long.
 const MOST_SHOWN_BYTES: usize = 2000;
 
+/// A longer row of digits is an identifier, which is cut as any text is.
+const LONGEST_NUMBER: usize = 32;
+
 /// Makes text safe for a terminal: control characters become visible escapes.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -45,7 +48,8 @@ pub fn preview(bytes: &[u8]) -> String {
     }
 }
 
-/// Printable text of at most `columns`, cut between graphemes and marked where it was cut.
+/// Printable text of at most `columns`, marked where it was cut. A number is shown whole or not
+/// at all, as its first digits would read as another number.
 pub fn clip(text: &str, columns: usize) -> String {
     let text = printable(&text[..text.floor_char_boundary(columns.saturating_mul(32))]);
     if text.width() <= columns {
@@ -54,8 +58,20 @@ pub fn clip(text: &str, columns: usize) -> String {
     if columns == 0 {
         return String::new();
     }
-    let (kept, _) = text.unicode_truncate(columns - 1);
-    format!("{kept}…")
+    format!("{}…", start_that_fits(&text, columns - 1))
+}
+
+/// The longest start of `text` that takes at most `columns`, and does not end in a number.
+pub fn start_that_fits(text: &str, columns: usize) -> &str {
+    let (start, _) = text.unicode_truncate(columns);
+    let is_in_number = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '-');
+    let before_number = start.trim_end_matches(is_in_number);
+    let number = text[before_number.len()..].chars().take_while(|&c| is_in_number(c));
+    if (1..=LONGEST_NUMBER).contains(&number.filter(char::is_ascii_digit).count()) {
+        before_number
+    } else {
+        start
+    }
 }
 
 /// Like [`clip`], and filled with spaces to exactly `columns`.
@@ -136,6 +152,14 @@ mod tests {
         assert_eq!(printable("a\x1b[2J\t\u{9b}\u{202e}"), r"a\x1b[2J\t\x9b\u{202e}");
         assert_eq!(pad("北京大学", 6), "北京… ");
         assert_eq!(clip("abc", 0), "");
+    }
+
+    #[test]
+    fn a_number_is_shown_whole_or_not_at_all() {
+        assert_eq!(clip("rank 65,223 of all", 10), "rank …");
+        assert_eq!(clip("at -12.75", 8), "at …");
+        assert_eq!(clip("rank 65,223 of all", 13), "rank 65,223 …");
+        assert_eq!(clip(&"7".repeat(40), 4), "777…");
     }
 
     #[test]

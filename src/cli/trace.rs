@@ -30,6 +30,9 @@ pub fn main(args: Args) -> Result<()> {
             let mut step = explain::step_json(trace, position);
             if traces.len() > 1 {
                 step["round"] = (round + 1).into();
+                if trace.steps.get(position).kind == StepKind::Counters {
+                    step["data"]["total_cost"] = explain::Cost::of(&traces[..=round]).to_json();
+                }
             }
             serde_json::to_vec(&step).map(|json| [json, vec![b'\n']].concat())
         };

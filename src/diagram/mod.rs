@@ -1,38 +1,52 @@
 //! The overview as one self-contained SVG, for slides and handouts.
 
 mod layout;
+mod worksheet;
 
 use svg::Document;
 use svg::node::element::{Group, Path, Rectangle, Text, Title};
 
 use crate::engine::ReducerId;
-use crate::explain::{self, Node, Overview};
+use crate::explain::{self, Limits, Node, Overview};
 use crate::text::{printable, thousands};
-use crate::trace::{Focus, Phase, Trace};
+use crate::trace::{Focus, Trace};
 use layout::{Frame, HEAD, LINE, Layout, MARGIN, PADDING, label};
+pub use worksheet::Blank;
 
-const MOST_TASKS: usize = 6;
-const MOST_LINES: usize = 16;
+/// Far more than anyone works out by hand, so an answer key is whole.
+const LIMITS: Limits = Limits { tasks: 12, items: 100, values: 100 };
 /// Dark enough for text on white, and far apart for colour-blind readers.
-const REDUCERS: [&str; 6] = ["#0072b2", "#c44e00", "#00805e", "#a8488a", "#5b4bb7", "#8a6d00"];
+const REDUCERS: [&str; 6] = ["#0072b2", "#a86400", "#00805e", "#a8488a", "#5b4bb7", "#4d5b00"];
 const INK: &str = "#1f2933";
 const GREY: &str = "#66727f";
 const HIGHLIGHT: &str = "#ffe98a";
 
-/// With `blank`, what the reducers make is left for the reader to fill in.
-pub fn draw(trace: &Trace, focus: Option<&Focus>, blank: bool) -> String {
-    let mut overview = explain::overview(trace, MOST_TASKS, MOST_LINES, None, focus);
-    for column in &mut overview.columns {
-        if blank && column.made_by >= Phase::Shuffle {
-            erase(&mut column.nodes);
-        }
+/// Which round of a chain is drawn, counted from 1.
+pub struct Round {
+    pub number: usize,
+    pub of: usize,
+}
+
+/// With any `blanks`, this is a worksheet on one A4 page.
+pub fn draw(trace: &Trace, round: Round, focus: Option<&Focus>, blanks: &[Blank]) -> String {
+    let mut overview = explain::overview(trace, LIMITS, None, focus);
+    let are_blank = worksheet::erase(&mut overview, blanks);
+    let mut title = printable(&explain::title(trace));
+    if round.of > 1 {
+        title += &format!(" · round {} of {}", round.number, round.of);
     }
-    let layout = Layout::new(&overview);
-    let title = printable(&explain::title(trace));
+    let notes: Vec<&String> = overview.tasks.note.iter().chain(&overview.saving).collect();
+    let layout = Layout::new(&overview, &are_blank, notes.len(), &title);
+    let [width, height] = if blanks.is_empty() {
+        [layout.width, layout.height].map(|pixels| pixels.to_string())
+    } else {
+        [layout::PAGE_WIDTH, layout::PAGE_HEIGHT].map(|length| format!("{length}mm"))
+    };
+    let shows_traffic = !worksheet::hides_traffic(blanks);
     let mut document = Document::new()
         .set("viewBox", (0.0, 0.0, layout.width, layout.height))
-        .set("width", layout.width)
-        .set("height", layout.height)
+        .set("width", width)
+        .set("height", height)
         .set(
             "font-family",
             "'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans Mono CJK SC', monospace",
@@ -46,31 +60,22 @@ pub fn draw(trace: &Trace, focus: Option<&Focus>, blank: bool) -> String {
                 .set("height", layout.height)
                 .set("fill", "white"),
         )
-        .add(text(&title, MARGIN, 36.0).set("font-size", 20).set("font-weight", "bold"))
-        .add(arrows(&overview, &layout, focus.is_some()));
+        .add(text(&title, MARGIN, 56.0).set("font-size", 20).set("font-weight", "bold"))
+        .add(arrows(&overview, &layout, focus.is_some() && blanks.is_empty(), shows_traffic));
     for (column, frames) in overview.columns.iter().zip(&layout.columns) {
         if let Some(first) = frames.first() {
             let heading = text(column.name, first.x, layout::TOP - 14.0);
             document = document.add(heading.set("font-size", 16).set("font-weight", "bold"));
         }
         for (node, frame) in column.nodes.iter().zip(frames) {
-            document = document.add(draw_node(node, frame));
+            document = document.add(draw_node(node, frame, layout.line_width));
         }
     }
-    for (n, note) in overview.notes.iter().enumerate() {
+    for (n, note) in notes.iter().enumerate() {
         document =
             document.add(text(note, MARGIN, layout.notes + LINE * n as f32).set("fill", GREY));
     }
     document.to_string() + "\n"
-}
-
-/// Every box gets the same empty lines, so that their number gives nothing away.
-fn erase(nodes: &mut [Node]) {
-    let lines = nodes.iter().map(|node| node.items.len()).max().unwrap_or(0).max(3);
-    for node in nodes {
-        node.items = std::iter::repeat_with(Default::default).take(lines).collect();
-        node.more = 0;
-    }
 }
 
 fn reducer_colour(reducer: ReducerId) -> &'static str {
@@ -81,7 +86,7 @@ fn text(content: &str, x: f32, y: f32) -> Text {
     Text::new(content).set("x", x).set("y", y)
 }
 
-fn draw_node(node: &Node, frame: &Frame) -> Group {
+fn draw_node(node: &Node, frame: &Frame, line_width: usize) -> Group {
     let colour = node.reducer.map_or(GREY, reducer_colour);
     let area = |y: f32, height: f32| {
         Rectangle::new()
@@ -99,19 +104,22 @@ fn draw_node(node: &Node, frame: &Frame) -> Group {
                 .set("font-weight", "bold"),
         );
     let top = |n: usize| frame.y + HEAD + 4.0 + LINE * n as f32;
-    for (n, item) in node.items.iter().enumerate() {
-        let mut line = text(&label(&item.text), frame.x + PADDING, top(n) + 15.0);
-        if item.marked {
-            group = group.add(area(top(n), LINE).set("fill", HIGHLIGHT));
-            line = line.set("font-weight", "bold");
+    let mut used = 0;
+    for item in &node.items {
+        for (n, content) in layout::lines(&item.text, line_width).iter().enumerate() {
+            let indent = if n > 0 { layout::INDENT as f32 * layout::CHARACTER } else { 0.0 };
+            let mut line = text(content, frame.x + PADDING + indent, top(used) + 15.0);
+            if item.marked {
+                group = group.add(area(top(used), LINE).set("fill", HIGHLIGHT));
+                line = line.set("font-weight", "bold");
+            }
+            group = group.add(line.set("fill", item.reducer.map_or(INK, reducer_colour)));
+            used += 1;
         }
-        group = group.add(line.set("fill", item.reducer.map_or(INK, reducer_colour)));
     }
     if node.more > 0 {
-        group = group.add(
-            text(&layout::more(node), frame.x + PADDING, top(node.items.len()) + 15.0)
-                .set("fill", GREY),
-        );
+        group = group
+            .add(text(&layout::more(node), frame.x + PADDING, top(used) + 15.0).set("fill", GREY));
     }
     group.add(
         area(frame.y, frame.height)
@@ -128,7 +136,8 @@ struct Point {
 }
 
 /// Straight arrows within a task, and one curve from each mapper to each reducer that it sends to.
-fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
+/// Without `shows_traffic`, every mapper has a curve to every reducer, with no number on it.
+fn arrows(overview: &Overview, layout: &Layout, following: bool, shows_traffic: bool) -> Group {
     let mut group = Group::new();
     for column in 1..overview.columns.len() {
         let sources = &overview.columns[column - 1].nodes;
@@ -136,8 +145,11 @@ fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
         let is_shuffle = overview.shuffle_column() == Some(column);
         for (from, source) in sources.iter().enumerate() {
             for (to, target) in targets.iter().enumerate() {
-                let has_arrow =
-                    if is_shuffle { overview.traffic[from][to] > 0 } else { from == to };
+                let has_arrow = if is_shuffle {
+                    !shows_traffic || overview.tasks.traffic[from][to] > 0
+                } else {
+                    from == to
+                };
                 if !has_arrow {
                     continue;
                 }
@@ -155,8 +167,8 @@ fn arrows(overview: &Overview, layout: &Layout, following: bool) -> Group {
                 let opacity = if following && !is_on_path { 0.45 } else { 1.0 };
                 let colour = target.reducer.map_or(GREY, reducer_colour);
                 let mut drawn = arrow(&start, &end, colour, thickness);
-                if is_shuffle {
-                    let pairs = thousands(overview.traffic[from][to]);
+                if is_shuffle && shows_traffic {
+                    let pairs = thousands(overview.tasks.traffic[from][to]);
                     drawn =
                         drawn.add(text(&pairs, start.x + 5.0, start.y - 4.0).set("font-size", 11));
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::{clip, count, list, quoted};
+use crate::text::{count, list, quoted};
 use crate::trace::Trace;
 
 /// Larger outputs are compared by their number of rows alone.
@@ -13,7 +13,7 @@ pub fn output_changes(before: &Trace, after: &Trace) -> String {
     if total(before).max(total(after)) > MOST_ROWS {
         let has = count(total(after), "row");
         let had = count(total(before), "row");
-        return format!("The output has {has}; it had {had}.");
+        return format!("The output now has {has}. Before, it had {had}.");
     }
     // How many more times each row stands in the output than it did.
     let mut gains: BTreeMap<String, i64> = BTreeMap::new();
@@ -28,7 +28,7 @@ pub fn output_changes(before: &Trace, after: &Trace) -> String {
         let changed = gains.iter().filter(|(_, gain)| gain.signum() == sign);
         let rows: i64 = changed.clone().map(|(_, gain)| gain.abs()).sum();
         if rows > 0 {
-            let shown = list(changed.map(|(row, _)| quoted(&clip(&row.replace('\t', " "), 20))));
+            let shown = list(changed.map(|(row, _)| quoted(&after.cells_as_line(row))));
             sentences.push(format!("{} {verb}: {shown}.", count(rows, "row")));
         }
     }

@@ -109,7 +109,7 @@ fn task_data(trace: &Trace, step: Step) -> Value {
         StepKind::Counters => {
             let named = trace.counters().named().into_iter();
             let counters: Value = named.map(|(name, count)| (name, json!(count))).collect();
-            json!({ "counters": counters })
+            json!({ "counters": counters, "cost": super::Cost::of([trace]).to_json() })
         }
     }
 }

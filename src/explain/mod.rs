@@ -3,6 +3,7 @@
 //! the command line say the same.
 
 mod changes;
+mod cost;
 mod diagnosis;
 mod json;
 mod loads;
@@ -15,13 +16,16 @@ mod setup;
 mod values;
 
 pub use changes::output_changes;
+pub use cost::Cost;
 pub use diagnosis::{Diagnosis, SkewCause, diagnose};
 pub use json::step_json;
 pub use loads::{LOAD_HEADINGS, key_range, load_cells, load_percent, sortedness, verdict};
 pub use narrate::partition::arithmetic as partition_arithmetic;
 pub use narrate::reduce::cleanup_name as reduce_cleanup_name;
 pub use narrate::sentence;
-pub use overview::{Column, Item, Node, Overview, overview};
+pub use overview::{
+    Column, Item, Limits, Node, Overview, Summary, TaskSummary, Tasks, overview, summary,
+};
 pub use path::{path_notes, path_title};
 pub use question::{Question, question};
 pub use setup::{setup, title};

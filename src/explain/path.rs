@@ -19,7 +19,7 @@ pub fn path_title(trace: &Trace, path: &Path) -> String {
         Subject::Sent(id) => of_pair(trace.sent_pair(id)),
         Subject::Key(ref key) => format!("The path of {}", trace.name_key(key)),
         Subject::OutputRow(row) => {
-            format!("Where {} came from", quoted(&trace.show_row(row).replace('\t', " ")))
+            format!("Where {} came from", quoted(&trace.row_as_line(row)))
         }
     }
 }
@@ -27,8 +27,8 @@ pub fn path_title(trace: &Trace, path: &Path) -> String {
 pub fn path_notes(trace: &Trace, path: &Path) -> Vec<String> {
     let mut notes = Vec::from_iter(note_on_subject(trace, path));
     if trace.is_traced_by_task() {
-        let note = "Lineage stops at the task: this program's output does not say which line of \
-                    its input made it.";
+        let note = "This program does not say which input line made which output line, so the \
+                    path is known only from task to task.";
         notes.push(note.into());
     } else if let Some(failure) = trace.failure() {
         notes.push(format!("The job did not finish: {}", failure.fault.message));
@@ -60,7 +60,8 @@ fn note_on_subject(trace: &Trace, path: &Path) -> Option<String> {
             }
             let cleanup = narrate::reduce::cleanup_name(trace);
             Some(format!(
-                "{cleanup} wrote this row, so it may depend on all that reducer {reducer} saw."
+                "{cleanup} wrote this row after the last group, so any group on reducer {reducer} \
+                 may have gone into it."
             ))
         }
         _ => None,

@@ -48,6 +48,8 @@ pub struct Trace {
     pub balance: Balance,
     /// The loads that hash, range and sample would give the same keys. Range needs numbers.
     pub alternatives: Vec<Balance>,
+    /// The group with the most values.
+    pub largest_group: Option<GroupRef>,
     histogram: KeyHistogram,
     /// For each reducer, the mappers that send it any pairs.
     senders: Vec<Vec<Sender>>,
@@ -71,6 +73,7 @@ impl Trace {
         Ok(Self {
             steps: Steps::new(&run),
             balance: Balance { partitioner: run.partitioner.clone(), loads },
+            largest_group: phases::largest_group(&run),
             senders: Sender::of_each_reducer(&run),
             records: RecordIndex::new(&run),
             lookalikes: LookalikeIndex::new(run.job.info(), keys),

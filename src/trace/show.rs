@@ -1,7 +1,7 @@
 //! Keys and values as text, and a key found again from its text.
 
-use super::Trace;
-use crate::engine::{Key, Pair, Side};
+use super::{RowRef, Trace};
+use crate::engine::{Group, Key, Pair, Side};
 use crate::text::{clip, lossy};
 
 impl Trace {
@@ -16,6 +16,46 @@ impl Trace {
             Key::Text(_) => format!("\"{shown}\""),
             _ => shown,
         }
+    }
+
+    /// What a reducer's group has in common: its key, or the part of it that the job groups by.
+    pub fn show_group(&self, group: &Group) -> String {
+        self.show_grouping_key(group).unwrap_or_else(|| self.show_key(group.key()))
+    }
+
+    /// A reducer's group as it stands in a sentence: `key "owl"`, `group 1950`.
+    pub fn name_group(&self, group: &Group) -> String {
+        match self.show_grouping_key(group) {
+            Some(shown) => format!("group {}", clip(&shown, 32)),
+            None => format!("key {}", self.name_key(group.key())),
+        }
+    }
+
+    fn show_grouping_key(&self, group: &Group) -> Option<String> {
+        if !self.info().has_grouping_comparator {
+            return None;
+        }
+        self.narrator().show_grouping_key(group.pair(0))
+    }
+
+    /// Whether a group holds several keys, whose order is then the order of its values.
+    pub fn is_ordered_by_keys(&self, group: &Group) -> bool {
+        self.info().has_grouping_comparator && group.key() != group.pair(group.len() - 1).key
+    }
+
+    /// An output row on one line: `Shenzhen Thunder · Shenzhen`.
+    pub fn row_as_line(&self, at: RowRef) -> String {
+        self.cells_as_line(&self.show_row(at))
+    }
+
+    /// Text with tabs between its cells, on one line.
+    pub fn cells_as_line(&self, text: &str) -> String {
+        text.replace('\t', if self.needs_separator(text) { " · " } else { " " })
+    }
+
+    /// Whether a space would not be enough to keep the cells of a row apart.
+    pub fn needs_separator(&self, row: &str) -> bool {
+        self.info().join.is_some() || row.contains(' ')
     }
 
     /// A key's whole text, where the screen would show only its start.

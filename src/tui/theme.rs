@@ -1,5 +1,5 @@
 //! The terminal's own background and its named colours, so that light themes and projectors work.
-//! No text is grey, white or yellow, and colour never carries a meaning alone.
+//! No text is grey, white or yellow, red is only for errors, and colour never carries a meaning alone.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
@@ -22,15 +22,15 @@ pub const COMMENT: Style = Style::new().italic();
 
 /// For bars and labels. Cyan and green are too pale for data on a white background.
 pub fn reducer(number: usize) -> Style {
-    let colours = [Color::Cyan, Color::Red, Color::Green, Color::Magenta, Color::LightBlue];
+    let colours = [Color::LightBlue, Color::Green, Color::Cyan];
     Style::new().fg(colours[number % colours.len()])
 }
 
+/// Magenta is the one colour left that reads on any background, so the right side has none.
 pub fn side(side: Option<Side>) -> Style {
     match side {
         Some(Side::Left) => Style::new().fg(Color::Magenta),
-        Some(Side::Right) => Style::new().fg(Color::LightBlue),
-        None => PLAIN,
+        Some(Side::Right) | None => PLAIN,
     }
 }
 

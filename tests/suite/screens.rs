@@ -124,3 +124,46 @@ fn streaming_reducer() {
             .screen()
     );
 }
+
+#[test]
+fn no_screen_cuts_a_number() {
+    for name in ["sort", "sort/weather", "join/orders", "secondary-sort", "pagerank"] {
+        let mut driver = Driver::sample(name);
+        for columns in [60, 80, 100] {
+            for keys in ["2", "3", "4", "5", "6", "End", "5 o", "3 L"] {
+                let screen = driver.resize(columns, 24).press(keys).screen();
+                let mut cuts = screen.match_indices('…');
+                let is_cut =
+                    cuts.any(|(at, _)| screen[..at].ends_with(|c: char| c.is_ascii_digit()));
+                assert!(!is_cut, "{name} after {keys}:\n{screen}");
+                driver.press(if keys.contains(' ') { &keys[2..] } else { "" });
+            }
+        }
+    }
+}
+
+#[test]
+fn the_small_overview_shows_nothing_in_part() {
+    for name in ["wordcount", "dedup", "sort", "self-join", "join", "join/orders"] {
+        let screen = Driver::sample(name).press("End o").screen();
+        let figure: String = screen.lines().skip(2).take(19).collect();
+        assert!(figure.contains("reducer 0") && !figure.contains('…'), "{screen}");
+    }
+}
+
+#[test]
+fn a_secondary_sort_shows_its_values_as_reduce_gets_them() {
+    let mut scenario = crate::driver::sample("secondary-sort");
+    scenario.input = Input::from_texts([("a", "1950,1\n1950,30\n"), ("b", "1950,22\n")]);
+    let mut driver = Driver::open(scenario);
+    driver.press("4").shows("1950 1 22 30").shows("group 1950").shows("in the order of their keys");
+    driver.press("5").shows("reduce(1950)");
+}
+
+#[test]
+fn the_last_step_shows_the_cost() {
+    let input = Input::from_texts([("in.txt", "a b a\nb a\n")]);
+    let mut driver = Driver::open(Scenario::new(JobSpec::builtin("wordcount").unwrap(), input));
+    driver.press("End").shows("Pairs shuffled 5").shows("Replication rate 2.5");
+    driver.shows("Largest group 3 values for key \"a\"");
+}

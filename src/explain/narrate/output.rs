@@ -9,17 +9,18 @@ pub fn part(trace: &Trace, part: usize) -> String {
     let rows = count(trace.rows(part), "row");
     if trace.info().map_only {
         return format!(
-            "With no reducer there is no shuffle: mapper {part} writes {rows} to {name}, as emitted."
+            "This job has no reducer, so nothing is shuffled or sorted. Mapper {part} writes \
+             {rows} straight to {name}."
         );
     }
     let note = if trace.received(ReducerId(part)).is_empty() {
-        " It got no keys, and still makes its file."
+        " It got no keys, but every reducer makes a file."
     } else if trace.parts() == 1 {
         ""
     } else if trace.is_output_sorted() {
-        " End to end, the part files are in key order."
+        " Read one after another, the files are sorted by key."
     } else {
-        " Each reducer takes its keys in order, but the files end to end are not in key order."
+        " Each reducer sorts only its own keys, so the output as a whole is not sorted."
     };
     format!("Reducer {part} wrote {rows} to {name}.{note}")
 }

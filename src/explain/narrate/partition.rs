@@ -15,8 +15,8 @@ pub fn group(trace: &Trace, step: Step) -> String {
     let key = trace.name_key(group.key());
     if trace.is_scattered(&group) {
         return format!(
-            "The partitioner sends pairs with key {key} to different reducers, so they will never \
-             meet."
+            "The partitioner sends the pairs with key {key} to different reducers, so no reducer \
+             sees them all."
         );
     }
     let reducer = trace.reducer_of(group.ids[0]);
@@ -25,15 +25,22 @@ pub fn group(trace: &Trace, step: Step) -> String {
     for earlier in (0..mapper.0).rev().take(LOOK_BACK).map(MapperId) {
         let Some(there) = trace.reducer_of_key(earlier, group.key()) else { continue };
         return if there == reducer {
-            format!("{sends} So did mapper {earlier}: one key, one reducer.")
+            format!(
+                "{sends} So did mapper {earlier}: the same key always goes to the same reducer."
+            )
         } else {
             format!("{sends} But mapper {earlier} sent that key to reducer {there}!")
         };
     }
+    if mapper.0 == 0 && step.index == 0 {
+        return format!("The partitioner picks a reducer for each key. {sends}");
+    }
     let skew = trace.balance.skew();
     if skew >= NOTABLE_SKEW {
         let busiest = trace.balance.busiest();
-        return format!("{sends} Reducer {busiest} has {skew:.1} times its share of the pairs.");
+        return format!(
+            "{sends} Reducer {busiest} will get {skew:.1} times as many pairs as the average reducer."
+        );
     }
     sends
 }
@@ -44,14 +51,15 @@ pub fn arithmetic(trace: &Trace, key: &[u8], reducer: ReducerId) -> String {
     let reducers = partitioner.reducers;
     let name = trace.name_key(key);
     if reducers == 1 {
-        "one reducer gets every key, so Hadoop never asks the partitioner".into()
+        "there is only one reducer, so it gets every key".into()
     } else if partitioner.strategy == PartitionStrategy::Own {
         let own_words = trace.narrator().tell_partition(key, reducers);
         own_words.unwrap_or(format!("partitioner({name}, {reducers}) = {reducer}"))
     } else if partitioner.reducer_of(key) != reducer {
-        format!("the combiner made {name}, and its output stays in partition {reducer}")
+        format!("the combiner changed the key to {name}, but the reducer was already chosen")
     } else if partitioner.strategy == PartitionStrategy::Hash {
-        format!("{}, mod {reducers} = {reducer}", hash(trace, key))
+        let number = partitioner.hash(key) & i32::MAX;
+        format!("{}, and {number} mod {reducers} = {reducer}", hash(trace, key))
     } else {
         between_boundaries(trace, &name, reducer)
     }
@@ -71,11 +79,12 @@ fn between_boundaries(trace: &Trace, key: &str, ReducerId(reducer): ReducerId) -
     }
 }
 
+/// Hadoop clears a negative hash's sign bit, which is the same as adding 2^31.
 pub fn hash(trace: &Trace, key: &[u8]) -> String {
     let hash = trace.partitioner().hash(key);
     let mut text = format!("hash({}) = {hash}", trace.name_key(key));
     if hash < 0 {
-        text += &format!("; with the sign bit cleared, {}", hash & i32::MAX);
+        text += &format!(", made positive by adding 2^31: {}", hash & i32::MAX);
     }
     text
 }

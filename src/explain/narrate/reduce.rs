@@ -15,9 +15,12 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
     let before = trace.pairs_before_partition(at.reducer);
     let own_words = trace.narrator().tell_reduce(&group, rows, &first_row, before);
     let sentence = own_words.unwrap_or_else(|| {
-        let key = trace.name_key(group.key());
+        let name = trace.name_group(&group);
         let values = count(group.len(), "value");
-        format!("The reducer gets {key} with {values}, and yields {}.", count(rows, "row"))
+        format!(
+            "Reduce is called once for {name}, with {values}. It writes {}.",
+            count(rows, "row")
+        )
     });
     match near_miss(trace, &group) {
         Some(near_miss) => format!("{sentence} {near_miss}"),
@@ -34,15 +37,18 @@ pub fn cleanup(trace: &Trace, step: Step) -> String {
     let name = cleanup_name(trace);
     let rows = trace.rows_of_step(step);
     let rows = count(rows.end - rows.start, "row");
-    format!("Reducer {} has seen all its groups, and {name} yields {rows}.", step.reducer())
+    format!(
+        "Reducer {} has no groups left. Now {name} runs once, and writes {rows}.",
+        step.reducer()
+    )
 }
 
 pub fn whole_task(trace: &Trace, reducer: ReducerId) -> String {
     let groups = trace.received(reducer);
     if groups.is_empty() {
         return format!(
-            "Reducer {reducer} has no input. Hadoop starts it all the same, and throws its output \
-             away."
+            "Reducer {reducer} gets no pairs. Hadoop still starts the program, but throws away \
+             anything that it prints."
         );
     }
     let read = count(groups.pair_count(), "sorted line");

@@ -6,14 +6,14 @@ use crate::trace::{GroupRef, Trace};
 
 pub fn group(trace: &Trace, at: GroupRef) -> String {
     let group = trace.group_at(at);
-    let key = trace.name_key(group.key());
+    let name = trace.name_group(&group);
     if trace.received(at.reducer).find(group.key()).is_some_and(|first| first < at.index) {
         let cause = if trace.is_combined() {
-            "a combiner's output is merged as it was written, and never sorted again"
+            "the combiner wrote its keys out of order, and Hadoop does not sort them again"
         } else {
-            "the comparator cannot tell it from its neighbours, so they stay mixed"
+            "the sort treats it as equal to other keys, so they stay mixed"
         };
-        return format!("{key} comes again, as a group of its own: {cause}.");
+        return format!("Here is {name} again, in a new group: {cause}.");
     }
 
     let contributions = trace.contributions(at);
@@ -33,11 +33,21 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
         count(group.len(), trace.info().nouns.value) + &mappers
     };
 
-    let mut sentence = format!("{key} gathers {values}.");
-    if contributions.len() > 1 {
-        sentence += &format!(" They meet on reducer {}.", at.reducer);
+    if at.index == 0 && trace.reducers().take(at.reducer.0).all(|it| trace.received(it).is_empty())
+    {
+        let values = count(group.len(), trace.info().nouns.value);
+        let definition = if trace.info().has_grouping_comparator {
+            "The shuffle moves each pair to its reducer, and sorts the pairs by key."
+        } else {
+            "The shuffle moves each pair to its reducer, and groups the values by key."
+        };
+        return format!("{definition} On reducer {}, {name} gets {values}.", at.reducer);
+    }
+    let mut sentence = format!("On reducer {}, {name} gets {values}.", at.reducer);
+    if trace.is_ordered_by_keys(&group) {
+        sentence += " They come in the order of their keys.";
     } else if at.index == 0 && trace.info().join.is_none() {
-        sentence += " Reduce has to wait for every mapper, since any could hold more.";
+        sentence += " Reduce waits for every mapper, as any could have more.";
     }
     sentence
 }

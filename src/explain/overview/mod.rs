@@ -1,23 +1,32 @@
 //! The whole job as the textbook figure. The explorer's overview and `diagram` both draw this.
 
 mod nodes;
+mod summary;
 
 use super::narrate::map::total_saving;
 use crate::engine::{MapperId, ReducerId};
-use crate::text::count;
+use crate::text::{count, list};
 use crate::trace::{Focus, Phase, Step, Trace};
 use nodes::NodeBuilder;
+pub use summary::{Summary, TaskSummary, summary};
+
+/// How much of a job an overview shows. The rest is counted.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Of each kind.
+    pub tasks: usize,
+    /// In each box.
+    pub items: usize,
+    /// In each group.
+    pub values: usize,
+}
 
 pub struct Overview {
     /// A map-only job has no columns for partitions or groups.
     pub columns: Vec<Column>,
-    /// The tasks that are shown.
-    pub mappers: Vec<MapperId>,
-    pub reducers: Vec<ReducerId>,
-    /// The pairs from each mapper shown to each reducer shown.
-    pub traffic: Vec<Vec<u64>>,
-    /// What is left out, and what the combiner saved.
-    pub notes: Vec<String>,
+    pub tasks: Tasks,
+    /// What the combiner saved.
+    pub saving: Option<String>,
 }
 
 pub struct Column {
@@ -58,14 +67,34 @@ impl Overview {
     }
 }
 
-/// At most `tasks` of each kind with `lines` lines each, chosen to include the step and the focus.
+/// The tasks that are shown, with the pairs between them.
+pub struct Tasks {
+    pub mappers: Vec<MapperId>,
+    pub reducers: Vec<ReducerId>,
+    /// The pairs from each of these mappers to each of these reducers.
+    pub traffic: Vec<Vec<u64>>,
+    /// Says how many tasks are left out, if any are.
+    pub note: Option<String>,
+}
+
+/// What is shown is chosen to include the step and the focus.
 pub fn overview(
     trace: &Trace,
-    tasks: usize,
-    lines: usize,
+    limits: Limits,
     step: Option<Step>,
     focus: Option<&Focus>,
 ) -> Overview {
+    let tasks = choose_tasks(trace, limits.tasks, step, focus);
+    let builder = NodeBuilder { trace, limits, step, focus };
+    let has_saving = trace.is_combined() && trace.failure().is_none();
+    Overview {
+        columns: columns(&builder, &tasks.mappers, &tasks.reducers),
+        tasks,
+        saving: if has_saving { Some(total_saving(trace)) } else { None },
+    }
+}
+
+fn choose_tasks(trace: &Trace, tasks: usize, step: Option<Step>, focus: Option<&Focus>) -> Tasks {
     let mut wanted_mappers = Vec::new();
     let mut wanted_reducers = Vec::new();
     if let Some(step) = step {
@@ -85,24 +114,19 @@ pub fn overview(
     let mappers = first_distinct(wanted_mappers.into_iter().chain(trace.mappers()), tasks);
     let reducers = first_distinct(wanted_reducers.into_iter().chain(trace.reducers()), tasks);
 
-    let mut notes = Vec::new();
+    let mut hidden = Vec::new();
     if mappers.len() < trace.mapper_count() {
-        let hidden = count(trace.mapper_count() - mappers.len(), "more mapper");
-        notes.push(format!("{hidden} not shown."));
+        hidden.push(count(trace.mapper_count() - mappers.len(), "mapper"));
     }
     if reducers.len() < trace.reducer_count() {
-        let hidden = count(trace.reducer_count() - reducers.len(), "more reducer");
-        notes.push(format!("{hidden} not shown."));
+        hidden.push(count(trace.reducer_count() - reducers.len(), "reducer"));
     }
-    if trace.is_combined() && trace.failure().is_none() {
-        notes.push(total_saving(trace));
-    }
+    let note = if hidden.is_empty() { None } else { Some(format!("Not shown: {}.", list(hidden))) };
     let traffic = mappers
         .iter()
         .map(|&mapper| reducers.iter().map(|&reducer| trace.traffic(mapper, reducer)).collect())
         .collect();
-    let builder = NodeBuilder { trace, lines: lines.max(1), step, focus };
-    Overview { columns: columns(&builder, &mappers, &reducers), mappers, reducers, traffic, notes }
+    Tasks { mappers, reducers, traffic, note }
 }
 
 fn columns(builder: &NodeBuilder, mappers: &[MapperId], reducers: &[ReducerId]) -> Vec<Column> {

@@ -2,21 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Item, Node};
+use super::{Item, Limits, Node};
 use crate::engine::{MapperId, PairId, ReducerId, Side};
-use crate::explain::list_values;
-use crate::text::{clip, preview, thousands, width};
+use crate::explain::values::list_values_up_to;
+use crate::text::{count, preview, thousands};
 use crate::trace::{Focus, GroupView, Phase, RecordRef, RowRef, Step, StepKind, Trace};
 
 /// Past this many pairs, a partition is told by its senders.
 const MOST_PAIRS_LISTED: usize = 500;
-/// A join's group that is wider than this is told by the first value of each side.
-const WIDEST_JOIN_GROUP: usize = 52;
 
 pub struct NodeBuilder<'a> {
     pub trace: &'a Trace,
-    /// How many lines a box has room for.
-    pub lines: usize,
+    pub limits: Limits,
     pub step: Option<Step>,
     pub focus: Option<&'a Focus>,
 }
@@ -92,10 +89,10 @@ impl NodeBuilder<'_> {
         };
         let item = |n| {
             let key = emitted.get(n).key();
-            let before = format!("{}: {}", trace.show_key(key), list_values(trace, emitted, n));
+            let before = format!("{}: {}", trace.show_key(key), self.values(emitted, n));
             match sent.find(key) {
                 Some(group) => Item {
-                    text: format!("{before} → {}", list_values(trace, sent, group)),
+                    text: format!("{before} → {}", self.values(sent, group)),
                     ..self.sent_pair(sent.get(group).ids[0])
                 },
                 None => Item { text: format!("{before} → nothing"), ..Item::default() },
@@ -111,7 +108,11 @@ impl NodeBuilder<'_> {
         let node = if trace.received(reducer).pair_count() > MOST_PAIRS_LISTED {
             let senders = trace.senders(reducer);
             let item = |n: usize| Item {
-                text: format!("{} from m{}", thousands(senders[n].pairs), senders[n].mapper),
+                text: format!(
+                    "{} from mapper {}",
+                    count(senders[n].pairs, "pair"),
+                    senders[n].mapper
+                ),
                 ..Item::default()
             };
             self.node(title, senders.len(), Highlights::default(), item)
@@ -142,9 +143,9 @@ impl NodeBuilder<'_> {
         });
         let first_followed = self.followed_group(reducer);
         let item = |n| {
-            let key = trace.show_key(groups.get(n).key());
+            let key = trace.show_group(&groups.get(n));
             Item {
-                text: format!("{key}: {}", group_values(trace, groups, n)),
+                text: format!("{key}: {}", self.values(groups, n)),
                 marked: first_followed == Some(n),
                 ..Item::default()
             }
@@ -172,11 +173,11 @@ impl NodeBuilder<'_> {
             if let Some(header) = header
                 && line == 0
             {
-                return Item { text: preview(header).replace('\t', "  "), ..Item::default() };
+                return Item { text: trace.cells_as_line(&preview(header)), ..Item::default() };
             }
             let row = RowRef { part, row: (line - header_lines) as u64 };
             Item {
-                text: trace.show_row(row).replace('\t', "  "),
+                text: trace.row_as_line(row),
                 marked: self.focus.is_some_and(|focus| focus.marks_row(trace, row)),
                 ..Item::default()
             }
@@ -195,9 +196,7 @@ impl NodeBuilder<'_> {
         Highlights { current, first_followed }: Highlights,
         item: impl Fn(usize) -> Item,
     ) -> Node {
-        // If some items are left out, the last line says how many.
-        let shown =
-            if len > self.lines && self.lines > 1 { self.lines - 1 } else { len.min(self.lines) };
+        let shown = len.min(self.limits.items);
         let centre = current.as_ref().map(|current| current.start).or(first_followed).unwrap_or(0);
         let first = if centre + 1 < shown {
             0
@@ -229,32 +228,31 @@ impl NodeBuilder<'_> {
         self.focus.is_some_and(|focus| focus.marks_pair(self.trace, self.trace.sent_pair(sent)))
     }
 
+    /// A group's values. Where a join's are too many, the first of each side stands for the rest.
+    fn values(&self, groups: GroupView, group: usize) -> String {
+        let trace = self.trace;
+        if trace.info().join.is_none() || groups.get(group).len() <= self.limits.values {
+            return list_values_up_to(trace, groups, group, self.limits.values);
+        }
+        let mut sides = Vec::new();
+        for side in [Side::Left, Side::Right] {
+            let [first, others @ ..] = groups.get(group).side(Some(side)).ids() else { continue };
+            sides.push(trace.show_value(groups.value(*first)));
+            if !others.is_empty() {
+                sides.push(format!("+{} more", thousands(others.len())));
+            }
+        }
+        sides.join(", ")
+    }
+
     fn sent_pair(&self, id: PairId) -> Item {
         let trace = self.trace;
         let pair = trace.sent_pair(id);
         Item {
-            text: format!("{}, {}", trace.show_key(pair.key), trace.show_value(pair.value)),
+            text: trace.show_pair(pair),
             reducer: if trace.reducer_count() > 0 { Some(trace.reducer_of(id)) } else { None },
             marked: self.is_followed(id),
             current: false,
         }
     }
-}
-
-/// A group's values. Where a join's are many, the first of each side stands for the rest.
-fn group_values(trace: &Trace, groups: GroupView, group: usize) -> String {
-    let all = list_values(trace, groups, group);
-    if trace.info().join.is_none() || width(&all) <= WIDEST_JOIN_GROUP {
-        return all;
-    }
-    let mut sides = Vec::new();
-    for side in [Side::Left, Side::Right] {
-        let [first, others @ ..] = groups.get(group).side(Some(side)).ids() else { continue };
-        let mut text = clip(&trace.show_value(groups.value(*first)), 24);
-        if !others.is_empty() {
-            text += &format!(" +{}", thousands(others.len()));
-        }
-        sides.push(text);
-    }
-    sides.join(", ")
 }

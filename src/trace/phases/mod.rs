@@ -13,4 +13,5 @@ pub use map::MapProgress;
 pub use output::OutputRow;
 pub(super) use output::part_count;
 pub use partition::PartitionProgress;
+pub(super) use reduce::largest_group;
 pub use shuffle::{Contribution, Sender};

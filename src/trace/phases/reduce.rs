@@ -1,12 +1,22 @@
 //! Reduce: each reducer's groups, and the rows that they made.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::engine::{Group, ReduceUnit, ReducerId, RowPattern};
+use crate::trace::run::Run;
 use crate::trace::{GroupRef, Step, Trace};
 
 /// A faulty job may bring one key to a reducer in any number of groups. This many are listed.
 const MOST_GROUPS: usize = 100;
+
+/// The first of the groups with the most values.
+pub(in crate::trace) fn largest_group(run: &Run) -> Option<GroupRef> {
+    let groups = run.reducers.iter().enumerate().flat_map(|(number, reducer)| {
+        (0..reducer.groups.len()).map(move |index| GroupRef { reducer: ReducerId(number), index })
+    });
+    groups.min_by_key(|at| Reverse(run.reducers[at.reducer.0].groups.range(at.index).len()))
+}
 
 impl Trace {
     pub fn group_at(&self, group: GroupRef) -> Group<'_> {

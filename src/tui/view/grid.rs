@@ -4,13 +4,14 @@ use ratatui::layout::Rect;
 
 use super::Scene;
 use super::pane::{Pane, Row};
-use super::spans::{Spans, padded, plain, squeeze, styled, widest};
+use super::spans::{Spans, padded, plain, styled, widest};
 use crate::engine::{Group, PairId, Side};
-use crate::text::{count, pad, thousands};
+use crate::text::{count, pad, thousands, width};
 use crate::trace::{RowRef, Subject};
 use crate::tui::theme;
 
-const NARROWEST_CELL: usize = 9;
+/// The columns are as wide as the cells of this many rows and columns need.
+const MEASURED: usize = 12;
 
 pub fn pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
     let trace = scene.trace;
@@ -27,75 +28,70 @@ pub fn pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
         row: first + (row * across + column) as u64,
     };
     let label = move |id: PairId| scene.value(trace.sent_pair(id).value);
-    let cell = move |row, column| trace.show_row(row_at(row, column)).replace('\t', " ");
+    let cell = move |row, column| trace.row_as_line(row_at(row, column));
 
-    let columns = Pane::inner_width(area) + 1;
-    let label_width =
-        widest(left.ids().iter().take(30).map(|&id| label(id).content), 1, columns * 9 / 20);
-    let shown = (columns.saturating_sub(label_width + 2) / (NARROWEST_CELL + 2)).clamp(1, across);
-    let natural_width = |column: usize| {
-        widest(
-            (0..down.min(30))
-                .map(|row| cell(row, column))
-                .chain([label(right.ids()[column]).content.into()]),
-            1,
-            60,
-        )
+    let columns = Pane::inner_width(area);
+    let labels = left.ids().iter().take(60).map(|&id| label(id).content);
+    let label_width = widest(labels, 1, columns / 2) + usize::from(columns > 50);
+    let texts = (0..across.min(MEASURED)).flat_map(|column| {
+        let cells = (0..down.min(MEASURED)).map(move |row| cell(row, column));
+        cells.chain([label(right.ids()[column]).content.into()])
+    });
+    let cell_width = widest(texts, 1, columns.saturating_sub(label_width + 3));
+    // Columns that do not fit beside each other go on below, in a band with its own headings.
+    let per_band = (columns.saturating_sub(label_width + 1) / (cell_width + 2)).clamp(1, across);
+    let bands = across.div_ceil(per_band);
+    let columns_of = move |band: usize| band * per_band..across.min((band + 1) * per_band);
+    let headings = move |band: usize| {
+        let mut line = padded(Vec::new(), label_width);
+        for column in columns_of(band) {
+            line.push(plain("  "));
+            line.extend(padded(vec![label(right.ids()[column])], cell_width));
+        }
+        line
     };
-    let mut widths: Vec<usize> = (0..shown).map(natural_width).collect();
-    squeeze(&mut widths, columns.saturating_sub(label_width + 2 + 2 * shown));
-
-    let border = |[start, middle, end]: [&str; 3]| {
-        let cells: Vec<String> = widths.iter().map(|width| "─".repeat(width + 1)).collect();
-        vec![styled(
-            format!("{}{start}{}{end}", " ".repeat(label_width), cells.join(middle)),
-            theme::FAINT,
-        )]
+    let border = move |[start, middle, end]: [&str; 3]| {
+        let cells = vec!["─".repeat(cell_width + 1); per_band].join(middle);
+        vec![styled(format!("{}{start}{cells}{end}", " ".repeat(label_width)), theme::FAINT)]
     };
-    let headings = widths
-        .iter()
-        .zip(right.ids())
-        .flat_map(|(&width, &id)| [vec![plain("  ")], padded(vec![label(id)], width)].concat());
-    let head = vec![
-        padded(Vec::new(), label_width).into_iter().chain(headings).collect(),
-        border(["┌", "┬", "┐"]),
-    ];
-    let between = border(["├", "┼", "┤"]);
-    let last = border(["└", "┴", "┘"]);
-    let has_room_for_borders = 2 * down + 2 <= Pane::inner_height(area);
-    let row = move |row: usize, _| {
+    let has_borders = bands == 1 && 2 * down + 2 <= Pane::inner_height(area);
+    let row = move |n: usize, _| {
+        let band = n / down;
+        let row = n % down;
         let mut line: Spans = padded(vec![label(left.ids()[row])], label_width);
-        for (column, &width) in widths.iter().enumerate() {
+        for column in columns_of(band) {
             let is_followed =
                 scene.focus.is_some_and(|focus| focus.marks_row(trace, row_at(row, column)));
-            line.extend([
-                styled("│ ", theme::FAINT),
-                styled(
-                    pad(&cell(row, column), width),
-                    if is_followed { theme::FOLLOWED } else { theme::PLAIN },
-                ),
-            ]);
+            let style = if is_followed { theme::FOLLOWED } else { theme::PLAIN };
+            line.push(styled("│ ", theme::FAINT));
+            // A cell that is alone on its line may wrap.
+            if per_band == 1 && width(&cell(row, column)) > cell_width {
+                line.push(styled(cell(row, column), style));
+            } else {
+                line.push(styled(pad(&cell(row, column), cell_width), style));
+            }
         }
         line.push(styled("│", theme::FAINT));
-        let mut lines = vec![line];
-        if row + 1 == down {
-            lines.push(last.clone());
-        } else if has_room_for_borders {
-            lines.push(between.clone());
+        if has_borders {
+            let corners =
+                if row + 1 == down { ["└", "┴", "┘"] } else { ["├", "┼", "┤"] };
+            return Row::tall(vec![line, border(corners)]);
         }
-        Row::tall(lines)
+        Row::new(line).under(if bands > 1 && row == 0 { Some(headings(band)) } else { None })
     };
-    let hidden = if shown < across {
-        format!(", {} shown; v lists all", count(shown, "column"))
-    } else {
-        String::new()
-    };
-    let pane = Pane::list(area, title, down, row).head(head).without_gutter().note(format!(
-        "{} × {}{hidden}",
-        thousands(down),
-        thousands(across)
-    ));
-    pane.subjects(move |row| Some(Subject::Sent(left.ids()[row])))
+    let mut head = Vec::new();
+    if bands == 1 {
+        head.push(headings(0));
+    }
+    if has_borders {
+        head.push(border(["┌", "┬", "┐"]));
+    }
+    Pane::list(area, title, bands * down, row)
+        .head(head)
+        .without_gutter()
+        .wrapping()
+        .note(format!("{} × {}", thousands(down), thousands(across)))
+        .subjects(move |n| Some(Subject::Sent(left.ids()[n % down])))
 }
 
 /// Both sides of a group that has no grid, so that the missing one can be seen to be missing.
@@ -107,16 +103,17 @@ fn unmatched<'a>(scene: Scene<'a>, area: Rect, title: String, group: Group<'a>) 
         styled(count(values, &nouns[side as usize]), theme::side(Some(side)).bold())
     });
     let reason = if !trace.rows_of_step(scene.step).is_empty() {
-        "No match: kept, with empty cells."
+        "No match. An outer join keeps the row."
     } else if group.key().is_empty() {
         "An empty key matches nothing."
     } else {
-        "No match, so nothing to pair."
+        "One side is empty, so no row is written."
     };
-    let head = vec![vec![left, plain("  ×  "), right], vec![plain(reason)], Vec::new()];
+    let head = vec![vec![left, plain("  ×  "), right], vec![plain(reason)]];
     let row = move |n: usize, _| Row::new(vec![scene.value(group.pair(n).value)]);
     Pane::list(area, title, group.len(), row)
         .head(head)
         .without_gutter()
+        .wrapping()
         .subjects(move |n| Some(Subject::Sent(group.ids[n])))
 }

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::Scene;
 use super::pane::{Pane, Row};
-use super::spans::{Spans, padded, plain, span_width, styled, widest};
+use super::spans::{Spans, padded, plain, span_width, styled, widest, wrap_spans};
 use crate::engine::{Pair, PairId};
 use crate::text::{clip, pad, thousands, width};
 use crate::trace::{GroupView, Repeat, Subject};
@@ -58,7 +58,7 @@ impl<'a> Scene<'a> {
     pub(super) fn key_width(&self, groups: GroupView, columns: usize) -> usize {
         let sample = (0..groups.len()).step_by(groups.len() / 60 + 1).map(|n| groups.get(n));
         let values = sample.clone().map(|group| self.trace.show_value(group.pair(0).value));
-        let most = (columns * 2 / 5).max(columns.saturating_sub(widest(values, 8, columns) + 4));
+        let most = (columns * 2 / 5).max(columns.saturating_sub(widest(values, 3, columns) + 4));
         let least = if groups.len() > 60 { 8 } else { 1 };
         let keys = widest(sample.map(|group| self.trace.show_key(group.key())), least, most);
         keys + 2
@@ -125,6 +125,18 @@ impl<'a> Scene<'a> {
         );
         let lead = [room.lead, vec![self.key_cell(key, key_width)]].concat();
         Row::tall(hanging(lead, values)).followed(self.follows(key))
+    }
+
+    /// A reducer's group under the name of what groups it, with its values as reduce gets them.
+    pub(super) fn received_row(&self, groups: GroupView, index: usize, room: Room) -> Row {
+        let group = groups.get(index);
+        if !self.trace.info().has_grouping_comparator {
+            return self.group_row(groups, index, group.len(), room);
+        }
+        let name = clip(&self.trace.show_group(&group), room.columns / 2) + "  ";
+        let columns = room.columns.saturating_sub(width(&name));
+        let values = self.values(groups, groups.pairs_of(index), columns, room.lines);
+        Row::tall(hanging(vec![plain(name)], values)).followed(self.follows(group.key()))
     }
 
     pub(super) fn pair_row(&self, pair: Pair, lead: Spans, key_width: usize) -> Row {
@@ -206,6 +218,17 @@ pub fn flow(
             }
             lines.push(std::mem::take(&mut line));
             used = 0;
+        }
+        // A label that is wider than a line goes on below, if all the others still get a line.
+        if used == 0 && width(&span.content) > columns {
+            let mut pieces = wrap_spans(std::slice::from_ref(&span), columns, 1);
+            if lines.len() + pieces.len() + (unshown - stands_for) <= most_lines {
+                line = pieces.pop().unwrap_or_default();
+                lines.extend(pieces);
+                used = columns;
+                unshown -= stands_for;
+                continue;
+            }
         }
         let text = if used == 0 {
             clip(&span.content, room_on(lines.len() + 1))

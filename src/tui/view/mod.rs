@@ -4,6 +4,7 @@
 mod axis;
 mod chrome;
 mod code;
+mod cost;
 mod files;
 mod grid;
 mod groups;

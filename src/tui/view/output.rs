@@ -1,4 +1,4 @@
-//! Phase 6: the part files, and last the counters.
+//! Phase 6: the part files, and last the counters and the cost.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::pane::{Pane, Row};
 use super::spans::{Spans, plain, styled, widest};
-use super::{Scene, left};
+use super::{Scene, cost, left, top};
 use crate::text::{count, pad, preview, thousands, width};
 use crate::trace::{RowRef, StepKind, Subject};
 use crate::tui::theme;
@@ -15,6 +15,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
     let number = scene.step.task;
     let is_last = scene.step.kind == StepKind::Counters;
+    let [cost_area, area] = top(area, if is_last { cost::height(scene) } else { 0 });
     let [files, content] = left(area, (usize::from(area.width) * 2 / 5).min(40));
     let row = move |part: usize, _| {
         if part == trace.parts() {
@@ -27,6 +28,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         }
     };
     let files = Pane::list(files, "Output folder", trace.parts() + usize::from(is_last), row)
+        .wrapping()
         .current(Some(if is_last { trace.parts() } else { number }));
     if !is_last {
         let followed = scene.focus.and_then(|focus| focus.first_row(number));
@@ -48,7 +50,11 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
             styled(format!("{:>digits$}", amount(count)), theme::STRONG),
         ]
     });
-    vec![Pane::lines(content, "Counters", lines.collect()), files]
+    vec![
+        Pane::lines(content, "Hadoop's counters", lines.collect()).wrapping(),
+        files,
+        cost::pane(scene, cost_area),
+    ]
 }
 
 fn tint(scene: Scene, part: usize) -> ratatui::style::Style {
@@ -63,25 +69,31 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     let header = trace.header(part).map(preview);
     let mut widths: Vec<usize> = Vec::new();
     let mut texts: Vec<String> = near.map(|row| trace.show_row(RowRef { part, row })).collect();
-    if area.width > 26 {
-        texts.extend(header.clone());
-    }
+    let separator =
+        if texts.iter().any(|text| trace.needs_separator(text)) { " · " } else { "  " };
+    let columns = Pane::inner_width(area);
+    texts.extend(header.clone().filter(|header| width(header) + 8 <= columns));
     for text in texts {
         for (column, cell) in text.split('\t').enumerate().take(50) {
             widths.resize(widths.len().max(column + 1), 0);
             widths[column] = widths[column].max(width(cell).min(32));
         }
     }
+    // Lining up must not push a cell out of the pane.
+    if widths.iter().map(|cell| cell + width(separator)).sum::<usize>() > columns + width(separator)
+    {
+        widths.clear();
+    }
     let cells = move |text: &str| -> Spans {
-        let cell = |(column, cell): (usize, &str)| {
-            format!(
-                "{cell}{}",
-                " ".repeat(widths.get(column).map_or(0, |most| most.saturating_sub(width(cell))))
-            )
-        };
-        vec![plain(
-            text.split('\t').enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end(),
-        )]
+        let mut spans = Vec::new();
+        for (column, cell) in text.split('\t').enumerate() {
+            if column > 0 {
+                spans.push(plain(separator));
+            }
+            let gap = widths.get(column).map_or(0, |most| most.saturating_sub(width(cell)));
+            spans.push(plain(format!("{cell}{}", " ".repeat(gap))));
+        }
+        spans
     };
     let head = header
         .iter()
@@ -98,6 +110,7 @@ pub fn part(scene: Scene, area: Rect, part: usize, rows: Range<u64>, fresh: bool
     };
     let pane = Pane::list(area, trace.info().part_name(part), len, row)
         .head(head)
+        .wrapping()
         .tinted(tint(scene, part));
     let pane = if fresh { pane.showing(first..len) } else { pane };
     pane.note(if len == 0 && !fresh { "empty" } else { "" })

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::spans::{Spans, fit, plain, styled, wrap};
+use super::spans::{Spans, fit, plain, styled, wrap, wrap_spans};
 use crate::text::thousands;
 use crate::trace::Subject;
 use crate::tui::theme;
@@ -31,6 +31,8 @@ pub struct Pane<'a> {
     subjects: Option<Box<dyn Fn(usize) -> Option<Subject> + 'a>>,
     border: bool,
     gutter: bool,
+    /// Whether a long line goes on below, while the pane has lines to spare.
+    wraps: bool,
 }
 
 #[derive(Default)]
@@ -42,8 +44,8 @@ pub struct Row {
     followed: bool,
 }
 
-struct ScreenLine<'a> {
-    spans: &'a Spans,
+struct ScreenLine {
+    spans: Spans,
     marker: Option<char>,
     followed: bool,
     selected: bool,
@@ -106,6 +108,7 @@ impl<'a> Pane<'a> {
             subjects: None,
             border: true,
             gutter: true,
+            wraps: false,
         }
     }
 
@@ -186,6 +189,10 @@ impl<'a> Pane<'a> {
         Self { border: false, ..self }
     }
 
+    pub fn wrapping(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
     pub fn without_gutter(self) -> Self {
         Self { gutter: false, ..self }
     }
@@ -240,9 +247,12 @@ impl<'a> Pane<'a> {
         if inner.width <= margin {
             return;
         }
-        let lines = self.screen_lines(&rows, selection);
+        let mut lines = self.screen_lines(&rows, selection);
+        if self.wraps {
+            lines = wrap_into_spare_lines(lines, columns, inner.height.into());
+        }
         for (line, ScreenLine { spans, marker, followed, selected }) in inner.rows().zip(lines) {
-            let text = fit(spans.clone(), columns);
+            let text = fit(spans, columns);
             let emphasis = if followed {
                 theme::FOLLOWED
             } else if marker.is_some() {
@@ -271,12 +281,17 @@ impl<'a> Pane<'a> {
     }
 
     /// The head's lines, then those of `rows`. A row's marks go on its first line below its heading.
-    fn screen_lines<'r>(
-        &'r self,
-        rows: &'r VecDeque<(usize, Row)>,
+    fn screen_lines(
+        &self,
+        rows: &VecDeque<(usize, Row)>,
         selection: Option<usize>,
-    ) -> Vec<ScreenLine<'r>> {
-        let unmarked = |spans| ScreenLine { spans, marker: None, followed: false, selected: false };
+    ) -> Vec<ScreenLine> {
+        let unmarked = |spans: &Spans| ScreenLine {
+            spans: spans.clone(),
+            marker: None,
+            followed: false,
+            selected: false,
+        };
         let mut lines: Vec<ScreenLine> = self.head.iter().map(unmarked).collect();
         for (number, row) in rows {
             let selected = selection == Some(*number);
@@ -343,4 +358,32 @@ impl<'a> Pane<'a> {
             .collect();
         (!parts.is_empty()).then(|| parts.join(" "))
     }
+}
+
+/// Wraps lines that are wider than `columns`, for as long as all fit in `height`.
+fn wrap_into_spare_lines(lines: Vec<ScreenLine>, columns: usize, height: usize) -> Vec<ScreenLine> {
+    let mut spare = height.saturating_sub(lines.len());
+    let mut wrapped = Vec::new();
+    for line in lines {
+        if spare == 0 {
+            wrapped.push(line);
+            continue;
+        }
+        let mut pieces = wrap_spans(&line.spans, columns, 2);
+        if pieces.len() > spare + 1 {
+            let rest = pieces.split_off(spare).concat();
+            pieces.push(rest);
+        }
+        spare -= pieces.len() - 1;
+        for (n, spans) in pieces.into_iter().enumerate() {
+            let is_first = n == 0;
+            wrapped.push(ScreenLine {
+                spans,
+                marker: if is_first { line.marker } else { None },
+                followed: is_first && line.followed,
+                selected: line.selected,
+            });
+        }
+    }
+    wrapped
 }

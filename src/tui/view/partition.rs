@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::groups::{Label, Room, flow};
+use super::groups::{Label, Room, flow, hanging};
 use super::pane::{Pane, Row};
 use super::spans::{Spans, bar, plain, styled, widest, wrap};
 use super::{Scene, axis, bottom, is_wide, shares, top};
@@ -40,9 +40,12 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
 
     let [above, area] = top(area, lines.len() + 2);
     let [sent, loads] = if is_wide(area) {
-        shares(area, [2, 3])
+        shares(area, [4, 5])
     } else {
-        bottom(area, (partitioner.reducers + 2).min(usize::from(area.height) * 3 / 5))
+        // The loads get the rows that the mapper's keys leave, and at least one for each reducer.
+        let height = usize::from(area.height);
+        let spare = height.saturating_sub(trace.sent(scene.step.mapper()).pair_count() + 2);
+        bottom(area, (partitioner.reducers + 2).max(spare).min(height * 3 / 5))
     };
     vec![
         sent_pane(scene, sent),
@@ -62,7 +65,8 @@ fn sent_pane(scene: Scene, area: Rect) -> Pane {
         let text = if progress.is_sent(pair) { format!("→ r{reducer}") } else { String::new() };
         vec![styled(pad(&text, digits + 5), theme::reducer(reducer.0))]
     };
-    if scene.explorer.pairs {
+    // Nothing is grouped yet, so the pairs stand as they were emitted, as in the map phase.
+    if !scene.explorer.pairs {
         let key_width = scene.key_width(sent, Pane::inner_width(area));
         let row = move |n: usize, _| {
             let pair = progress.pair(n);
@@ -71,12 +75,15 @@ fn sent_pane(scene: Scene, area: Rect) -> Pane {
                 .active(pair.key == progress.current().key())
         };
         return Pane::list(area, title, sent.pair_count(), row)
+            .wrapping()
             .around(progress.pairs_before_current())
             .subjects(move |n| Some(Subject::Sent(progress.pair(n).id)));
     }
+    let lines = (Pane::inner_height(area) / sent.len().max(1)).max(1);
     let row = move |n: usize, columns| {
         let group = progress.group(n);
-        let room = Room { lead: target(group.pair(0)), columns, lines: 1 };
+        let lines = if n == scene.step.index { lines.max(4) } else { lines.max(2) };
+        let room = Room { lead: target(group.pair(0)), columns, lines };
         scene.group_row(sent, group.index, group.len(), room)
     };
     Pane::list(area, title, sent.len(), row)
@@ -92,6 +99,7 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
     let key_range = move |reducer| explain::key_range(trace, &balance.partitioner, reducer);
     let near = (current.0.saturating_sub(20)..reducers.min(current.0 + 20)).map(ReducerId);
     let range_width = widest(near.map(key_range), 0, 32);
+    let lines_each = (Pane::inner_height(area) / reducers).max(1);
     let pairs_width = count(most, "pair").len().max(8);
     let row = move |n: usize, columns: usize| {
         let reducer = ReducerId(n);
@@ -103,20 +111,20 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
         let range =
             if range_width > 0 { pad(&key_range(reducer), range_width + 2) } else { String::new() };
         let room = columns.saturating_sub(name.len() + width(&range) + figures.len());
-        let bar_width = (room / 3).min(30);
-        let mut line = vec![
+        let bar_width = (room / 4).min(30);
+        let line = vec![
             styled(name, theme::reducer(n)),
             plain(range),
             styled(bar(load.pairs, most, bar_width), theme::reducer(n)),
             plain(figures),
         ];
         // The keys would give a prediction away.
-        if !scene.explorer.predicting {
-            line.extend(keys_of(scene, reducer, room - bar_width));
+        if scene.explorer.predicting {
+            return Row::new(line);
         }
-        Row::new(line)
+        Row::tall(hanging(line, key_lines(scene, reducer, room - bar_width, lines_each)))
     };
-    Pane::list(area, "Partitions (whole run)", reducers, row)
+    Pane::list(area, "What each reducer gets in the end", reducers, row)
         .current(Some(current.0))
         .subjects(move |n| Some(Subject::Key(trace.heaviest_key(&balance.loads[n])?.into())))
         .note(explain::verdict(trace, balance))
@@ -124,7 +132,11 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
 
 /// A reducer's keys, as many as fit.
 pub fn keys_of(scene: Scene, reducer: ReducerId, columns: usize) -> Spans {
+    key_lines(scene, reducer, columns, 1).concat()
+}
+
+fn key_lines(scene: Scene, reducer: ReducerId, columns: usize, lines: usize) -> Vec<Spans> {
     let groups = scene.trace.received(reducer);
-    let keys = groups.iter().map(|group| Label::one(plain(scene.trace.show_key(group.key()))));
-    flow(keys, groups.len(), columns, 1).lines.concat()
+    let keys = groups.iter().map(|group| Label::one(plain(scene.trace.show_group(&group))));
+    flow(keys, groups.len(), columns, lines).lines
 }

@@ -5,12 +5,16 @@ use ratatui::layout::Rect;
 use super::code::{self, Emitted, Results};
 use super::pane::{Pane, Row};
 use super::spans::{plain, widest};
-use super::{STEP_ROWS, Scene, bottom, grid, is_wide, left, output, shares};
+use super::{Scene, bottom, grid, left, output};
 use crate::engine::{Group, Stage};
 use crate::explain;
-use crate::text::{count, preview, thousands};
+use crate::text::{count, pad, preview, thousands};
 use crate::trace::{GroupRef, RowRef, Subject};
 use crate::tui::theme;
+
+/// With fewer columns than these beside it, the part file goes under the group.
+const NARROWEST_GRID: usize = 40;
+const NARROWEST_VALUES: usize = 28;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
@@ -18,48 +22,36 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let rows = trace.rows_of_step(scene.step);
     let group = trace.group(scene.step);
     let is_grid = trace.info().join.is_some() && !scene.explorer.pairs;
-    // On a small screen, a join's grid needs the room more than its code does.
-    let is_small = usize::from(area.height) < if is_wide(area) { STEP_ROWS } else { 28 };
-    let (area, below) = if is_grid && is_small {
-        (area, Vec::new())
-    } else {
-        let result = |row| {
-            let row = trace.row(RowRef { part: reducer.0, row });
-            Emitted { code_line: row.code_line, text: preview(&row.bytes).replace('\t', " ") }
-        };
-        let results = Results {
-            shown: rows.clone().take(12).map(result).collect(),
-            all: (rows.end - rows.start) as usize,
-        };
-        code::below(scene, area, Stage::Reduce, results, usize::from(area.height) * 2 / 5 + 1)
+    let result = |row| {
+        let row = trace.row(RowRef { part: reducer.0, row });
+        Emitted { code_line: row.code_line, text: trace.cells_as_line(&preview(&row.bytes)) }
     };
+    let results = Results {
+        shown: rows.clone().take(12).map(result).collect(),
+        all: (rows.end - rows.start) as usize,
+    };
+    let code_rows = usize::from(area.height) * 2 / 5 + 1;
+    let (area, below) = code::below(scene, area, Stage::Reduce, results, code_rows);
 
     // The layout depends on the run and not on the step, so that it holds still.
     let first_rows = (0..trace.parts().min(8)).flat_map(|part| {
-        (0..trace.rows(part).min(8)).map(move |row| trace.show_row(RowRef { part, row }))
+        (0..trace.rows(part).min(8)).map(move |row| trace.row_as_line(RowRef { part, row }))
     });
-    let row_width = widest(first_rows, 14, 50) + 5;
-    let header_width = widest(trace.header(0).map(preview), 0, usize::from(area.width) * 2 / 9) + 4;
-    let list_width = (scene.key_width(trace.received(reducer), usize::from(area.width) / 4)
-        + figures_width(scene) * 2
-        + 7)
-    .max(15);
-    let [list, middle, part] = if row_width <= 26 || is_wide(area) {
-        let [list, rest] = left(area, list_width);
-        let [middle, part] = left(
-            rest,
-            usize::from(rest.width)
-                .saturating_sub(row_width.max(header_width).max(usize::from(area.width) / 4)),
-        );
-        [list, middle, part]
-    } else if below.is_empty() {
-        let [upper, part] = bottom(area, usize::from(area.height) * 2 / 5);
-        let [list, middle] = left(upper, list_width);
-        [list, middle, part]
+    let width = usize::from(area.width);
+    let header = trace.header(0).map(|header| trace.cells_as_line(&preview(header)));
+    let part_width = widest(first_rows, 14, 80).max(widest(header, 0, width / 5)) + 5;
+    let groups = trace.received(reducer);
+    let sample = (0..groups.len()).step_by(groups.len() / 60 + 1);
+    let names = sample.map(|n| trace.show_group(&groups.get(n)));
+    let least = if groups.len() > 60 { 8 } else { 1 };
+    let list_width = (widest(names, least, width * 2 / 5) + figures_width(scene) * 2 + 9).max(15);
+    let middle_width = if is_grid { NARROWEST_GRID } else { NARROWEST_VALUES };
+    let [list, rest] = left(area, list_width);
+    let [middle, part] = if list_width + middle_width + part_width <= width {
+        let spare = width - list_width - middle_width - part_width;
+        left(rest, middle_width + spare - (spare / 4).min(12))
     } else {
-        let [list, rest] = left(area, list_width);
-        let [middle, part] = shares(rest, [1, 1]);
-        [list, middle, part]
+        bottom(rest, usize::from(rest.height) / 2)
     };
     let work = match group {
         Some(group) if is_grid => grid::pane(scene, middle, group),
@@ -67,7 +59,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         None => Pane::text(
             middle,
             format!("{}()", explain::reduce_cleanup_name(trace)),
-            "No group is left. This runs once, at the task's end.",
+            "No group is left. This code runs once, before the reducer ends.",
         ),
     };
     [groups_pane(scene, list), work, output::part(scene, part, reducer.0, rows, true)]
@@ -92,11 +84,13 @@ fn groups_pane(scene: Scene, area: Rect) -> Pane {
         let group = groups.get(n);
         let rows = trace.row_count_of_group(GroupRef { reducer, index: n });
         let made = if n <= current { format!(" → {}", thousands(rows)) } else { String::new() };
-        let key = scene.key_cell(group.key(), columns.saturating_sub(2 * digits + 3));
+        let key =
+            plain(pad(&trace.show_group(&group), columns.saturating_sub(2 * digits + 5)) + "  ");
         Row::new(vec![key, plain(format!("{:>digits$}{made}", thousands(group.len())))])
             .followed(scene.follows(group.key()))
     };
     let pane = Pane::list(area, format!("Reducer {reducer}"), groups.len(), row)
+        .wrapping()
         .current(Some(current))
         .tinted(theme::reducer(reducer.0));
     pane.note("in → out").subjects(move |n| Some(Subject::Key(groups.get(n).key().into())))
@@ -106,12 +100,13 @@ fn groups_pane(scene: Scene, area: Rect) -> Pane {
 fn values_pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
     let trace = scene.trace;
     let groups = scene.trace.received(scene.step.reducer());
-    let title = format!("reduce({})", trace.show_key(group.key()));
+    let title = format!("reduce({})", trace.show_group(&group));
     let note = count(group.len(), "value");
     if scene.explorer.pairs || trace.info().has_grouping_comparator {
         let key_width = scene.key_width(groups, Pane::inner_width(area));
         let row = move |n: usize, _| scene.pair_row(group.pair(n), Vec::new(), key_width);
         return Pane::list(area, title, group.len(), row)
+            .wrapping()
             .note(note)
             .subjects(move |n| Some(Subject::Sent(group.ids[n])));
     }

@@ -2,8 +2,9 @@
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use unicode_truncate::UnicodeTruncateStr;
 
-use crate::text::{clip, preview, printable, width};
+use crate::text::{clip, preview, printable, start_that_fits, width};
 use crate::tui::theme;
 
 pub type Spans = Vec<Span<'static>>;
@@ -20,10 +21,49 @@ pub fn span_width(spans: &[Span]) -> usize {
     spans.iter().map(|span| width(&span.content)).sum()
 }
 
-/// Makes spans printable, and cuts them at `columns`.
+/// The width without any spaces at the end.
+pub fn visible_width(spans: &[Span]) -> usize {
+    match spans.iter().rposition(|span| !span.content.trim_end_matches(' ').is_empty()) {
+        Some(last) => span_width(&spans[..last]) + width(spans[last].content.trim_end_matches(' ')),
+        None => 0,
+    }
+}
+
+/// Breaks a line between words, and indents the later lines. A word that is longer than a line is
+/// broken too, but not inside a number.
+pub fn wrap_spans(spans: &[Span<'static>], columns: usize, indent: usize) -> Vec<Spans> {
+    if visible_width(spans) <= columns || columns <= indent + 2 {
+        return vec![spans.to_vec()];
+    }
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
+    let mut used = 0;
+    for span in spans {
+        for mut word in printable(&span.content).split_inclusive(' ') {
+            while !word.trim_end().is_empty() && used + width(word.trim_end()) > columns {
+                if used <= indent {
+                    let start = start_that_fits(word, columns - used);
+                    if start.is_empty() {
+                        break;
+                    }
+                    line.push(styled(start, span.style));
+                    word = &word[start.len()..];
+                }
+                lines.push(std::mem::replace(&mut line, vec![plain(" ".repeat(indent))]));
+                used = indent;
+            }
+            used += width(word);
+            line.push(styled(word, span.style));
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+/// Makes spans printable, and cuts them at `columns`, though never inside a number.
 pub fn fit(spans: Spans, columns: usize) -> Line<'static> {
     let mut left = columns;
-    let mut overflows = span_width(&spans) > columns;
+    let mut overflows = visible_width(&spans) > columns;
     let mut fitted = Vec::new();
     for span in spans {
         // The span that reaches the edge ends in the mark of the cut.
@@ -31,7 +71,9 @@ pub fn fit(spans: Spans, columns: usize) -> Line<'static> {
         let text = if is_last {
             clip(&format!("{} ", span.content), left)
         } else {
-            printable(&span.content)
+            let text = printable(&span.content);
+            // Only spaces at the end of the line can be past the edge.
+            text.unicode_truncate(left).0.to_string()
         };
         left = left.saturating_sub(width(&text));
         fitted.push(Span::styled(text, span.style));

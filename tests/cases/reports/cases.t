@@ -37,7 +37,7 @@ $ printf '<script>&\x01 x\n' | mrlens diagram wordcount - |
 > print(len(d.getElementsByTagName("script")), any("<script>&\\x01" in t.firstChild.data for t in d.getElementsByTagName("text")))'
   0 True
 
-$ for blank in "" --blank; do mrlens diagram self-join $blank | sed 's/\xc2\xa0/ /g' | grep -c 'Tom  Mary' || true; done
+$ for blank in "" --blank; do mrlens diagram self-join $blank | sed 's/\xc2\xa0/ /g' | grep -c 'Tom · Mary' || true; done
   1
   0
 

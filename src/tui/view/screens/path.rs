@@ -10,7 +10,9 @@ use crate::tui::theme;
 use crate::tui::view::Scene;
 use crate::tui::view::Sentence;
 use crate::tui::view::pane::Pane;
-use crate::tui::view::spans::{Spans, padded, plain, span_width, squeeze, styled, tabbed};
+use crate::tui::view::spans::{
+    Spans, fit, padded, plain, span_width, squeeze, styled, tabbed, wrap_spans,
+};
 
 pub const SPEC: ScreenSpec = ScreenSpec {
     panes: |scene, area| match scene.focus {
@@ -19,13 +21,16 @@ pub const SPEC: ScreenSpec = ScreenSpec {
     },
     sentence: |_| {
         Sentence::plain(
-            "It stays marked with •, and → ← visit only its steps, until Esc lets it go.",
+            "A • marks this path in every phase, and ← → go only to its steps. Press Esc to stop following it.",
         )
     },
     ..step::SPEC
 };
 
 const HEADINGS: [&str; 5] = ["Input", "Map", "Partition", "Reduce", "Output"];
+/// The room for the arrow after each column.
+const GAPS: [usize; 5] = [3, 5, 3, 3, 0];
+const MOST_LINES_IN_A_CELL: usize = 4;
 
 const INPUT: usize = 0;
 const MAP: usize = 1;
@@ -49,7 +54,6 @@ pub fn pane<'a>(scene: Scene<'a>, path: &Path, area: Rect) -> Pane<'a> {
         .iter()
         .flat_map(|lineage| lines(scene, lineage, path.keys().len() > 3))
         .collect();
-    let gaps = [3, 5, 3, 3, 0];
     let mut widths: [usize; 5] = std::array::from_fn(|n| {
         figure
             .iter()
@@ -58,30 +62,43 @@ pub fn pane<'a>(scene: Scene<'a>, path: &Path, area: Rect) -> Pane<'a> {
             .unwrap_or(0)
             .clamp(HEADINGS[n].len(), 60)
     });
-    squeeze(&mut widths, Pane::inner_width(area).saturating_sub(gaps.iter().sum()));
-    let draw = |line: Figure| -> Spans {
-        let mut drawn = Vec::new();
-        for (n, cell) in line.into_iter().enumerate() {
-            drawn.extend(padded(cell.spans, widths[n]));
-            drawn.extend(padded(vec![plain(cell.arrow)], gaps[n]));
-        }
-        drawn
-    };
-    let head = if figure.is_empty() {
-        Vec::new()
-    } else {
-        vec![
-            draw(
-                HEADINGS
-                    .map(|heading| Cell { spans: vec![styled(heading, theme::STRONG)], arrow: "" }),
-            ),
-            Vec::new(),
-        ]
-    };
+    squeeze(&mut widths, Pane::inner_width(area).saturating_sub(GAPS.iter().sum()));
+    let mut head = Vec::new();
+    if !figure.is_empty() {
+        let heading = |heading| Cell { spans: vec![styled(heading, theme::STRONG)], arrow: "" };
+        head = draw(HEADINGS.map(heading), &widths);
+        head.push(Vec::new());
+    }
     let title = explain::path_title(scene.trace, path);
     let notes = explain::path_notes(scene.trace, path);
     let notes = notes.iter().flat_map(|note| Pane::wrapped(area, note));
-    Pane::lines(area, title, figure.into_iter().map(draw).chain(notes).collect()).head(head)
+    Pane::lines(
+        area,
+        title,
+        figure.into_iter().flat_map(|line| draw(line, &widths)).chain(notes).collect(),
+    )
+    .head(head)
+}
+
+/// A line of the figure, and more below it if a cell is wider than its column.
+fn draw(line: Figure, widths: &[usize; 5]) -> Vec<Spans> {
+    let mut cells = Vec::new();
+    for (cell, &width) in line.iter().zip(widths) {
+        let start = fit(cell.spans.clone(), width * MOST_LINES_IN_A_CELL).spans;
+        cells.push(wrap_spans(&start, width, 1));
+    }
+    let height = cells.iter().map(Vec::len).max().unwrap_or(1);
+    let mut lines = vec![Vec::new(); height];
+    for (n, pieces) in cells.iter().enumerate() {
+        let is_bracket_open = line[n].arrow.contains(['┐', '┤', '├', '│']);
+        let below_arrow = if is_bracket_open { " │" } else { "" };
+        for (level, drawn) in lines.iter_mut().enumerate() {
+            let arrow = if level == 0 { line[n].arrow } else { below_arrow };
+            drawn.extend(padded(pieces.get(level).cloned().unwrap_or_default(), widths[n]));
+            drawn.extend(padded(vec![plain(arrow)], GAPS[n]));
+        }
+    }
+    lines
 }
 
 fn lines(scene: Scene, lineage: &KeyLineage, compact: bool) -> Vec<Figure> {
@@ -135,7 +152,7 @@ fn lines(scene: Scene, lineage: &KeyLineage, compact: bool) -> Vec<Figure> {
             "",
         );
     }
-    if let Some(GroupRef { reducer, index }) = lineage.group {
+    if let Some(at @ GroupRef { reducer, index }) = lineage.group {
         put(
             onward,
             PARTITION,
@@ -145,7 +162,7 @@ fn lines(scene: Scene, lineage: &KeyLineage, compact: bool) -> Vec<Figure> {
         put(
             onward,
             REDUCE,
-            vec![styled(trace.show_key(&lineage.key), theme::STRONG)],
+            vec![styled(trace.show_group(&trace.group_at(at)), theme::STRONG)],
             if lineage.row_count > 0 { " ▶" } else { "" },
         );
         if !compact && trace.is_combined() {
@@ -162,13 +179,13 @@ fn lines(scene: Scene, lineage: &KeyLineage, compact: bool) -> Vec<Figure> {
         put(
             onward + n,
             OUTPUT,
-            vec![plain(trace.show_row(RowRef { part: lineage.part, row }).replace('\t', " "))],
+            vec![plain(trace.row_as_line(RowRef { part: lineage.part, row }))],
             "",
         );
     }
     match lineage.row_count - lineage.rows.len() as u64 {
         0 if lineage.rows.is_empty() && !trace.is_traced_by_task() => {
-            put(onward, OUTPUT, vec![styled("no rows", theme::ERROR)], "")
+            put(onward, OUTPUT, vec![styled("no rows", theme::STRONG)], "")
         }
         0 => {}
         more => put(

@@ -4,7 +4,7 @@ use mrlens::check::{Goals, check};
 use mrlens::jobs::JobSpec;
 use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
-use mrlens::trace::GroupRef;
+use mrlens::trace::{Anchor, GroupRef, Phase, StepKind, Subject};
 
 fn parts(scenario: &Scenario) -> Vec<(String, String)> {
     let mut parts: Vec<(String, String)> = Vec::new();
@@ -61,6 +61,30 @@ fn every_sample_has_a_group_from_two_mappers() {
                 (0..trace.received(reducer).len()).map(move |index| GroupRef { reducer, index })
             });
             assert!(groups.any(|group| trace.contributions(group).len() > 1), "{}", dataset.name);
+        }
+    }
+}
+
+#[test]
+fn a_mapper_sorts_last_and_its_runs_hold_all_that_it_sends() {
+    for job in samples::catalog().iter().filter(|job| JobSpec::builtin(&job.name).is_some()) {
+        let scenario = job.scenario(&job.datasets[0]);
+        let trace = scenario.run_recorded(&RunHandle::default()).unwrap().remove(0);
+        for mapper in trace.mappers() {
+            let task = Some(mapper.0);
+            let anchor = Anchor { phase: Phase::Partition, task, last: true, ..Anchor::default() };
+            let position = trace.resolve(&anchor);
+            assert_eq!(trace.steps.position(StepKind::Sort, mapper.0, 0), Some(position));
+            assert_eq!(trace.anchor(position), anchor);
+
+            let followed = trace.follow(Subject::Sent(trace.nth_sent(mapper, 0).id));
+            assert_eq!(followed.step_from(&trace, position), Some(position));
+
+            for reducer in trace.reducers() {
+                let keys: Vec<_> = trace.sorted_run(mapper, reducer).map(|pair| pair.key).collect();
+                assert!(keys.is_sorted());
+                assert_eq!(keys.len() as u64, trace.traffic(mapper, reducer));
+            }
         }
     }
 }

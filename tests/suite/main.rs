@@ -14,6 +14,7 @@ mod model;
 mod one_pipeline;
 #[cfg(unix)]
 mod phases;
+mod pseudocode;
 mod saved;
 mod screens;
 mod tasks;

@@ -80,6 +80,12 @@ fn print(phase: &str, step: &Value) -> Option<String> {
         ("partition", "send") => {
             format!("{mapper}: {group} -> {reducer}, as {}", field("arithmetic"))
         }
+        ("sort", "sort") => {
+            let run =
+                |run: &Value| format!("reducer {} gets {}", run["reducer"], text(&run["pairs"]));
+            let runs: Vec<String> = data["runs"].as_array()?.iter().map(run).collect();
+            format!("{mapper}: {}", runs.join("; "))
+        }
         ("shuffle", "gather") => format!("{reducer}: {group} from mappers {}", field("mappers")),
         ("reduce", "reduce") => format!("{reducer}: {group} -> {}", field("rows")),
         ("output", "part") => format!("{}: {}", field("part"), field("rows")),

@@ -56,7 +56,7 @@ fn beside_pairs(
     let emitted = trace.emitted(scene.step.mapper());
     let pairs_width = pair_width(trace, emitted).max(EMITTED_TITLE.len());
     let keys = sample(emitted.len()).map(|n| trace.show_key(emitted.get(n).key()));
-    let counts_width = (widest(keys, 0, 60) + 2 + count_digits(emitted)).max(COUNTS_TITLE.len());
+    let counts_width = (widest(keys, 0, 60) + 2 + count_width(emitted)).max(COUNTS_TITLE.len());
     let [records, pairs, counts] = columns(area, [records_width, pairs_width, counts_width]);
     let panes = if trace.info().map_only {
         vec![as_emitted(scene, pairs.union(counts), fresh)]
@@ -170,9 +170,14 @@ fn as_emitted(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
         .subjects(move |n| Some(Subject::Emitted(trace.nth_emitted(mapper, n).id)))
 }
 
-fn count_digits(emitted: GroupView) -> usize {
+fn count_width(emitted: GroupView) -> usize {
     // No key has more pairs than this.
-    thousands(emitted.pair_count() - emitted.len() + 1).len()
+    width(&times(emitted.pair_count() - emitted.len() + 1))
+}
+
+/// The sign keeps a count from reading as a value, or as part of a key.
+fn times(pairs: usize) -> String {
+    format!("×{}", thousands(pairs))
 }
 
 /// How many pairs each key has so far.
@@ -183,7 +188,7 @@ fn counts_pane(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
     let now = trace.map_progress(mapper, fresh.end);
     let newest = fresh.last().and_then(|n| now.number_of_key(trace.nth_emitted(mapper, n).key));
     let emitted = trace.emitted(mapper);
-    let digits = count_digits(emitted);
+    let digits = count_width(emitted);
     let room = Pane::inner_width(area).saturating_sub(digits + 1);
     let keys = sample(emitted.len()).map(|n| trace.show_key(emitted.get(n).key()));
     let is_every_key_sampled = emitted.len() < SAMPLED_ROWS;
@@ -193,7 +198,7 @@ fn counts_pane(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
         let pairs = now.value_count(n);
         let mut lines = wrap_spans(vec![plain(trace.show_key(key))], key_width, MOST_LINES);
         lines[0] = padded(lines[0].clone(), key_width);
-        lines[0].push(plain(format!(" {:>digits$}", thousands(pairs))));
+        lines[0].push(plain(format!(" {:>digits$}", times(pairs))));
         Row::tall(lines).fresh(before.value_count(n) < pairs).followed(scene.follows(key))
     };
     Pane::list(area, COUNTS_TITLE, now.key_count(), row)

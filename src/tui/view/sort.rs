@@ -77,6 +77,19 @@ fn run_pane(scene: Scene, area: Rect, reducer: ReducerId) -> Pane {
         .subjects(move |n| ids.get(n).copied().map(Subject::Sent))
 }
 
+/// A heading, and then one pair to a line.
+fn run_as_column(scene: Scene, reducer: ReducerId, columns: usize) -> Row {
+    let mapper = scene.step.mapper();
+    let pairs = count(scene.trace.traffic(mapper, reducer), "pair");
+    let name = styled(format!("For reducer {reducer}"), theme::reducer(reducer.0).bold());
+    let mut lines = vec![vec![name, plain(format!(": {pairs}"))]];
+    for pair in scene.trace.sorted_run(mapper, reducer) {
+        let text = wrap_spans(pair_spans(scene, pair), columns.saturating_sub(2), MOST_LINES);
+        lines.extend(hanging(vec![plain("  ")], text));
+    }
+    Row::tall(lines)
+}
+
 /// The runs one under another, where they have no room side by side.
 fn all_runs_pane(scene: Scene, area: Rect) -> Pane {
     let trace = scene.trace;
@@ -86,6 +99,9 @@ fn all_runs_pane(scene: Scene, area: Rect) -> Pane {
     let row = move |n: usize, columns: usize| {
         let reducer = ReducerId(n);
         let pairs = trace.traffic(mapper, reducer) as usize;
+        if all <= spare_lines {
+            return run_as_column(scene, reducer, columns);
+        }
         let name = pad(&format!("r{reducer}"), target_width(scene));
         let name = vec![styled(name, theme::reducer(n).bold())];
         if pairs == 0 {
@@ -93,10 +109,6 @@ fn all_runs_pane(scene: Scene, area: Rect) -> Pane {
         }
         let run = trace.sorted_run(mapper, reducer);
         let room = columns.saturating_sub(span_width(&name));
-        if all <= spare_lines {
-            let lines = run.flat_map(|pair| wrap_spans(pair_spans(scene, pair), room, MOST_LINES));
-            return Row::tall(hanging(name, lines.collect()));
-        }
         let labels = run.map(|pair| Label::one(plain(trace.show_pair(pair))));
         let lines = flow(labels, pairs, room, 1 + spare_lines * pairs / all).lines;
         Row::tall(hanging(name, lines))

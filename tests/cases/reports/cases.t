@@ -25,7 +25,7 @@ $ mrlens run sort --boundaries 9,3
 ! rise
 
 $ mrlens trace self-join --key Lucy | python3 -c 'import json,sys; print(*[json.loads(line)["phase"] for line in sys.stdin])'
-  map map map map partition partition shuffle reduce
+  map map map map partition partition partition partition shuffle reduce
 
 $ mrlens trace join --sample orders --key 07 | tail -1 | grep -o 'Near miss[^}]*'
   Near miss: \"7\" has 1 customers row, and differs only in how the number is written."

@@ -43,7 +43,7 @@ pub(super) fn as_one_digit(text: &str) -> String {
 }
 
 /// The figures that `text` uses, without their braces.
-pub(super) fn names_in(text: &str) -> Vec<&str> {
+pub fn names_in(text: &str) -> Vec<&str> {
     let in_braces = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     in_braces.filter(|name| is_figure(name)).collect()
 }

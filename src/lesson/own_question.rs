@@ -45,9 +45,9 @@ impl OwnQuestion {
     pub fn filled(&self, fill: impl Fn(&str) -> String) -> Question {
         Question {
             ask: fill(&self.ask),
-            given: Vec::new(),
             choices: self.choices.iter().map(|choice| fill(choice)).collect(),
             answer: self.answer,
+            ..Question::default()
         }
     }
 }

@@ -74,7 +74,7 @@ impl Stop {
             bail!("it has both \"question\" and \"ask\", and a stop asks only once. Remove one");
         }
         stop.check_finding()?;
-        // A figure is about as wide as a short word. The rehearsal measures the real ones.
+        // The rehearsal measures it again, with the real figures.
         fit::check_caption(&super::figures::as_one_digit(&stop.caption), stop.view)?;
         Ok(stop)
     }

@@ -27,6 +27,7 @@ pub use load::{Balance, KeyCount, Load, SortedKeys, SplitKey};
 pub use lookalikes::loose_form;
 pub use phases::{Contribution, MapProgress, OutputRow, PartitionProgress, Sender};
 pub use refs::{GroupRef, RecordRef, RowRef};
+pub use search::Match;
 pub use steps::{Phase, Step, StepKind, Steps};
 
 use crate::engine::{

@@ -13,6 +13,7 @@ use crate::tui::modes::{
 };
 use crate::tui::notice::Notice;
 use crate::tui::opening::Opened;
+use crate::tui::view;
 use crate::tui::worker::WorkResult;
 
 impl App {
@@ -40,6 +41,14 @@ impl App {
             Effect::AskWhatToFind => {
                 self.fulfil(Request::prompt(Prompt::new("Find a key or text", Purpose::Query)));
             }
+            Effect::Select(subject) => {
+                if let Some(place) = view::locate(&self.state, &subject)
+                    && let Some(explorer) = &mut self.state.explorer
+                {
+                    explorer.pane = place.pane;
+                    explorer.selection = Some(place.row);
+                }
+            }
             Effect::Quiz(question, hidden_step) => {
                 self.state.modes.push(Mode::Quiz(Quiz { question, selected: None, hidden_step }));
             }
@@ -51,8 +60,7 @@ impl App {
             Effect::MoveBoundaries => match explorer.trace().and_then(BoundaryEditor::new) {
                 Some(editor) => self.state.modes.push(Mode::Boundaries(editor)),
                 None => {
-                    let message =
-                        "A boundary needs two reducers and some keys. Press r for another reducer.";
+                    let message = "A boundary lies between two reducers that have keys. Press r to add a reducer.";
                     self.state.notice = Some(Notice::info(message));
                 }
             },

@@ -92,7 +92,9 @@ impl App {
         };
         if self.state.busy.is_some() {
             if action.is_some_and(Action::is_back) {
-                self.cancel();
+                if !self.is_between_stops() {
+                    self.cancel();
+                }
                 return;
             } else if action == Some(Action::Quit) {
                 self.cancel();
@@ -103,6 +105,13 @@ impl App {
         }
         self.state.notice = None;
         self.dispatch(Keystroke { action, event });
+    }
+
+    /// Whether a lesson has only just begun a stop's run. Esc is then a clicker's, not a cancel.
+    fn is_between_stops(&self) -> bool {
+        let has_just_begun = |busy: &Busy| busy.since.elapsed() < Duration::from_secs(1);
+        self.state.explorer.as_ref().is_some_and(Explorer::is_in_lesson)
+            && self.state.busy.as_ref().is_some_and(has_just_begun)
     }
 
     fn action_of(&self, key: KeyEvent) -> Option<Action> {

@@ -89,7 +89,7 @@ impl Explorer {
     pub(super) fn edit_input(&self) -> Effect {
         if self.is_shrunk() {
             return Effect::inform(
-                "This is a finding, on a few lines of your input. Press 0 for all of it, then i to edit.",
+                "This finding shows only a few lines of your input. Press 0 to get it all back, then i to edit it.",
             );
         }
         Effect::EditInput(self.input_cursor().unwrap_or_default())

@@ -5,6 +5,7 @@ use super::stepping::StepRef;
 use super::task::Task;
 use crate::explain::Question;
 use crate::input::table::ChooseColumns;
+use crate::trace::Subject;
 use crate::tui::notice::Notice;
 
 pub enum Effect {
@@ -12,6 +13,8 @@ pub enum Effect {
     /// Do slow work off the drawing thread, and give its result to `Explorer::finish`.
     Start(Box<Task>),
     AskWhatToFind,
+    /// Select the row that shows this. Only the view knows which that is.
+    Select(Subject),
     /// Ask a question before the step that answers it is shown.
     Quiz(Question, StepRef),
     ChooseColumns(ChooseColumns),

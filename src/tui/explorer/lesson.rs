@@ -14,7 +14,7 @@ use crate::tui::notice::Notice;
 use crate::tui::opening::Position;
 use crate::tui::screen::Screen;
 
-const NO_LESSON: &str = "No lesson is open. Esc leads to the picker, which lists them.";
+const NO_LESSON: &str = "No lesson is open. Press g to choose one.";
 
 pub struct OpenLesson {
     pub content: Lesson,
@@ -119,7 +119,7 @@ impl Explorer {
         let lesson = self.lesson.as_ref()?;
         if lesson.stop + 1 == lesson.content.stops.len() {
             return Some(Effect::inform(
-                "That is the end of the lesson. Press t to explore this job, or Esc for the picker.",
+                "That is the end of the lesson. Press t to explore this job, or g to choose another lesson.",
             ));
         }
         Some(self.visit_stop(lesson.stop + 1, AfterRun::ShowStop { may_ask: true }))
@@ -153,10 +153,19 @@ impl Explorer {
     /// Asks the stop's question if it may, and otherwise shows the stop.
     pub fn show_stop(&mut self, may_ask: bool) -> Vec<Effect> {
         let Some(lesson) = &self.lesson else { return Vec::new() };
-        let view = lesson.current_stop().view;
         if may_ask && let Some(question) = self.question_of(lesson.current_stop()) {
             return vec![Effect::Quiz(question, self.in_this_round(self.step))];
         }
+        self.show_view_of_stop();
+        if self.is_at_check_stop() { vec![Effect::Check] } else { Vec::new() }
+    }
+
+    pub fn is_at_check_stop(&self) -> bool {
+        self.leading_lesson().is_some_and(|lesson| lesson.current_stop().view == Some(View::Check))
+    }
+
+    pub(super) fn show_view_of_stop(&mut self) {
+        let view = self.lesson.as_ref().and_then(|lesson| lesson.current_stop().view);
         self.shows_diagnosis = view == Some(View::Why);
         match view {
             Some(View::Overview) => self.screen = Screen::Overview,
@@ -168,10 +177,8 @@ impl Explorer {
                     self.follow(subject);
                 }
             }
-            Some(View::Check) => return vec![Effect::Check],
             _ => {}
         }
-        Vec::new()
     }
 
     fn question_of(&self, stop: &Stop) -> Option<Question> {

@@ -33,7 +33,7 @@ use crate::explain;
 use crate::input::Input;
 use crate::scenario::{Options, Scenario};
 use crate::text::list;
-use crate::trace::{Anchor, Focus, Trace};
+use crate::trace::{Anchor, Focus, Match, Trace};
 
 /// The milliseconds between steps while playing, at each speed.
 const PAUSES: [u64; 7] = [3000, 2000, 1200, 700, 350, 150, 40];
@@ -67,6 +67,7 @@ pub struct Explorer {
     /// An index into `PAUSES`.
     speed: usize,
     query: Option<String>,
+    last_match: Option<Match>,
     /// The options that `0` goes back to.
     first_options: Options,
     /// Boundaries that the user set, which stay among the partitioners to cycle through.
@@ -125,6 +126,7 @@ impl Explorer {
             lesson: None,
             speed: 2,
             query: None,
+            last_match: None,
             first_options: scenario.options.clone(),
             kept_boundaries: scenario.options.boundaries.clone(),
             stashed_input: None,
@@ -147,7 +149,11 @@ impl Explorer {
             Forward if self.is_in_lesson() => self.next_stop(),
             Backward if self.is_in_lesson() => self.earlier_stop(),
             ToggleLesson => Some(self.toggle_lesson()),
-            Back => self.back(),
+            Back => {
+                self.back();
+                None
+            }
+            Close => Some(Effect::Close),
             Change(setting) => Some(self.change(setting)),
             ChangeMappers(by) => Some(self.change_mappers(by)),
             ResetSettings => Some(self.reset_settings()),
@@ -288,34 +294,35 @@ impl Explorer {
     fn change_speed(&mut self, by: isize) -> Effect {
         self.speed = self.speed.saturating_add_signed(by).min(PAUSES.len() - 1);
         let seconds = PAUSES[self.speed] as f64 / 1000.0;
-        Effect::inform(format!("Playing takes a step every {seconds} seconds."))
+        Effect::inform(format!("Play now takes one step every {seconds} seconds."))
     }
 
     fn toggle_predicting(&mut self) -> Effect {
         self.predicting = !self.predicting;
         Effect::inform(if self.predicting {
-            "Predict mode is on: each partition, shuffle and reduce step asks before it shows."
+            "Predict mode is on: you answer a question before you see each step."
         } else {
             "Predict mode is off."
         })
     }
 
-    /// Esc undoes one thing at a time, and at last leads to the picker.
-    fn back(&mut self) -> Option<Effect> {
+    /// Esc undoes one thing at a time. A clicker sends it too, so it never closes the run, and in
+    /// a lesson it goes no further back than the stop's own screen.
+    fn back(&mut self) {
         if self.warning.is_some() {
             self.warning = None;
+        } else if self.is_in_lesson() {
+            self.focus = None;
+            self.show_screen(Screen::Step);
+            self.show_view_of_stop();
         } else if self.screen != Screen::Step {
             self.show_screen(Screen::Step);
         } else if self.focus.is_some() {
             self.focus = None;
-        } else if self.selection.is_some() {
-            self.selection = None;
         } else {
-            return Some(Effect::Close);
+            self.selection = None;
         }
-        None
     }
 }
 
-const NO_PARTITIONS: &str =
-    "No pair has reached a reducer in this run, so there are no partitions to look at.";
+const NO_PARTITIONS: &str = "There are no partitions to show, because no pair reached a reducer.";

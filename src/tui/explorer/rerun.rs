@@ -166,6 +166,7 @@ impl Explorer {
     fn show_run(&mut self, traces: Vec<Trace>, followed_key: Option<String>) {
         self.traces = traces.into_iter().map(Arc::new).collect();
         self.stopped = None;
+        self.last_match = None;
         self.focus = None;
         let screen = self.screen;
         self.go_to(self.step_after_run());

@@ -6,24 +6,26 @@ use super::task::Task;
 use super::{Effect, Explorer};
 use crate::run_handle::RunHandle;
 use crate::text::quoted;
-use crate::trace::{StepKind, Trace};
+use crate::trace::{Match, Phase, Trace};
 use crate::tui::notice::Notice;
+use crate::tui::screen::Screen;
 
 pub struct Search {
     trace: Arc<Trace>,
     query: String,
-    from: usize,
+    phase: Phase,
+    after: Option<Match>,
 }
 
 pub struct SearchResult {
     query: String,
-    step: Option<usize>,
+    found: Option<Match>,
 }
 
 impl Search {
     pub(super) fn run(self, run_handle: &RunHandle) -> SearchResult {
-        let step = self.trace.search(&self.query, self.from, run_handle).ok().flatten();
-        SearchResult { query: self.query, step }
+        let found = self.trace.search(&self.query, self.phase, self.after.as_ref(), run_handle);
+        SearchResult { query: self.query, found: found.ok().flatten() }
     }
 }
 
@@ -33,38 +35,37 @@ impl Explorer {
         if !query.is_empty() {
             self.query = Some(query);
         }
-        self.search(true)
+        self.search(None)
     }
 
     pub(super) fn find_next(&self) -> Effect {
-        self.search(false)
+        // Once the user has stepped away from the last match, the search starts afresh.
+        self.search(self.last_match.clone().filter(|last| last.step == self.step))
     }
 
-    fn search(&self, from_start_of_phase: bool) -> Effect {
+    fn search(&self, after: Option<Match>) -> Effect {
         let (Some(query), Some(trace)) = (&self.query, self.traces.get(self.round)) else {
             return Effect::inform("Press / and type what to find.");
-        };
-        let kind = trace.steps.get(self.step).kind;
-        let from = if from_start_of_phase || kind == StepKind::Counters {
-            trace.steps.phase(kind.phase()).start
-        } else {
-            self.step + 1
         };
         Effect::start(Task::Search(Search {
             trace: Arc::clone(trace),
             query: query.clone(),
-            from: from.min(trace.steps.last()),
+            phase: trace.steps.get(self.step).kind.phase(),
+            after,
         }))
     }
 
     pub(super) fn show_match(&mut self, result: SearchResult) -> Option<Effect> {
-        let Some(step) = result.step else {
-            let message = format!("No key, record or output row holds {}.", quoted(&result.query));
+        let Some(found) = result.found else {
+            let message =
+                format!("No key, record or output row contains {}.", quoted(&result.query));
             return Some(Effect::Notify(Notice::Problem(message)));
         };
         self.focus = None;
         self.leave_lesson();
-        self.go_to(self.in_this_round(step));
-        None
+        self.screen = Screen::Step;
+        self.go_to(self.in_this_round(found.step));
+        self.last_match = Some(found.clone());
+        Some(Effect::Select(found.subject))
     }
 }

@@ -49,7 +49,7 @@ impl Explorer {
             self.follow(subject);
         } else {
             return Some(Effect::inform(
-                "Select a record, a pair, a key or an output row with Tab and ↑↓, then press Enter to follow it.",
+                "First select a row with Tab and ↑↓. Enter then follows it through the whole job.",
             ));
         }
         None

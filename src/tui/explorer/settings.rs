@@ -127,7 +127,7 @@ impl Explorer {
     pub(super) fn skip_bad_records(&mut self) -> Effect {
         let mut scenario = self.scenario.clone();
         scenario.options.read.skip_bad = true;
-        let message = "Bad records are now skipped and counted. 0 resets that.";
+        let message = "Bad records are now skipped and counted. Press 0 to undo that.";
         self.rerun_in_place(scenario, AfterRun::Inform(message.into()))
     }
 
@@ -197,7 +197,7 @@ impl Explorer {
             scenario.options.set_partition_strategy(PartitionStrategy::Sample);
         }
         let Some(reducers @ 1..) = now.checked_add_signed(by) else {
-            bail!("One reducer is the fewest.")
+            bail!("The job needs at least one reducer.")
         };
         scenario.options.reducers = Some(reducers);
         Ok(())

@@ -43,8 +43,7 @@ impl Explorer {
         if self.screen == Screen::Path {
             self.screen = Screen::Step;
         }
-        let message =
-            "That was the last step of what you follow. ← goes back along it, and Esc lets it go.";
+        let message = "That was the last step of what you follow. Press ← to go back, or Esc to stop following.";
         if self.focus.is_some() { Some(Effect::inform(message)) } else { None }
     }
 

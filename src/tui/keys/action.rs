@@ -24,6 +24,8 @@ pub enum ExplorerAction {
     Select(Movement),
     Enter,
     Back,
+    /// Close the job, and go to the picker.
+    Close,
     Find,
     FindNext,
     TogglePairs,

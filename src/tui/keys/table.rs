@@ -96,7 +96,7 @@ const DIALOG_ESC: Keys = &[("Esc", Dialog(DialogAction::Back))];
 pub(super) static TABLE: &[Binding] = &[
     // An open job.
     bind(&[In::Steps, In::Lab], STEP, "step forwards, back").hint("←→", "step", 0),
-    bind(&[In::Lesson], STEP, "next stop, last stop").hint("←→", "next stop", 0),
+    bind(&[In::Lesson], STEP, "next, previous stop").hint("←→", "next stop", 0),
     bind(EXPLORING, &[
         ("1", phase(Phase::Input)), ("2", phase(Phase::Map)), ("3", phase(Phase::Partition)),
         ("4", phase(Phase::Shuffle)), ("5", phase(Phase::Reduce)), ("6", phase(Phase::Output)),
@@ -161,8 +161,8 @@ pub(super) static TABLE: &[Binding] = &[
         "edit the job in Python").hint("e", "edit job", 11),
     bind(STEPPING, &[("C", Explorer(Check))], "check for cluster bugs").hint("C", "check", 12),
     bind(&[In::Steps], &[("P", Explorer(TogglePredicting))], "predict mode on or off"),
-    bind(STEPPING, &[("t", Explorer(ToggleLesson))], "leave, rejoin a lesson")
-        .hint("t", "explore/rejoin", 12),
+    bind(&[In::Steps, In::Lesson, In::Findings], &[("t", Explorer(ToggleLesson))],
+        "leave, rejoin a lesson").hint("t", "explore/rejoin", 12),
     bind(STEPPING, &[("s", Explorer(Save))], "save").hint("s", "save", 12),
 
     // Choosing a job, a dataset or key columns.
@@ -231,7 +231,9 @@ pub(super) static TABLE: &[Binding] = &[
         .hint("Esc", "cancel", 1),
 
     // Nearly everywhere.
-    bind(EXPLORING, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 1),
+    bind(&[In::Steps, In::Lesson, In::Lab, In::Question, In::Findings], &[("g", Explorer(Close))],
+        "go to lessons and jobs").hint("g", "menu", 1),
+    bind(EXPLORING, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 7),
     bind(&[In::Editor], &[("Esc", Editor(EditorAction::Back))], "back, or cancel a run")
         .hint("Esc", "back", 1),
     bind(&[In::Picker, In::Columns, In::Question, In::Findings, In::Help], DIALOG_ESC,

@@ -34,7 +34,7 @@ impl Confirm {
     pub fn consent(opened: Opened) -> Self {
         let names = list(opened.foreign_code.iter().map(|script| clip(&script.name, 30)));
         let question = format!(
-            "This file brings {names}, shown below. That could run with your rights, and do anything that you can. Run it?"
+            "This file brings {names}, shown below. Code can do anything on this computer that you can, so read it first. Run it?"
         );
         let section = |script: &Script| {
             format!("# {}\n{}\n", printable(&script.name), script.code.trim_end())

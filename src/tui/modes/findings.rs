@@ -21,6 +21,10 @@ impl Findings {
     pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
         match keystroke.action {
             Some(Action::Explorer(action)) => ModeOutcome::CloseWith(Request::Explore(action)),
+            // The findings are that stop's own screen, and a clicker sends Esc.
+            Some(Action::Dialog(DialogAction::Back)) if explorer.is_at_check_stop() => {
+                ModeOutcome::Stay
+            }
             Some(Action::Dialog(DialogAction::Back)) => ModeOutcome::Close,
             Some(Action::Dialog(DialogAction::Enter)) => self.open_selected(explorer),
             Some(Action::Dialog(DialogAction::Move(movement))) => {
@@ -39,7 +43,7 @@ impl Findings {
         explorer.stash_input(finding.scenario.input.bytes());
         let position = Position::Step { round: finding.round, step: finding.step };
         let after = AfterRun::Inform(format!(
-            "The first step that differs: {}. Press 0 for your own settings and input.",
+            "The first step that differs: {}. Press 0 to go back to your own settings and input.",
             finding.summary
         ));
         let effect = explorer.rerun_with(finding.scenario.clone(), position, after);

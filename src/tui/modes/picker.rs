@@ -1,4 +1,4 @@
-//! The first screen: a job and then a dataset, or a lesson.
+//! The first screen: a lesson, or a job and then a dataset.
 
 use std::path::PathBuf;
 
@@ -13,6 +13,7 @@ use crate::tui::keys::{DialogAction, Movement};
 use crate::tui::opening::Opened;
 
 pub struct Picker {
+    /// The lessons, and then the jobs.
     pub items: Vec<PickerItem>,
     pub item: usize,
     /// The selected one of `data_choices`, once the arrows have moved on to those.
@@ -36,13 +37,17 @@ pub enum DataChoice {
 
 impl Picker {
     pub fn new() -> Self {
-        let jobs = samples::catalog().iter().filter(|job| !job.broken);
-        let mut items: Vec<PickerItem> = jobs.map(PickerItem::Job).collect();
-        items.push(PickerItem::File);
+        let mut items = Vec::new();
         for lesson in lesson::bundled().unwrap_or_default() {
             items.push(PickerItem::Lesson(Box::new(lesson)));
         }
+        items.extend(samples::catalog().iter().filter(|job| !job.broken).map(PickerItem::Job));
+        items.push(PickerItem::File);
         Self { items, item: 0, data_choice: None }
+    }
+
+    pub fn lesson_count(&self) -> usize {
+        self.items.partition_point(|item| matches!(item, PickerItem::Lesson(_)))
     }
 
     pub fn selected(&self) -> &PickerItem {
@@ -62,6 +67,10 @@ impl Picker {
             DialogAction::Enter | DialogAction::Move(Movement::Switch(1)) if can_enter_datasets => {
                 self.data_choice = Some(0);
             }
+            DialogAction::Move(Movement::Switch(1)) if self.item < self.lesson_count() => {
+                self.item = self.lesson_count();
+            }
+            DialogAction::Move(Movement::Switch(-1)) if self.data_choice.is_none() => self.item = 0,
             DialogAction::Back | DialogAction::Move(Movement::Switch(-1)) => {
                 self.data_choice = None
             }

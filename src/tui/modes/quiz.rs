@@ -3,7 +3,7 @@
 use super::{Keystroke, ModeOutcome, Request, moved};
 use crate::explain::Question;
 use crate::tui::explorer::{Explorer, StepRef};
-use crate::tui::keys::{DialogAction, ExplorerAction};
+use crate::tui::keys::{Action, DialogAction, ExplorerAction};
 use crate::tui::notice::Answer;
 
 pub struct Quiz {
@@ -19,6 +19,9 @@ impl Quiz {
             && let Some(choice) = self.question.choice_with(digit)
         {
             return self.reveal(explorer, Some(choice));
+        }
+        if let Some(Action::Explorer(action)) = keystroke.action {
+            return ModeOutcome::CloseWith(Request::Explore(action));
         }
         match keystroke.dialog_action() {
             Some(DialogAction::Choose(choice)) if choice < choice_count => {

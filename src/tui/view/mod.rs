@@ -9,6 +9,7 @@ mod files;
 mod grid;
 mod groups;
 mod input;
+mod locate;
 mod map;
 mod modes;
 mod output;
@@ -31,6 +32,7 @@ use super::explorer::{Explorer, PaneMetrics, PaneRows};
 use super::state::State;
 use super::theme;
 use crate::trace::{Focus, Step, Trace};
+pub use locate::locate;
 use pane::Pane;
 
 /// What every view of a step looks at.

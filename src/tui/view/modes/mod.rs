@@ -23,7 +23,7 @@ pub fn panes<'a>(mode: &'a Mode, scene: Option<Scene<'a>>, area: Rect) -> Vec<Pa
     match mode {
         Mode::Editor(editor) => vec![editor::pane(editor, area)],
         Mode::Columns(chooser) => columns::panes(chooser, area),
-        Mode::Quiz(quiz) => quiz::panes(quiz, area),
+        Mode::Quiz(quiz) => quiz::panes(quiz, scene, area),
         Mode::Findings(findings) => findings::panes(findings, area),
         Mode::Boundaries(editor) => match scene {
             Some(scene) => lab::panes(scene, &editor.balance, Some(editor.picked), area),

@@ -1,56 +1,84 @@
-//! The picker: jobs and lessons, a job's datasets, and a preview.
+//! The picker: lessons and jobs, a job's datasets, and a preview.
+
+use std::ops::Range;
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use crate::lesson::{BundledLesson, figures};
 use crate::scenario::samples::{self, Dataset};
 use crate::text::{count, pad};
 use crate::tui::modes::{DataChoice, Picker, PickerItem};
 use crate::tui::theme;
 use crate::tui::view::pane::{Pane, Row};
-use crate::tui::view::spans::{plain, styled, tabbed};
+use crate::tui::view::spans::{Spans, plain, styled, tabbed, wrap};
 use crate::tui::view::{left, top};
 
+/// The rows that the list without the selection keeps, with its border.
+const LEAST_ROWS: usize = 5;
+
 pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
-    let [items, rest] = left(area, 24);
-    let section = |item: &PickerItem| match item {
-        PickerItem::Job(job) if job.is_classic() => "Classic jobs",
-        PickerItem::Job(_) | PickerItem::File => "Jobs in Python",
-        PickerItem::Lesson(_) => "Lessons",
+    let [lists, rest] = left(area, 26);
+    let lessons = 0..picker.lesson_count();
+    let jobs = lessons.end..picker.items.len();
+    let height = usize::from(area.height);
+    let room_for_lessons = if lessons.contains(&picker.item) {
+        height.saturating_sub(LEAST_ROWS)
+    } else {
+        height.saturating_sub(jobs.len() + 2).max(LEAST_ROWS)
     };
-    let row = move |n: usize, _| {
-        let name = match &picker.items[n] {
-            PickerItem::Job(job) => &job.name,
-            PickerItem::File => "Open a file…",
-            PickerItem::Lesson(lesson) => &lesson.name,
-        };
-        let starts_section = n == 0 || section(&picker.items[n - 1]) != section(&picker.items[n]);
-        Row::new(vec![plain(name)])
-            .under(starts_section.then(|| vec![styled(section(&picker.items[n]), theme::ACCENT)]))
-    };
-    let items = Pane::list(items, "1 Job", picker.items.len(), row)
-        .current(Some(picker.item))
-        .chosen(picker.data_choice.is_none().then_some(picker.item));
-    let details = match &picker.items[picker.item] {
-        PickerItem::Job(_) => datasets(picker, rest),
-        PickerItem::File => vec![Pane::text(
+    let [above, below] = top(lists, room_for_lessons.min(lessons.len() + 2));
+    let mut panes = vec![
+        list(picker, above, "Lessons, guided", lessons),
+        list(picker, below, "Jobs, to explore", jobs),
+    ];
+    match picker.selected() {
+        PickerItem::Lesson(bundled) => panes.push(about_lesson(bundled, rest)),
+        PickerItem::Job(_) => panes.extend(datasets(picker, rest)),
+        PickerItem::File => panes.push(Pane::text(
             rest,
             "Your own file",
-            "Press Enter and type a path:\n\n  a .py file with mapper(offset, line) and reducer(key, values),\n  a .json file that s saved, or a lesson of your own.",
-        )],
-        PickerItem::Lesson(bundled) => {
-            let stops = &bundled.lesson.stops;
-            vec![Pane::text(
-                rest,
-                &bundled.lesson.title,
-                &format!(
-                    "{}\n\n{}. Two keys present it: → and ←, or a clicker's.",
-                    stops[0].caption,
-                    count(stops.len(), "stop")
-                ),
-            )]
-        }
+            "Press Enter, and type the path of one of these:\n\n\
+             • a job in Python (.py)\n\
+             • a run that you saved with s (.json)\n\
+             • a lesson of your own (.json)",
+        )),
+    }
+    panes
+}
+
+fn list<'a>(picker: &'a Picker, area: Rect, title: &str, items: Range<usize>) -> Pane<'a> {
+    let first = items.start;
+    let row = move |n: usize, _| {
+        let name = match &picker.items[first + n] {
+            PickerItem::Lesson(lesson) => format!("{:>2} {}", n + 1, lesson.name),
+            PickerItem::Job(job) => job.name.clone(),
+            PickerItem::File => "Open a file…".into(),
+        };
+        Row::new(vec![plain(name)])
     };
-    [items].into_iter().chain(details).collect()
+    let current = if items.contains(&picker.item) { Some(picker.item - first) } else { None };
+    let chosen = if picker.data_choice.is_none() { current } else { None };
+    Pane::list(area, title, items.len(), row).current(current).chosen(chosen).tinted(theme::ACCENT)
+}
+
+fn about_lesson<'a>(bundled: &BundledLesson, area: Rect) -> Pane<'a> {
+    let lesson = &bundled.lesson;
+    let title = wrap(&lesson.title, Pane::inner_width(area));
+    let mut lines: Vec<Spans> =
+        title.into_iter().map(|line| vec![styled(line, theme::STRONG)]).collect();
+    let questions = lesson.stops.iter().filter(|stop| stop.asks()).count();
+    let mut text = format!(
+        "\n{}, with {}.\n\n",
+        count(lesson.stops.len(), "stop"),
+        count(questions, "question")
+    );
+    // Nothing has run yet, so a caption with figures cannot be shown.
+    let opening = &lesson.stops[0].caption;
+    if figures::names_in(opening).is_empty() {
+        text += opening;
+    }
+    lines.extend(Pane::wrapped(area, &text));
+    Pane::lines(area, "Lesson", lines)
 }
 
 fn datasets(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
@@ -75,7 +103,7 @@ fn datasets(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
         DataChoice::Path => Row::new(vec![plain("Type a path…")]),
         DataChoice::Empty => Row::new(vec![plain("Start from an empty input")]),
     };
-    panes.push(Pane::list(list, "2 Dataset", len, row).chosen(picker.data_choice));
+    panes.push(Pane::list(list, "Its input", len, row).chosen(picker.data_choice));
     panes
 }
 
@@ -110,7 +138,7 @@ pub fn sentence(picker: &Picker) -> String {
         (PickerItem::Job(job), _) => job.teaches.clone(),
         (PickerItem::File, _) => "Step through a job of your own, or reopen what you saved.".into(),
         (PickerItem::Lesson(_), _) => {
-            "A guided tour of about five minutes. Press Enter to start it.".into()
+            "A lesson leads you through a job, and asks questions on the way. Press Enter to start it, or Tab to explore a job on your own.".into()
         }
     }
 }

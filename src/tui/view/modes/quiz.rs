@@ -2,19 +2,21 @@
 
 use ratatui::layout::Rect;
 
+use crate::engine::Language;
 use crate::explain::Question;
 use crate::tui::modes::Quiz;
 use crate::tui::theme;
-use crate::tui::view::bottom;
+use crate::tui::view::code::highlight;
 use crate::tui::view::pane::{Pane, Row};
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
+use crate::tui::view::{Scene, top};
 
-pub const SENTENCE: &str = "Predict it: press the letter of your answer, or → to see the answer.";
+pub const SENTENCE: &str = "Predict it. Press the letter of your choice, or → to see the answer.";
 
 /// The columns of a choice's letter.
 const LETTER_COLUMNS: usize = 3;
 
-pub fn panes(quiz: &Quiz, area: Rect) -> Vec<Pane<'_>> {
+pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'a>> {
     let question = &quiz.question;
     let columns = Pane::inner_width(area);
     let ask = question.ask.lines().flat_map(|line| wrap(line, columns));
@@ -22,32 +24,57 @@ pub fn panes(quiz: &Quiz, area: Rect) -> Vec<Pane<'_>> {
     let choices: Vec<Vec<Spans>> =
         (0..question.choices.len()).map(|index| choice(question, index, columns)).collect();
     let given = Pane::wrapped(area, &question.given.join("\n"));
-    let given_rows = if given.is_empty() { 0 } else { given.len() + 2 };
-
-    // Spare rows go under the question first, and then between the choices.
     let height = usize::from(area.height);
     let mut rows = head.len() + choices.iter().map(Vec::len).sum::<usize>() + 2;
+    let mut facts_rows = if given.is_empty() { 0 } else { given.len() + 2 };
+    let mut code = scene.and_then(|scene| code(quiz, scene)).unwrap_or_default();
+    if facts_rows + code.lines.len() + 2 + rows > height {
+        code.lines.clear();
+    }
+    let code_rows = if code.lines.is_empty() { 0 } else { code.lines.len() + 2 };
+    facts_rows = facts_rows.min(height.saturating_sub(rows));
+    let given_rows = facts_rows + code_rows;
+
+    // Spare rows go under the question first, and then between the choices.
     if given_rows + rows < height {
         head.push(Vec::new());
         rows += 1;
     }
     let is_spaced = given_rows + rows + choices.len() <= height;
-    if is_spaced {
-        rows += choices.len();
-    }
-    let [above, below] = bottom(area, rows.max(height.saturating_sub(given_rows)));
+    let [above, below] = top(area, given_rows);
+    let [facts_area, code_area] = top(above, facts_rows);
     let count = choices.len();
     let row = move |index: usize, _| {
         let gap = if is_spaced && index > 0 { Some(Vec::new()) } else { None };
         Row::tall(choices[index].clone()).under(gap)
     };
     vec![
-        Pane::lines(above, "What you know", given),
+        Pane::lines(facts_area, "What you know", given),
+        Pane::lines(code_area, code.title, code.lines),
         Pane::list(below, "Question", count, row)
             .head(head)
             .chosen(quiz.selected)
             .tinted(theme::ACCENT),
     ]
+}
+
+#[derive(Default)]
+struct Code {
+    title: &'static str,
+    lines: Vec<Spans>,
+}
+
+/// The function that the question is about.
+fn code(quiz: &Quiz, scene: Scene) -> Option<Code> {
+    let source = scene.explorer.traces.get(quiz.hidden_step.round)?.info().source.as_ref()?;
+    let lines = source.function(source.opening(quiz.question.code?)?);
+    Some(Code {
+        title: if source.language == Language::Pseudocode { "Pseudocode" } else { "Code" },
+        lines: lines
+            .iter()
+            .map(|(_, line)| highlight(&line.replace('\t', "    "), false))
+            .collect(),
+    })
 }
 
 fn choice(question: &Question, index: usize, columns: usize) -> Vec<Spans> {

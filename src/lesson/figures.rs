@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use crate::explain::Cost;
 use crate::text::{count, thousands};
 use crate::trace::Trace;
 
@@ -71,24 +72,18 @@ impl Figures<'_> {
         }
         let trace = self.trace;
         let counters = trace.counters();
-        let loads = &trace.balance.loads;
+        let cost = Cost::of([trace]);
         Ok(match name {
-            "records" => thousands(counters.map_input),
-            "pairs" => thousands(counters.map_output),
-            "shuffled" => thousands(trace.balance.pairs()),
-            "bytes" => thousands(loads.iter().map(|load| load.bytes).sum::<u64>()),
+            "records" => thousands(cost.records),
+            "pairs" => thousands(cost.pairs_emitted),
+            "shuffled" => thousands(cost.pairs_shuffled),
+            "bytes" => thousands(cost.bytes_shuffled),
             "groups" => thousands(counters.reduce_groups),
             "rows" => thousands((0..trace.parts()).map(|part| trace.rows(part)).sum::<u64>()),
             "mappers" => thousands(trace.mapper_count()),
             "reducers" => thousands(trace.reducer_count()),
-            "replication" => {
-                let rate = counters.map_output as f64 / counters.map_input.max(1) as f64;
-                ((rate * 100.0).round() / 100.0).to_string()
-            }
-            "largest_group" => {
-                let heaviest = loads.iter().flat_map(|load| &load.heaviest);
-                thousands(heaviest.map(|key| key.pairs).max().unwrap_or(0))
-            }
+            "replication" => cost.replication_rate().unwrap_or(0.0).to_string(),
+            "largest_group" => thousands(cost.largest_group),
             "rounds" => thousands(self.rounds),
             "values" => {
                 let group = trace.group(trace.steps.get(self.step));

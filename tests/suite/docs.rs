@@ -116,7 +116,12 @@ fn the_example_lesson_plays() {
     let mut driver = Driver::start(Some(Box::new(move |run_handle| {
         Opened::saved(&saved, None, &Machine::default(), run_handle)
     })));
-    driver.press("Right*3").shows("3 reducers").shows("they still do");
+    driver
+        .press("Right*3")
+        .shows("With 3 reducers")
+        .press("a")
+        .shows("Right.")
+        .shows("all 4 values");
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Driver {
         panic!("no row {name:?} in\n{}", self.screen());
     }
 
-    fn selected_text(&self) -> String {
+    pub fn selected_text(&self) -> String {
         let cells = self.buffer().content;
         let selected = cells.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
         selected.map(|cell| cell.symbol()).collect()

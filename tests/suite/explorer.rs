@@ -36,7 +36,7 @@ fn stepping_back_shows_exactly_the_earlier_screen() {
 #[test]
 fn random_keys_and_sizes_never_panic() {
     let keys = "Right Right Right Right Left Up Down Down Tab Enter Enter Esc Home End PgUp PgDn Backspace 1 2 3 4 5 6 0 [ ] a + - / n v o L B w \
-        r R m M c p x i P t J K = y ? Ctrl-s Ctrl-a Ctrl-x Ctrl-v Ctrl-y Ctrl-n 北 C";
+        r R m M c p x i P t g J K = y ? Ctrl-s Ctrl-a Ctrl-x Ctrl-v Ctrl-y Ctrl-n 北 C";
     let (keys, mut random): (Vec<&str>, _) =
         (keys.split_whitespace().collect(), fastrand::Rng::with_seed(2));
     for round in 0..50 {
@@ -91,9 +91,9 @@ fn every_view_survives_every_tiny_size() {
         "i x Esc",
         "?",
         "/",
-        "P 3",
+        "P 2",
         "C",
-        "Esc",
+        "g",
     ];
     for (name, keys) in ["sort", "join"].into_iter().flat_map(|name| views.map(|keys| (name, keys)))
     {
@@ -152,7 +152,7 @@ fn following_takes_one_key_through_the_job_in_about_ten_presses() {
 #[test]
 fn find_reaches_keys_text_and_rows() {
     let mut driver = Driver::sample("join");
-    driver.press("/").paste("honda").press("Enter").shows("▶ 4 Guangzhou Honda 2");
+    driver.press("2 /").paste("honda").press("Enter").shows("▶ 4 Guangzhou Honda 2");
     driver.press("/").paste("Tencent Shenzhen").press("Enter").shows("reduce(3)");
     driver.press("/").paste("nowhere").press("Enter").shows("No key, record or output row");
 }
@@ -234,6 +234,7 @@ fn the_picker_asks_for_paths_and_columns() {
         );
     let mut driver = Driver::start(None);
     driver
+        .press("Tab")
         .choose("join")
         .choose("Type a path")
         .paste(left)
@@ -247,6 +248,7 @@ fn the_picker_asks_for_paths_and_columns() {
 #[test]
 fn an_empty_input_can_be_typed_and_a_large_one_is_refused() {
     Driver::start(None)
+        .press("Tab")
         .choose("wordcount")
         .choose("Start from an empty input")
         .paste("a b\r\na\rc")
@@ -337,13 +339,42 @@ fn a_job_file_reloads_and_asks_when_there_are_edits() {
 #[test]
 fn a_prediction_hides_the_result_until_it_is_answered() {
     let mut driver = Driver::sample("self-join");
-    assert!(!driver.press("P 3").shows("Which reducer gets \"Lucy\"?").has("→ reducer 0"));
+    assert!(!driver.press("3 P Right").shows("Which reducer gets \"Lucy\"?").has("→ reducer 0"));
     driver
         .press("0")
-        .shows("Right.")
+        .shows("Right. You chose a) reducer 0")
         .press("Right a")
-        .shows("Not reducer 0, but reducer 1")
+        .shows("You chose a) reducer 0")
+        .shows("The answer is b) reducer 1")
         .shows("predict 1/2");
+}
+
+#[test]
+fn a_search_selects_its_match_in_the_phase_that_it_starts_in() {
+    for phase in ["1 Input", "2 Map", "3 Partition", "4 Shuffle", "5 Reduce", "6 Output"] {
+        for query in ["hen", "HE"] {
+            let mut driver = on_text("wordcount", "owl fox\nfox hen\nowl\n");
+            driver.press(&phase[..1]).press("/").paste(query).press("Enter");
+            driver.shows(&format!("[{phase}]"));
+            assert!(driver.selected_text().contains("hen"), "{}", driver.screen());
+        }
+    }
+    let lines: String = (0..5000).map(|n| format!("line-{n}-\n")).collect();
+    for phase in ["1", "6"] {
+        let mut driver = on_text("dedup", &lines);
+        driver.press(phase).press("/").paste("-4321-").press("Enter");
+        assert!(driver.selected_text().contains("-4321-"), "{}", driver.screen());
+    }
+    let mut driver = on_text("dedup", "fox 1\nowl\nfox 2\n");
+    assert!(driver.press("/ f o x Enter n").selected_text().contains("fox 2"));
+}
+
+#[test]
+fn esc_keeps_the_run_and_g_goes_to_the_lessons() {
+    let mut driver = Driver::sample("sort");
+    let before = driver.press("r 5").screen();
+    assert_eq!(driver.press("Esc*4").screen(), before);
+    driver.press("g Enter").shows("stop 1/");
 }
 
 #[test]
@@ -369,9 +400,9 @@ fn a_tasks_files_stand_under_its_last_step() {
 /// Ways to reach a context. Each of its keys has something to do at the end of one of them.
 fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
     match context {
-        Context::Picker => vec![("picker", "Down"), ("picker", "Enter")],
+        Context::Picker => vec![("picker", "Down"), ("picker", "Tab Enter")],
         Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
-        Context::Lesson => vec![("lesson", "Right Right"), ("lesson", "r Right Down Down")],
+        Context::Lesson => vec![("lesson", "Right"), ("lesson", "r Down Down")],
         Context::Lab => vec![("sort", "r 3 L")],
         Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
         Context::Editor => {
@@ -380,7 +411,7 @@ fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
         Context::Prompt => vec![("sort", "/")],
         Context::Confirm => vec![("sort", "i 7 Esc")],
         Context::Columns => vec![("wide", "Down"), ("wide", "n")],
-        Context::Question => vec![("sort", "r r r P 3")],
+        Context::Question => vec![("sort", "r r r 3 P Right")],
         Context::Findings => vec![("broken-mean", "2 C")],
         Context::Help => vec![("sort", "?")],
     }
@@ -390,11 +421,12 @@ fn start_at(place: &str) -> Driver {
     match place {
         "picker" => Driver::start(None),
         "wide" => on_text("self-join", "a,b,c\nd,e,f\n"),
-        "lesson" => Driver::start(Some(Box::new(|run_handle| {
-            let lessons = mrlens::lesson::bundled()?;
-            let lesson = lessons.iter().find(|lesson| lesson.name == "sort").unwrap();
-            Opened::bundled(&lesson.saved, &Default::default(), run_handle)
-        }))),
+        "lesson" => {
+            let lesson = r#"{"mrlens": 1, "jobs": ["sort"], "stops": [{}, {}, {}]}"#;
+            Driver::start(Some(Box::new(|run_handle| {
+                Opened::saved(&Saved::parse(lesson)?, None, &Default::default(), run_handle)
+            })))
+        }
         sample => Driver::sample(sample),
     }
 }

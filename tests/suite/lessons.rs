@@ -1,9 +1,10 @@
 //! Every bundled lesson, played to its end.
 
 use mrlens::check::check;
-use mrlens::lesson::{self, BundledLesson, View};
+use mrlens::lesson::figures::{self, Figures, PLAIN_FIGURES};
+use mrlens::lesson::{self, BundledLesson};
 use mrlens::run_handle::RunHandle;
-use mrlens::scenario::Machine;
+use mrlens::scenario::{Machine, Saved};
 use mrlens::tui::Opened;
 
 use crate::driver::Driver;
@@ -16,85 +17,146 @@ fn start(name: &str) -> Driver {
     })))
 }
 
+const NUMBER_WORDS: [&str; 19] = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+
+/// The numbers in `text`, in digits or as words from two up.
+fn numbers_in(text: &str) -> Vec<f64> {
+    let mut numbers = Vec::new();
+    for word in text.to_lowercase().split(|c: char| !c.is_alphabetic()) {
+        numbers.extend(NUMBER_WORDS.iter().position(|it| *it == word).map(|at| at as f64 + 2.0));
+    }
+    for digits in text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',') {
+        let digits = digits.trim_matches(['.', ',']);
+        if digits.split(',').skip(1).all(|group| group.len() == 3) {
+            numbers.extend(digits.replace(',', "").parse::<f64>());
+        } else {
+            numbers.extend(digits.split(',').filter_map(|part| part.parse::<f64>().ok()));
+        }
+    }
+    numbers
+}
+
+fn all_figures(figures: Figures) -> String {
+    let mut names: Vec<String> = PLAIN_FIGURES.map(String::from).into();
+    for n in 0..figures.trace.parts() {
+        names.extend(["load", "rows", "boundary"].map(|kind| format!("{kind}:{n}")));
+    }
+    names
+        .extend(figures.trace.counters().named().iter().map(|(name, _)| format!("counter:{name}")));
+    names.iter().filter_map(|name| figures.get(name).ok()).collect::<Vec<_>>().join(" ")
+}
+
+fn without_line_breaks(text: &str) -> String {
+    text.replace('│', " ").split_whitespace().collect()
+}
+
 #[test]
-fn a_clicker_plays_each_lesson_and_each_caption_fits() {
+fn a_clicker_plays_each_lesson_and_each_number_in_a_caption_is_the_runs() {
+    let run_handle = RunHandle::default();
     let lessons = lesson::bundled().unwrap();
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/lessons")).unwrap();
     assert_eq!(lessons.len(), files.count());
-    for BundledLesson { name, lesson, .. } in lessons {
+    let mut unfounded = Vec::new();
+    for BundledLesson { name, lesson, saved } in lessons {
+        let first = saved.scenario(&Machine::default(), &run_handle).unwrap();
         let mut driver = start(&name);
-        for stop in &lesson.stops {
-            if stop.question {
-                driver.shows("Predict it").press("PgDn");
+        for (index, stop) in lesson.stops.iter().enumerate() {
+            if stop.asks() {
+                driver.shows("Predict it").press("PgDn").shows("The answer is");
             }
-            driver.shows(&stop.caption).press("PgDn");
+            let scenario = lesson.scenario_at(&first, index).unwrap();
+            let traces = scenario.run_recorded(&run_handle).unwrap();
+            let figures = lesson.figures_at(index, &traces);
+            let caption = figures::fill(&stop.caption, Some(figures));
+            let screen = driver.screen();
+            let is_whole = without_line_breaks(&screen).contains(&without_line_breaks(&caption));
+            assert!(is_whole, "{name}: no {caption:?} in\n{screen}");
+
+            // The phases' numbers, the count of steps and the footer are on every screen.
+            let lines: Vec<&str> = screen.lines().collect();
+            let setup = lines[0].rsplit_once("step").map_or(lines[0], |(setup, _)| setup);
+            let mut known = numbers_in(&[setup, &lines[2..lines.len() - 1].join("\n")].join("\n"));
+            for number in numbers_in(&caption) {
+                if let Some(at) = known.iter().position(|&other| other == number) {
+                    known.swap_remove(at);
+                }
+            }
+            known.extend(numbers_in(&all_figures(figures)));
+            let written = figures::names_in(&stop.caption)
+                .iter()
+                .fold(stop.caption.clone(), |text, name| text.replace(&format!("{{{name}}}"), ""));
+            for number in numbers_in(&written).into_iter().filter(|it| !known.contains(it)) {
+                unfounded.push(format!("{name}, stop {}: {number} in {caption:?}", index + 1));
+            }
+            driver.press("PgDn");
         }
         driver.shows("end of the lesson");
     }
-}
-
-/// What the check must find in a lesson's job before it is mended. Other lessons have no bug.
-fn causes_taught_by(lesson: &str) -> Option<&'static str> {
-    match lesson {
-        "bug-dedup" => Some("value-order expect"),
-        "bug-sort" => Some("reducers sorted"),
-        "bug-header" => Some("reducers"),
-        "bug-join" => Some("expect"),
-        "bug-mean" => Some("combiner"),
-        _ => None,
-    }
+    assert!(unfounded.is_empty(), "not on the screen or in the run:\n{}", unfounded.join("\n"));
 }
 
 #[test]
-fn each_stop_finds_its_key_and_each_bug_is_caught_and_then_fixed() {
+fn each_lesson_passes_its_rehearsal_and_each_bug_is_caught_and_then_fixed() {
     let run_handle = RunHandle::default();
     for BundledLesson { name, lesson, saved } in lesson::bundled().unwrap() {
         let start = saved.scenario(&Machine::default(), &run_handle).unwrap();
-        let mut findings = Vec::new();
-        for (number, stop) in lesson.stops.iter().enumerate() {
-            let scenario = lesson.scenario_at(&start, number).unwrap();
-            if let Some(anchor) =
-                stop.at.as_ref().filter(|at| at.key.is_some() || at.record.is_some())
-            {
-                let trace = scenario.run_recorded(&run_handle).unwrap().remove(0);
-                let step =
-                    trace.resolve_exactly(anchor).unwrap_or_else(|| panic!("{name}: {anchor:?}"));
-                assert!(
-                    anchor.task.is_none_or(|task| task == trace.steps.get(step).task),
-                    "{name}: {anchor:?}"
-                );
-            }
-            if stop.view == Some(View::Check) {
-                let verdict = check(&scenario, &lesson.check, &run_handle).unwrap();
-                let causes: Vec<&str> =
-                    verdict.findings.iter().map(|finding| finding.cause.name()).collect();
-                findings.push(causes.join(" "));
-            }
+        lesson.rehearse(&start, &run_handle).unwrap_or_else(|error| panic!("{name}: {error:#}"));
+        if !name.starts_with("bug-") {
+            continue;
         }
-        match causes_taught_by(&name) {
-            Some(causes) => assert_eq!(findings, [causes, ""], "{name}"),
-            None => assert!(findings.iter().all(String::is_empty), "{name}: {findings:?}"),
-        }
+        let findings_at = |stop: usize| {
+            let scenario = lesson.scenario_at(&start, stop).unwrap();
+            check(&scenario, &lesson.check, &run_handle).unwrap().findings.len()
+        };
+        assert!(findings_at(0) > 0, "{name} has no bug");
+        assert_eq!(findings_at(lesson.stops.len() - 1), 0, "{name} is not mended");
     }
+}
+
+fn open(lesson: &'static str) -> Driver {
+    Driver::start(Some(Box::new(|run_handle| {
+        Opened::bundled(&Saved::parse(lesson)?, &Machine::default(), run_handle)
+    })))
 }
 
 #[test]
 fn you_can_leave_a_lesson_and_come_back() {
-    let mut driver = start("self-join");
-    let before = driver.press("Right*3").screen();
+    let mut driver =
+        open(r#"{"mrlens": 1, "jobs": ["self-join"], "stops": [{}, {"at": {"phase": "reduce"}}]}"#);
+    let before = driver.press("Right").screen();
     driver.press("t r Right*5").shows("3 reducers");
     assert_eq!(driver.press("t").screen(), before);
 }
 
 #[test]
-fn a_students_own_fix_outlasts_the_lessons() {
-    let mut driver = start("bug-dedup");
+fn a_students_own_fix_outlasts_the_lessons_and_stays_with_its_job() {
+    let mut driver = open(
+        r#"{"mrlens": 1, "jobs": ["broken-dedup"],
+            "stops": [{}, {"edit": [["def mapper", "def  mapper"]]}, {"job": "wordcount"}]}"#,
+    );
     driver.press("e Ctrl-a").paste(
         "def mapper(o, mine):\n    yield mine, None\ndef reducer(mine, v):\n    yield mine, None\n",
     );
-    driver
-        .press("Ctrl-s C")
-        .shows("No findings")
-        .press("Esc Right*7 e")
-        .shows("def mapper(o, mine)");
+    driver.press("Ctrl-s C").shows("No findings").press("Esc Right*2").shows("wordcount");
+    driver.press("Left e").shows("def mapper(o, mine)");
 }

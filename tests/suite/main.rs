@@ -9,12 +9,14 @@ mod driver;
 mod explorer;
 mod imports;
 mod jobs;
+mod lesson_format;
 mod lessons;
 mod model;
 mod one_pipeline;
 #[cfg(unix)]
 mod phases;
 mod pseudocode;
+mod questions;
 mod saved;
 mod screens;
 mod tasks;

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 
 use crate::driver::{Driver, key, opener, sample};
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -22,14 +22,14 @@ impl Folder {
         self.0.path().join(name)
     }
 
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
         path
     }
 
-    fn write_saved(&self, mut fields: Value) -> PathBuf {
+    pub fn write_saved(&self, mut fields: Value) -> PathBuf {
         fields["mrlens"] = json!(1);
         self.write("given.json", fields.to_string())
     }

@@ -47,6 +47,7 @@ screens! {
 #[test]
 fn picker() {
     let mut driver = Driver::start(None);
+    driver.press("Tab");
     for _ in samples::catalog() {
         if driver.press("Enter").has("▶ join") {
             break;

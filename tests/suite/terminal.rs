@@ -103,7 +103,7 @@ fn a_lecturer_steps_from_the_picker_through_a_join() {
     let mut terminal = Terminal::run("exec $0");
     terminal
         .wait_for("wordcount")
-        .press("jjj\r\r")
+        .press("\tjjj\r\r")
         .wait_for("step 1 of")
         .press("5\x1b[6~\x1b[C ")
         .wait_for("Tom Mary");

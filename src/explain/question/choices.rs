@@ -49,7 +49,14 @@ pub fn written_like(number: f64, model: &str) -> String {
 pub fn with_other_tag(trace: &Trace, value: &str) -> Option<String> {
     let [left, right] = &trace.info().join.as_ref()?.nouns;
     let (tag, text) = value.split_once(':')?;
-    Some(format!("{}:{text}", if left.starts_with(tag) { right } else { left }))
+    let other = if tag_of(left) == tag { right } else { left };
+    Some(format!("{}:{text}", tag_of(other)))
+}
+
+/// The tag of a side that is called `child/children` or `factory row`.
+fn tag_of(noun: &str) -> &str {
+    let singular = noun.split_once('/').map_or(noun, |(one, _)| one);
+    singular.strip_suffix(" row").unwrap_or(singular)
 }
 
 impl Question {

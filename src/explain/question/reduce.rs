@@ -14,7 +14,7 @@ const MOST_LOOKED_AT: usize = 100;
 
 pub fn what_is_written(trace: &Trace, at: GroupRef) -> Question {
     let group = trace.group_at(at);
-    let key = trace.name_key(group.key());
+    let key = trace.name_group(&group);
     let row_count = trace.row_count_of_group(at);
     let fields = |row: u64| -> Fields {
         let text = trace.show_row(RowRef { part: at.reducer.0, row });
@@ -62,7 +62,7 @@ pub fn what_is_written(trace: &Trace, at: GroupRef) -> Question {
 fn facts(trace: &Trace, at: GroupRef) -> Vec<String> {
     let group = trace.group_at(at);
     let values = list_values(trace, trace.received(at.reducer), at.index);
-    let key = trace.name_key(group.key());
+    let key = trace.name_group(&group);
     let mut given =
         vec![format!("{key} has {}:  {}", count(group.len(), "value"), clip(&values, 180))];
     if let Some(variant) = &trace.info().variant {

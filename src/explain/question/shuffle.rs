@@ -17,7 +17,7 @@ const MOST_LOOKED_AT: usize = 12;
 pub fn which_values(trace: &Trace, at: GroupRef) -> Question {
     let groups = trace.received(at.reducer);
     let group = trace.group_at(at);
-    let key = trace.name_key(group.key());
+    let key = trace.name_group(&group);
     let contributions = trace.contributions(at);
     let question = Question {
         ask: format!("Which values meet under {key}?"),
@@ -37,10 +37,9 @@ pub fn which_values(trace: &Trace, at: GroupRef) -> Question {
         return Question { ask, ..question }.with_counts(group.len() as u64, &mistakes, "value");
     }
 
-    let show = |value| clip(&trace.show_value(value), MOST_VALUE_COLUMNS);
+    let show = |value: &[u8]| clip(&trace.show_value(value), MOST_VALUE_COLUMNS);
     let values = |group: Group| -> Vec<String> {
-        let pairs = group.pairs().take(MOST_VALUES);
-        pairs.map(|pair| clip(&trace.show_value(pair.value), MOST_VALUE_COLUMNS)).collect()
+        group.pairs().take(MOST_VALUES).map(|pair| show(pair.value)).collect()
     };
     let right = values(group);
     let mut wrong: Vec<Vec<String>> = Vec::new();

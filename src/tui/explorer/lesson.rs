@@ -153,6 +153,14 @@ impl Explorer {
     /// Asks the stop's question if it may, and otherwise shows the stop.
     pub fn show_stop(&mut self, may_ask: bool) -> Vec<Effect> {
         let Some(lesson) = &self.lesson else { return Vec::new() };
+        // A mapper's sort has nothing to ask without a combiner, but the key that follows it has.
+        if lesson.current_stop().question
+            && let Some(trace) = self.trace()
+            && trace.steps.get(self.step).kind == StepKind::Sort
+            && !trace.is_combined()
+        {
+            self.step += 1;
+        }
         if may_ask && let Some(question) = self.question_of(lesson.current_stop()) {
             return vec![Effect::Quiz(question, self.in_this_round(self.step))];
         }

@@ -6,8 +6,8 @@ use crate::engine::Language;
 use crate::explain::Question;
 use crate::tui::modes::Quiz;
 use crate::tui::theme;
-use crate::tui::view::code::highlight;
 use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::screens::listing::coloured;
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
 use crate::tui::view::{Scene, top};
 
@@ -68,12 +68,10 @@ struct Code {
 fn code(quiz: &Quiz, scene: Scene) -> Option<Code> {
     let source = scene.explorer.traces.get(quiz.hidden_step.round)?.info().source.as_ref()?;
     let lines = source.function(source.opening(quiz.question.code?)?);
+    let lines: Vec<&str> = lines.into_iter().map(|(_, line)| line).collect();
     Some(Code {
         title: if source.language == Language::Pseudocode { "Pseudocode" } else { "Code" },
-        lines: lines
-            .iter()
-            .map(|(_, line)| highlight(&line.replace('\t', "    "), false))
-            .collect(),
+        lines: coloured(&lines, source.language),
     })
 }
 

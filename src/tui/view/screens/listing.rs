@@ -3,9 +3,11 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::ScreenSpec;
+use crate::engine::Language;
 use crate::text::width;
-use crate::tui::view::code::highlight;
+use crate::tui::view::code::{highlight, highlight_pseudocode};
 use crate::tui::view::pane::Pane;
+use crate::tui::view::spans::Spans;
 use crate::tui::view::{Scene, Sentence};
 
 pub const SPEC: ScreenSpec = ScreenSpec {
@@ -19,13 +21,12 @@ fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let Some(source) = &scene.trace.info().source else {
         return vec![Pane::text(area, job.name(), "This job has no code to show.")];
     };
-    let title = match job.script() {
-        Some(script) => script.name.clone(),
-        None => format!("{}, in pseudocode", job.name()),
+    let title = match source.language {
+        Language::Pseudocode => format!("{}, in pseudocode", job.name()),
+        Language::Python => job.name().into(),
     };
-    let text = source.text.replace('\t', "    ");
     let height = Pane::inner_height(area);
-    let mut lines: Vec<&str> = text.trim_end().lines().collect();
+    let mut lines: Vec<&str> = source.text.trim_end().lines().collect();
     if lines.len() > height {
         lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
     }
@@ -35,13 +36,25 @@ fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     // Code that is too tall goes on in a second column, where there is room for one.
     let widest = lines.iter().map(|line| width(line)).max().unwrap_or(0);
     let has_room_beside = 2 * (widest + 4) <= usize::from(area.width);
-    let pane = |area: Rect, title: &str, lines: &[&str]| {
-        Pane::lines(area, title, lines.iter().map(|line| highlight(line, false)).collect())
-    };
+    let mut lines = coloured(&lines, source.language);
     if lines.len() > height && has_room_beside {
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
-        let (first, rest) = lines.split_at(height);
-        return vec![pane(left, &title, first), pane(right, "continued", rest)];
+        let rest = lines.split_off(height);
+        return vec![Pane::lines(left, title, lines), Pane::lines(right, "continued", rest)];
     }
-    vec![pane(area, &title, &lines)]
+    vec![Pane::lines(area, title, lines)]
+}
+
+pub fn coloured(lines: &[&str], language: Language) -> Vec<Spans> {
+    let mut in_docstring = false;
+    let mut coloured = Vec::new();
+    for line in lines {
+        let line = line.replace('\t', "    ");
+        coloured.push(match language {
+            Language::Pseudocode => highlight_pseudocode(&line),
+            Language::Python => highlight(&line, in_docstring),
+        });
+        in_docstring ^= line.matches("\"\"\"").count() % 2 == 1;
+    }
+    coloured
 }

@@ -1,7 +1,7 @@
 //! The screens of an open job. Each file here says all that its screen shows.
 
 pub mod lab;
-mod listing;
+pub mod listing;
 mod overview;
 mod path;
 mod step;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Tasks, choose_tasks};
 use crate::engine::{MapperId, ReducerId};
 use crate::explain::list_values;
-use crate::text::count;
+use crate::text::{count, thousands};
 use crate::trace::{Focus, GroupRef, RowRef, Step, StepKind, Trace};
 
 /// No box has room for more pairs or rows than this.
@@ -65,7 +65,7 @@ fn mapper(trace: &Trace, mapper: MapperId, example: Option<GroupRef>) -> TaskSum
     let records = count(trace.record_count(mapper), "record");
     let mut counts = format!("{records} → {}", count(trace.emitted(mapper).pair_count(), "pair"));
     if trace.is_combined() {
-        counts += &format!(" → {}", count(sent.pair_count(), "combined pair"));
+        counts += &format!(" → {} sent", thousands(sent.pair_count()));
     }
     let contributions = example.map_or(Vec::new(), |at| trace.contributions(at));
     let own = contributions.into_iter().find(|it| it.mapper == mapper);

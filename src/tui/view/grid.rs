@@ -107,7 +107,7 @@ fn unmatched<'a>(scene: Scene<'a>, area: Rect, title: String, group: Group<'a>) 
     } else if group.key().is_empty() {
         "An empty key matches nothing."
     } else {
-        "One side is empty, so no row is written."
+        "One side is empty, so no rows."
     };
     let head = vec![vec![left, plain("  ×  "), right], vec![plain(reason)]];
     let row = move |n: usize, _| Row::new(vec![scene.value(group.pair(n).value)]);

@@ -44,7 +44,9 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let sample = (0..groups.len()).step_by(groups.len() / 60 + 1);
     let names = sample.map(|n| trace.show_group(&groups.get(n)));
     let least = if groups.len() > 60 { 8 } else { 1 };
-    let list_width = (widest(names, least, width * 2 / 5) + figures_width(scene) * 2 + 9).max(15);
+    let list_width =
+        (widest(names, least, width * 2 / 5) + values_digits(scene) + rows_digits(scene) + 9)
+            .max(15);
     let middle_width = if is_grid { NARROWEST_GRID } else { NARROWEST_VALUES };
     let [list, rest] = left(area, list_width);
     let [middle, part] = if list_width + middle_width + part_width <= width {
@@ -68,7 +70,16 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         .collect()
 }
 
-fn figures_width(scene: Scene) -> usize {
+/// The width of the largest number of rows among a sample of the reducer's groups.
+fn rows_digits(scene: Scene) -> usize {
+    let reducer = scene.step.reducer();
+    let groups = scene.trace.received(reducer).len();
+    let sample = (0..groups).step_by(groups / 60 + 1);
+    let rows = sample.map(|index| scene.trace.row_count_of_group(GroupRef { reducer, index }));
+    thousands(rows.max().unwrap_or(0)).len().max(values_digits(scene))
+}
+
+fn values_digits(scene: Scene) -> usize {
     let load = scene.trace.balance.load(scene.step.reducer());
     thousands(load.heaviest.first().map_or(0, |key| key.pairs)).len()
 }
@@ -79,13 +90,14 @@ fn groups_pane(scene: Scene, area: Rect) -> Pane {
     let reducer = scene.step.reducer();
     let current = scene.trace.item(scene.step);
     let groups = trace.received(reducer);
-    let digits = figures_width(scene);
+    let digits = values_digits(scene);
+    let figures_width = digits + rows_digits(scene) + 5;
     let row = move |n: usize, columns: usize| {
         let group = groups.get(n);
         let rows = trace.row_count_of_group(GroupRef { reducer, index: n });
         let made = if n <= current { format!(" → {}", thousands(rows)) } else { String::new() };
         let key =
-            plain(pad(&trace.show_group(&group), columns.saturating_sub(2 * digits + 5)) + "  ");
+            plain(pad(&trace.show_group(&group), columns.saturating_sub(figures_width)) + "  ");
         Row::new(vec![key, plain(format!("{:>digits$}{made}", thousands(group.len())))])
             .followed(scene.follows(group.key()))
     };

@@ -28,6 +28,8 @@ pub const SPEC: ScreenSpec = ScreenSpec {
 };
 
 const HEADINGS: [&str; 5] = ["Input", "Map", "Partition", "Reduce", "Output"];
+/// Where five columns do not fit, the last three stand under each other.
+const STACKED_HEADINGS: [&str; 5] = ["Input", "Map", "Reduce", "", ""];
 /// The room for the arrow after each column.
 const GAPS: [usize; 5] = [3, 5, 3, 3, 0];
 const MOST_LINES_IN_A_CELL: usize = 4;
@@ -39,7 +41,7 @@ const REDUCE: usize = 3;
 const OUTPUT: usize = 4;
 
 /// What stands in one column of a line, and the arrow after it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cell {
     spans: Spans,
     arrow: &'static str,
@@ -49,24 +51,24 @@ struct Cell {
 type Figure = [Cell; 5];
 
 pub fn pane<'a>(scene: Scene<'a>, path: &Path, area: Rect) -> Pane<'a> {
-    let figure: Vec<Figure> = path
-        .keys()
-        .iter()
-        .flat_map(|lineage| lines(scene, lineage, path.keys().len() > 3))
-        .collect();
-    let mut widths: [usize; 5] = std::array::from_fn(|n| {
-        figure
-            .iter()
-            .map(|line| span_width(&line[n].spans))
-            .max()
-            .unwrap_or(0)
-            .clamp(HEADINGS[n].len(), 60)
-    });
-    squeeze(&mut widths, Pane::inner_width(area).saturating_sub(GAPS.iter().sum()));
+    let is_compact = path.keys().len() > 3;
+    let of_keys: Vec<Vec<Figure>> =
+        path.keys().iter().map(|lineage| lines(scene, lineage, is_compact)).collect();
+    let room = Pane::inner_width(area);
+    let mut headings = HEADINGS;
+    let mut gaps: usize = GAPS.iter().sum();
+    let mut figure = of_keys.concat();
+    if natural_widths(&figure, headings).iter().sum::<usize>() + gaps > room {
+        headings = STACKED_HEADINGS;
+        gaps = GAPS[INPUT] + GAPS[MAP];
+        figure = of_keys.into_iter().flat_map(stack_reduce_side).collect();
+    }
+    let mut widths = natural_widths(&figure, headings);
+    squeeze(&mut widths, room.saturating_sub(gaps));
     let mut head = Vec::new();
     if !figure.is_empty() {
         let heading = |heading| Cell { spans: vec![styled(heading, theme::STRONG)], arrow: "" };
-        head = draw(HEADINGS.map(heading), &widths);
+        head = draw(headings.map(heading), &widths);
         head.push(Vec::new());
     }
     let title = explain::path_title(scene.trace, path);
@@ -80,12 +82,43 @@ pub fn pane<'a>(scene: Scene<'a>, path: &Path, area: Rect) -> Pane<'a> {
     .head(head)
 }
 
+fn natural_widths(figure: &[Figure], headings: [&str; 5]) -> [usize; 5] {
+    std::array::from_fn(|n| {
+        let widest = figure.iter().map(|line| span_width(&line[n].spans)).max().unwrap_or(0);
+        widest.clamp(headings[n].len(), 100)
+    })
+}
+
+/// One key's lines, with its reducer, its group and its rows in one column.
+fn stack_reduce_side(mut lines: Vec<Figure>) -> Vec<Figure> {
+    let is_used = |line: &Figure| line[PARTITION..].iter().any(|cell| !cell.spans.is_empty());
+    let first = lines.iter().position(is_used).unwrap_or(0);
+    let mut stacked = Vec::new();
+    for column in [PARTITION, REDUCE, OUTPUT] {
+        for line in &mut lines {
+            let mut spans = std::mem::take(&mut line[column]).spans;
+            if spans.is_empty() {
+                continue;
+            }
+            if column == OUTPUT {
+                spans.insert(0, plain("→ "));
+            }
+            stacked.push(spans);
+        }
+    }
+    lines.resize_with(lines.len().max(first + stacked.len()), Default::default);
+    for (line, spans) in lines[first..].iter_mut().zip(stacked) {
+        line[PARTITION].spans = spans;
+    }
+    lines
+}
+
 /// A line of the figure, and more below it if a cell is wider than its column.
 fn draw(line: Figure, widths: &[usize; 5]) -> Vec<Spans> {
     let mut cells = Vec::new();
     for (cell, &width) in line.iter().zip(widths) {
         let start = fit(cell.spans.clone(), width * MOST_LINES_IN_A_CELL).spans;
-        cells.push(wrap_spans(&start, width, 1));
+        cells.push(wrap_spans(&start, width, 2));
     }
     let height = cells.iter().map(Vec::len).max().unwrap_or(1);
     let mut lines = vec![Vec::new(); height];

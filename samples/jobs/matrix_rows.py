@@ -3,15 +3,10 @@
 N = 3  # rows, and columns, of each matrix
 
 
-def read(line):
-    name, row, col, x = line.split()
-    if not (1 <= int(row) <= N and 1 <= int(col) <= N):
-        raise ValueError(f"rows and columns go from 1 to N = {N}")
-    return name, int(row), int(col), int(x)
-
-
 def mapper(offset, line):
-    name, row, col, x = read(line)
+    name, *numbers = line.split()
+    row, col, x = map(int, numbers)
+    assert 1 <= row <= N and 1 <= col <= N, "count from 1 to N"
     if name == "A":
         yield row, ("A", row, col, x)
     else:

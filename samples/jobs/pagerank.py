@@ -1,10 +1,6 @@
-"""One round of PageRank. A line is a page, its rank, then its links.
+"""One round of PageRank. A line is a page, its rank, then its links."""
 
-The ranks sum to 1 if they did before, PAGES is right, and every page
-has a link.
-"""
-
-PAGES = 4
+PAGES = 4  # each starts at rank 1 / PAGES, and needs a link
 FOLLOW = 0.8  # the chance that a reader follows a link
 
 

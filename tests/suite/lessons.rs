@@ -128,7 +128,8 @@ fn each_lesson_passes_its_rehearsal_and_each_bug_is_caught_and_then_fixed() {
             let scenario = lesson.scenario_at(&start, stop).unwrap();
             check(&scenario, &lesson.check, &run_handle).unwrap().findings.len()
         };
-        assert!(findings_at(0) > 0, "{name} has no bug");
+        let first_check = lesson.stops.iter().position(|stop| stop.finding.is_some()).unwrap();
+        assert!(findings_at(first_check) > 0, "{name} has no bug");
         assert_eq!(findings_at(lesson.stops.len() - 1), 0, "{name} is not mended");
     }
 }

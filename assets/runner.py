@@ -370,9 +370,6 @@ class Task:
 
     def run(self) -> None:
         request = self.request
-        # This comes first, or a file of the job could take the place of a module that it imports.
-        if request["watcher"]:
-            self.watch_variables(request["watcher"])
         os.chdir(request["folder"])
         sys.path[:0] = request["imports"]
         sys.argv = [request["name"]]
@@ -382,8 +379,8 @@ class Task:
         self.job.__file__ = request["path"]
         code = compile(request["code"], request["name"], "exec", dont_inherit=True)
         exec(code, self.job.__dict__)  # noqa: S102
-        if self.watcher:
-            self.watcher.start()
+        if request["watcher"]:
+            self.watch_variables(request["watcher"])
         if self.settings["kind"] == "describe":
             defined = " ".join(name for name in FUNCTIONS if getattr(self.job, name, None))
             partitioner = getattr(self.job, "partitioner", None)

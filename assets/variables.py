@@ -2,6 +2,7 @@
 
 `runner.py` runs this only when a run is recorded. Each look costs no more than the text that is
 kept, however large a variable is, and a long task is only watched for its first steps.
+It imports only what `runner.py` has loaded, so that a job finds the same modules in every run.
 """
 
 from __future__ import annotations
@@ -9,7 +10,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
-from numbers import Number
 from types import ModuleType
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ MOST_CHARACTERS = 600  # of one value
 MOST_SENT = 1 << 18  # characters, in one task
 MOST_DEPTH = 6
 LONGEST_STRING = 100
+NUMBER_MODULES = ("decimal", "fractions", "numpy")  # NumPy shortens a long array itself
 BRACKETS = {dict: "{}", list: "[]", deque: "[]", tuple: "()", set: "{}", frozenset: "{}"}
 
 
@@ -34,8 +35,8 @@ def pieces(value: Any, module: str, depth: int = 0) -> Iterator[str]:
         yield repr(value[:LONGEST_STRING]) + ("…" if len(value) > LONGEST_STRING else "")
     elif isinstance(value, int) and value.bit_length() > 256:
         yield f"<an int of {value.bit_length()} bits>"
-    elif value is None or isinstance(value, Number):
-        yield str(value)
+    elif value is None or isinstance(value, (int, float, complex)) or type(value).__module__ in NUMBER_MODULES:
+        yield " ".join(str(value).split())
     elif brackets:
         yield brackets[0]
         for number, item in enumerate(value):
@@ -58,7 +59,7 @@ def describe(value: Any, module: str) -> str:
     try:
         for piece in pieces(value, module):
             if len(text) + len(piece) > MOST_CHARACTERS:
-                size = f" ({len(value):,} items)" if isinstance(value, tuple(BRACKETS)) else ""
+                size = f" ({len(value):,} items)" if isinstance(value, (dict, list, deque, tuple, set)) else ""
                 return f"{text}…{size}"
             text += piece
     except Exception:  # noqa: BLE001
@@ -68,7 +69,9 @@ def describe(value: Any, module: str) -> str:
 
 
 class Watcher:
-    def __init__(self, job: ModuleType, on_change: Callable[[str, str, str], None], on_stop: Callable[[], None]) -> None:
+    def __init__(
+        self, job: ModuleType, on_change: Callable[[str, str, str], None], on_stop: Callable[[], None]
+    ) -> None:
         """`on_change` gets a name, its text before (empty if it is new) and its text now."""
         self.job = job
         self.on_change = on_change
@@ -76,10 +79,6 @@ class Watcher:
         self.steps = 0
         self.sent = 0
         self.has_stopped = False
-        self.texts: dict[str, str] = {}
-
-    def start(self) -> None:
-        """What the job's file set while it loaded is no change."""
         self.texts = self.read()
 
     def read(self) -> dict[str, str]:

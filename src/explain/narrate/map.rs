@@ -93,13 +93,15 @@ pub fn cleanup(trace: &Trace, step: Step) -> String {
 
 pub fn whole_task(trace: &Trace, step: Step) -> String {
     let mapper = step.mapper();
+    if let Some(hint) = trace.task_log(step).and_then(|log| log.hint.as_ref()) {
+        return format!("Note: {hint}.");
+    }
     let read = count(trace.record_count(mapper), "line");
     let written = count(trace.emitted(mapper).pair_count(), "line");
-    let note = match trace.task_log(step).and_then(|log| log.hint.as_ref()) {
-        Some(hint) => format!("Note: {hint}."),
-        None => "We cannot see which input line gave which output line.".into(),
-    };
-    format!("Mapper {mapper} reads {read} and writes {written}. {note}")
+    format!(
+        "Mapper {mapper} reads {read} and writes {written}. We cannot see which input line gave \
+         which output line."
+    )
 }
 
 pub fn combine(trace: &Trace, step: Step) -> String {

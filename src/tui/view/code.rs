@@ -92,7 +92,7 @@ impl<'a> Part<'a> {
     fn height(&self, area: Rect, most: usize) -> usize {
         match self {
             Self::Code(listing) => listing.height(area, most),
-            Self::Variables(all) => variables::height(all, area).min(most),
+            Self::Variables(all) => variables::height(all, area).min(most * 3 / 4),
             Self::Log(log) => log.height(area).min(most),
         }
     }

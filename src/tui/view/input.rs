@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::groups::hanging;
 use super::pane::{Pane, Row};
 use super::spans::{Spans, plain, span_width, styled, tabbed, widest};
-use super::wrapping::{MOST_LINES, wrap_spans};
+use super::wrapping::{MOST_LINES, lines_each, wrap_spans};
 use super::{Scene, bottom, files, left, shares};
 use crate::engine::{MapperId, Side};
 use crate::input::table::{Reading, RowReader};
@@ -119,6 +119,7 @@ fn table(
     let active_rows = row_of(active.start)..row_of(active.end);
     let digits = records.len().to_string().len();
     let owner_width = 2 + trace.splits().len().saturating_sub(1).to_string().len();
+    let most_lines = lines_each(area, records.len());
     let file_of = move |n: usize| trace.split(trace.nth_record(first + n).mapper).file;
     let row = move |n: usize, columns: usize| {
         let record = trace.nth_record(first + n);
@@ -137,7 +138,7 @@ fn table(
             tabbed(trace.input_record(record).text)
         };
         let room = columns.saturating_sub(span_width(&lead));
-        Row::tall(hanging(lead, wrap_spans(text, room, MOST_LINES)))
+        Row::tall(hanging(lead, wrap_spans(text, room, most_lines)))
             .under(heading)
             .active(active.contains(&(first + n)))
             .followed(scene.focus.is_some_and(|focus| focus.marks_record(trace, record)))

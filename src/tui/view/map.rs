@@ -8,12 +8,12 @@ use super::code::{self, Emitted, Results};
 use super::groups::{Room, hanging};
 use super::pane::{Pane, Row};
 use super::spans::{Spans, padded, plain, span_width, squeeze, tabbed, widest};
-use super::wrapping::{MOST_LINES, wrap_spans};
+use super::wrapping::{MOST_LINES, lines_each, wrap_spans};
 use super::{Scene, left, shares};
 use crate::engine::{Pair, Stage};
 use crate::input::table::{Reading, RowReader};
 use crate::text::{thousands, width};
-use crate::trace::{GroupView, RecordRef, Subject, Trace};
+use crate::trace::{GroupView, RecordRef, StepKind, Subject, Trace};
 
 /// No code pane has room for more results than this.
 const MOST_RESULTS: usize = 40;
@@ -99,15 +99,14 @@ pub fn pair_width(trace: &Trace, groups: GroupView) -> usize {
 
 /// `(key, value)`, with the value in the colour of its side of a join.
 pub fn pair_spans(scene: Scene, pair: Pair) -> Spans {
-    let mut value = scene.value(pair.value);
-    value.content += ")";
-    vec![plain(format!("({}, ", scene.trace.show_key(pair.key))), value]
+    let key = plain(format!("({}, ", scene.trace.show_key(pair.key)));
+    vec![key, scene.value(pair.value), plain(")")]
 }
 
-/// A pair after `lead`, on as many lines as it needs.
-pub fn pair_lines(scene: Scene, lead: Spans, pair: Pair, columns: usize) -> Row {
+/// A pair after `lead`, on at most `lines` lines.
+pub fn pair_lines(scene: Scene, lead: Spans, pair: Pair, columns: usize, lines: usize) -> Row {
     let room = columns.saturating_sub(span_width(&lead));
-    Row::tall(hanging(lead, wrap_spans(pair_spans(scene, pair), room, MOST_LINES)))
+    Row::tall(hanging(lead, wrap_spans(pair_spans(scene, pair), room, lines)))
         .followed(scene.focus.is_some_and(|focus| focus.marks_pair(scene.trace, pair)))
 }
 
@@ -138,7 +137,10 @@ pub fn records_pane(scene: Scene, area: Rect, title: String) -> Pane {
     let row = move |index: usize, columns: usize| {
         let number = plain(format!("{:>digits$}  ", trace.line_of(record_at(index))));
         let room = columns.saturating_sub(digits + 2);
-        Row::tall(hanging(vec![number], wrap_spans(record_text(scene, index), room, MOST_LINES)))
+        let is_current = scene.step.kind == StepKind::Record && index == scene.step.index;
+        let sharing = if is_current { 1 } else { trace.record_count(mapper) };
+        let lines = wrap_spans(record_text(scene, index), room, lines_each(area, sharing));
+        Row::tall(hanging(vec![number], lines))
             .followed(scene.focus.is_some_and(|focus| focus.marks_record(trace, record_at(index))))
     };
     Pane::list(area, title, trace.record_count(mapper), row)
@@ -163,7 +165,14 @@ fn as_emitted(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
     let trace = scene.trace;
     let mapper = scene.step.mapper();
     let row = move |n: usize, columns| {
-        pair_lines(scene, Vec::new(), trace.nth_emitted(mapper, n), columns).fresh(n >= fresh.start)
+        pair_lines(
+            scene,
+            Vec::new(),
+            trace.nth_emitted(mapper, n),
+            columns,
+            lines_each(area, fresh.end),
+        )
+        .fresh(n >= fresh.start)
     };
     Pane::list(area, EMITTED_TITLE, fresh.end, row)
         .showing(fresh.clone())

@@ -6,7 +6,7 @@ use super::groups::{Label, flow, hanging};
 use super::map::{pair_lines, pair_spans, pair_width};
 use super::pane::{Pane, Row};
 use super::spans::{plain, span_width, styled};
-use super::wrapping::{MOST_LINES, wrap_spans};
+use super::wrapping::{MOST_LINES, lines_each, wrap_spans};
 use super::{Scene, left};
 use crate::engine::ReducerId;
 use crate::text::{count, pad, thousands};
@@ -53,7 +53,8 @@ fn before_pane(scene: Scene, area: Rect) -> Pane {
         let pair = trace.nth_sent(mapper, n);
         let reducer = trace.reducer_of(pair.id);
         let target = pad(&format!("r{reducer}"), target_width(scene));
-        pair_lines(scene, vec![styled(target, theme::reducer(reducer.0))], pair, columns)
+        let lines = lines_each(area, trace.sent(mapper).pair_count());
+        pair_lines(scene, vec![styled(target, theme::reducer(reducer.0))], pair, columns, lines)
     };
     let order = if trace.is_combined() { "combined" } else { "unsorted" };
     Pane::list(area, format!("Mapper {mapper}, {order}"), trace.sent(mapper).pair_count(), row)
@@ -68,7 +69,7 @@ fn run_pane(scene: Scene, area: Rect, reducer: ReducerId) -> Pane {
     let ids: Vec<_> = pairs.iter().map(|pair| pair.id).collect();
     let unlisted = all.saturating_sub(pairs.len());
     let row = move |n: usize, columns| match pairs.get(n) {
-        Some(&pair) => pair_lines(scene, Vec::new(), pair, columns),
+        Some(&pair) => pair_lines(scene, Vec::new(), pair, columns, lines_each(area, all)),
         None => Row::new(vec![plain(format!("+{} more", thousands(unlisted)))]),
     };
     Pane::list(area, run_title(reducer), ids.len() + usize::from(unlisted > 0), row)

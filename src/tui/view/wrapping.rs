@@ -1,12 +1,20 @@
 //! Styled text that goes on below, where it has no room beside.
 
+use ratatui::layout::Rect;
+
+use super::pane::Pane;
 use super::spans::{Spans, plain, span_width, styled};
 use crate::text::width;
 
-/// A long record or pair goes on for at most this many lines.
+/// A long record or pair goes on for this many lines, even in a pane that has to scroll.
 pub const MOST_LINES: usize = 4;
 /// Lines after the first start this far in.
 const INDENT: &str = "  ";
+
+/// The lines that each of a pane's rows may take.
+pub fn lines_each(area: Rect, rows: usize) -> usize {
+    (Pane::inner_height(area) / rows.max(1)).max(MOST_LINES)
+}
 
 /// Breaks a line between words, into at most `most_lines`. The last takes all that is left.
 pub fn wrap_spans(spans: Spans, columns: usize, most_lines: usize) -> Vec<Spans> {

@@ -82,8 +82,14 @@ impl Listing {
         let marks: Vec<bool> = self.lines.iter().map(CodeLine::is_marked).collect();
         let raised = self.lines.iter().position(|line| line.has_raised);
         let anchor = raised.or(marks.iter().position(|&is_marked| is_marked)).unwrap_or(0);
-        let row = move |n: usize, _| Row::tall(rows[n].clone()).active(marks[n]);
-        Pane::list(area, &self.title, self.lines.len(), row).around(anchor)
+        // Where the body has to scroll, the signature stays above it.
+        let scrolls = rows.iter().map(Vec::len).sum::<usize>() > Pane::inner_height(area);
+        let pinned = usize::from(scrolls && anchor > 0 && Pane::inner_height(area) > 3);
+        let head = rows[..pinned].concat();
+        let row = move |n: usize, _| Row::tall(rows[pinned + n].clone()).active(marks[pinned + n]);
+        Pane::list(area, &self.title, self.lines.len() - pinned, row)
+            .head(head)
+            .around(anchor - pinned)
     }
 
     /// The screen lines of each line of code. Results wrap as far as `height` has lines to spare.

@@ -121,7 +121,7 @@ fn the_example_lesson_plays() {
         .shows("With 3 reducers")
         .press("a")
         .shows("Right.")
-        .shows("all 4 values");
+        .shows("all 3 values");
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn following_takes_one_key_through_the_job_in_about_ten_presses() {
         .press("4 / L u c y Enter Enter")
         .shows("The path of \"Lucy\"")
         .press("Home")
-        .shows("Tom as Lucy's child");
+        .shows("(Lucy, child:Tom)");
     driver
         .press("Right*7")
         .shows("reduce(Lucy)")
@@ -185,7 +185,7 @@ fn a_bad_record_is_shown_in_place_and_fixed_there() {
         .shows("in.txt:3")
         .shows("--skip-bad")
         .press("i End Backspace*5 3 Ctrl-s")
-        .shows("3 becomes a key");
+        .shows("(3, ∅)");
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn the_picker_asks_for_paths_and_columns() {
         .paste(right)
         .press("Enter")
         .shows("Which columns?");
-    driver.press("Down Enter Down Enter 5").shows("1 pen Ada Oslo");
+    driver.press("Down Enter Down Enter 5").shows("1 · pen · Ada · Oslo");
 }
 
 #[test]
@@ -339,13 +339,13 @@ fn a_job_file_reloads_and_asks_when_there_are_edits() {
 #[test]
 fn a_prediction_hides_the_result_until_it_is_answered() {
     let mut driver = Driver::sample("self-join");
-    assert!(!driver.press("3 P Right").shows("Which reducer gets \"Lucy\"?").has("→ reducer 0"));
+    assert!(!driver.press("3 P Right").shows("Which reducer gets \"Tom\"?").has("→ reducer 1"));
     driver
         .press("0")
-        .shows("Right. You chose a) reducer 0")
-        .press("Right a")
-        .shows("You chose a) reducer 0")
+        .shows("✗ You chose a) reducer 0")
         .shows("The answer is b) reducer 1")
+        .press("Left Right b")
+        .shows("Right. You chose b) reducer 1")
         .shows("predict 1/2");
 }
 

@@ -9,7 +9,7 @@ use crate::saved::Folder;
 fn word_count(stops: Value) -> Value {
     json!({
         "jobs": ["wordcount"],
-        "input": [{"name": "in.txt", "text": "a b a\nb a c\n"}],
+        "input": [{"name": "in.txt", "text": "a  b  a\nb a c\n"}],
         "options": {"mappers": 2, "reducers": 2},
         "stops": stops,
     })
@@ -47,7 +47,7 @@ fn figures_come_from_the_stops_run() {
     ])))
     .shows("2 6 6 3 3 3 3 {a: 1} {other}")
     .press("Right")
-    .shows("5 2 2 2 2 2 1 6");
+    .shows("5 2 3 1 2 2 1 6");
     play(json!({"jobs": ["sort"], "input": [{"name": "in", "text": "1\n90\n"}],
         "options": {"reducers": 3}, "stops": [{"caption": "by {width} to {boundary:1}"}]}))
     .shows("by 30 to 60");

@@ -27,7 +27,7 @@ fn offers(question: Question, right: &str, mistake: &str) {
 
 #[test]
 fn word_count_is_asked_with_its_usual_mistakes() {
-    let job = on_text("wordcount", "a b a\na a a\n", json!({"mappers": 2, "combiner": true}));
+    let job = on_text("wordcount", "a  b  a\na a a\n", json!({"mappers": 2, "combiner": true}));
     let ask = |anchor| asked(&job, anchor);
     offers(ask(json!({"phase": "map", "record": "in:1"})), "(a, 1) (b, 1) (a, 1)", "(a, 2) (b, 1)");
     offers(ask(json!({"phase": "map", "key": "a"})), "(a, 2)", "(a, 5)");

@@ -109,10 +109,7 @@ fn a_lecturer_steps_from_the_picker_through_a_join() {
         .wait_for("Tom Mary");
     terminal.pty.resize(PtySize { rows: 45, cols: 160, ..PtySize::default() }).unwrap();
     terminal.parser.screen_mut().set_size(45.try_into().unwrap(), 160.try_into().unwrap());
-    assert_eq!(
-        terminal.wait_for("out.cross(children, parents)").press("q").is_given_back().exit_code(),
-        0
-    );
+    assert_eq!(terminal.wait_for("pseudocode").press("q").is_given_back().exit_code(), 0);
 }
 
 #[test]

@@ -63,8 +63,11 @@ fn facts(trace: &Trace, at: GroupRef) -> Vec<String> {
     let group = trace.group_at(at);
     let values = list_values(trace, trace.received(at.reducer), at.index);
     let key = trace.name_group(&group);
-    let mut given =
-        vec![format!("{key} has {}:  {}", count(group.len(), "value"), clip(&values, 180))];
+    let mut given = vec![format!(
+        "Reduce gets {key}, with {}:  {}",
+        count(group.len(), "value"),
+        clip(&values, 180)
+    )];
     if let Some(variant) = &trace.info().variant {
         given.push(format!("The job is run as: {variant}."));
     }

@@ -236,7 +236,8 @@ pub(super) static TABLE: &[Binding] = &[
     bind(EXPLORING, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 7),
     bind(&[In::Editor], &[("Esc", Editor(EditorAction::Back))], "back, or cancel a run")
         .hint("Esc", "back", 1),
-    bind(&[In::Picker, In::Columns, In::Question, In::Findings, In::Help], DIALOG_ESC,
+    bind(&[In::Question], DIALOG_ESC, "go back, unless a lesson is asking"),
+    bind(&[In::Picker, In::Columns, In::Findings, In::Help], DIALOG_ESC,
         "back, or cancel a run").hint("Esc", "back", 1),
     bind(NOT_TYPING, &[("? F1", Action::Help)], "help").hint("?", "help", 1),
     bind(NOT_TYPING, &[("Ctrl-Z", Action::Suspend)], "suspend"),

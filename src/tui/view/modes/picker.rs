@@ -27,10 +27,8 @@ pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
         height.saturating_sub(jobs.len() + 2).max(LEAST_ROWS)
     };
     let [above, below] = top(lists, room_for_lessons.min(lessons.len() + 2));
-    let mut panes = vec![
-        list(picker, above, "Lessons, guided", lessons),
-        list(picker, below, "Jobs, to explore", jobs),
-    ];
+    let mut panes =
+        vec![list(picker, above, "Lessons", lessons), list(picker, below, "Jobs to explore", jobs)];
     match picker.selected() {
         PickerItem::Lesson(bundled) => panes.push(about_lesson(bundled, rest)),
         PickerItem::Job(_) => panes.extend(datasets(picker, rest)),

@@ -40,7 +40,7 @@ pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'
         head.push(Vec::new());
         rows += 1;
     }
-    let is_spaced = given_rows + rows + choices.len() <= height;
+    let is_spaced = given_rows + rows + choices.len() - 1 <= height;
     let [above, below] = top(area, given_rows);
     let [facts_area, code_area] = top(above, facts_rows);
     let count = choices.len();

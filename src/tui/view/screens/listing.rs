@@ -26,7 +26,8 @@ fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         Language::Python => job.name().into(),
     };
     let height = Pane::inner_height(area);
-    let mut lines: Vec<&str> = source.text.trim_end().lines().collect();
+    let mut lines: Vec<&str> =
+        source.text.trim_end().lines().skip_while(|line| line.is_empty()).collect();
     if lines.len() > height {
         lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
     }

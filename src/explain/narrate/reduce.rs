@@ -23,7 +23,11 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
         )
     });
     match near_miss(trace, &group) {
-        Some(near_miss) => format!("{sentence} {near_miss}"),
+        // Two lines have room for the near miss only after the first sentence.
+        Some(near_miss) => {
+            let first = sentence.split_inclusive(". ").next().unwrap_or_default();
+            format!("{} {near_miss}", first.trim_end())
+        }
         None => sentence,
     }
 }

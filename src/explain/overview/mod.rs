@@ -63,7 +63,9 @@ pub struct Item {
 impl Overview {
     /// The first column on the reducers' side of the shuffle, if there is one.
     pub fn shuffle_column(&self) -> Option<usize> {
-        self.columns.iter().position(|column| column.made_by == Phase::Partition)
+        let is_shuffled =
+            |column: &Column| matches!(column.made_by, Phase::Partition | Phase::Shuffle);
+        self.columns.iter().position(is_shuffled)
     }
 }
 

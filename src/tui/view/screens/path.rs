@@ -195,7 +195,10 @@ fn lines(scene: Scene, lineage: &KeyLineage, compact: bool) -> Vec<Figure> {
         put(
             onward,
             REDUCE,
-            vec![styled(trace.show_group(&trace.group_at(at)), theme::STRONG)],
+            vec![styled(
+                format!("reduce({})", trace.show_group(&trace.group_at(at))),
+                theme::STRONG,
+            )],
             if lineage.row_count > 0 { " ▶" } else { "" },
         );
         if !compact && trace.is_combined() {

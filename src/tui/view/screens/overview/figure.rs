@@ -35,7 +35,15 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     let height = usize::from(area.height).saturating_sub(1);
     let tasks = (height / if reached.is_some() { 3 } else { 4 }).clamp(1, 8);
     let limits = Limits { tasks, items: height.max(1), values: 12 };
-    let overview = explain::overview(trace, limits, Some(scene.step), scene.focus);
+    let mut overview = explain::overview(trace, limits, Some(scene.step), scene.focus);
+    if reached.is_some() {
+        // Under a step, room is short. These two columns are the least missed.
+        for phase in [Phase::Partition, Phase::Input] {
+            if !fits(&overview.columns, area.width.into(), height) {
+                overview.columns.retain(|column| column.made_by != phase);
+            }
+        }
+    }
     let columns = &overview.columns;
     let shuffle = overview.shuffle_column().unwrap_or(columns.len());
     let has_table = !overview.tasks.reducers.is_empty() && reached.is_none();
@@ -86,6 +94,15 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     panes
 }
 
+fn fits(columns: &[Column], width: usize, height: usize) -> bool {
+    let grids = grids(columns, width, |_| height);
+    columns.iter().zip(grids).all(|(column, grid)| column_height(column, grid) <= height)
+}
+
+fn column_height(column: &Column, grid: Grid) -> usize {
+    column.nodes.iter().map(|node| box_height(node, grid)).sum()
+}
+
 /// Each column gets the width of its items. What is left goes to the columns that are too long.
 fn grids(columns: &[Column], total: usize, height_of: impl Fn(usize) -> usize) -> Vec<Grid> {
     let natural_width = |column: &Column| {
@@ -100,8 +117,7 @@ fn grids(columns: &[Column], total: usize, height_of: impl Fn(usize) -> usize) -
     let mut grids: Vec<Grid> = widths.into_iter().map(|cell| Grid { cell, across: 1 }).collect();
     for _ in 1..MOST_SIDE_BY_SIDE {
         for (n, grid) in grids.iter_mut().enumerate() {
-            let wanted: usize = columns[n].nodes.iter().map(|node| box_height(node, *grid)).sum();
-            if wanted > height_of(n) && grid.cell <= spare {
+            if column_height(&columns[n], *grid) > height_of(n) && grid.cell <= spare {
                 spare -= grid.cell;
                 grid.across += 1;
             }

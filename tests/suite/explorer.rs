@@ -140,7 +140,7 @@ fn following_takes_one_key_through_the_job_in_about_ten_presses() {
         .press("Home")
         .shows("(Lucy, child:Tom)");
     driver
-        .press("Right*7")
+        .press("Right*9")
         .shows("reduce(Lucy)")
         .press("Right")
         .shows("[6 Output]")

@@ -165,7 +165,7 @@ fn three_full_lines_and_a_question_with_one_answer_open() {
 
 #[test]
 fn the_partition_phase_asks_which_reducer() {
-    for at in [json!({"phase": "partition"}), json!({"phase": "partition", "key": "b"})] {
-        play(word_count(json!([{"at": at, "question": true}]))).shows("Which reducer gets");
-    }
+    let asking_at = |at: Value| play(word_count(json!([{"at": at, "question": true}])));
+    asking_at(json!({"phase": "partition"})).shows("Which reducer gets");
+    asking_at(json!({"phase": "partition", "key": "c"})).shows("Which reducer gets \"c\"");
 }

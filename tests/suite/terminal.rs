@@ -106,7 +106,7 @@ fn a_lecturer_steps_from_the_picker_through_a_join() {
         .press("\tjjj\r\r")
         .wait_for("step 1 of")
         .press("5\x1b[6~\x1b[C ")
-        .wait_for("Tom Mary");
+        .wait_for("Tom · Mary");
     terminal.pty.resize(PtySize { rows: 45, cols: 160, ..PtySize::default() }).unwrap();
     terminal.parser.screen_mut().set_size(45.try_into().unwrap(), 160.try_into().unwrap());
     assert_eq!(terminal.wait_for("pseudocode").press("q").is_given_back().exit_code(), 0);

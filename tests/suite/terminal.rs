@@ -117,7 +117,7 @@ fn playing_steps_by_itself() {
     Terminal::run("exec $0 explore dedup")
         .wait_for("step 1 of")
         .press("++++a")
-        .wait_for("Counters");
+        .wait_for("What the job cost");
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn a_paste_is_text_and_never_commands() {
 fn without_colours_the_selection_still_shows() {
     let is_selected = |screen: &vt100::Screen| {
         screen
-            .cell(3, 4)
+            .cell(2, 6)
             .is_some_and(|cell| cell.inverse() && cell.fgcolor() == vt100::Color::Default)
     };
     Terminal::run("NO_COLOR=1 exec $0").wait_until(is_selected);

@@ -125,12 +125,16 @@ impl Key {
         }
     }
 
+    /// The bytes of its text, as Streaming would send it: tabs between the items, and no `None`.
     fn size(&self) -> usize {
         match self {
             Self::Null => 0,
-            Self::Number(_) => 8,
+            Self::Number(number) => number.to_string().len(),
             Self::Text(text) => text.len(),
-            Self::Tuple(items) => items.iter().map(Self::size).sum(),
+            Self::Tuple(items) => {
+                let written = items.iter().filter(|item| **item != Self::Null);
+                written.map(|item| item.size() + 1).sum::<usize>().saturating_sub(1)
+            }
         }
     }
 }
@@ -154,6 +158,12 @@ mod tests {
 
     fn number(text: &str) -> Key {
         Key::Number(Number::parse(text).unwrap())
+    }
+
+    #[test]
+    fn a_key_of_any_type_counts_as_its_text() {
+        let key = Key::Tuple(vec![number("1"), Key::Null, number("-2.5"), Key::Text("é".into())]);
+        assert_eq!(KeyKind::Any.size(&KeyKind::Any.encode(&key)), "1\t-2.5\té".len());
     }
 
     #[test]

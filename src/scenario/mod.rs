@@ -9,6 +9,7 @@ mod settings;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -60,6 +61,18 @@ impl Scenario {
         self.input = input;
     }
 
+    /// Whether a run of `other` would be a run of this.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        self.jobs == other.jobs
+            && self.repeated == other.repeated
+            && self.partitioned == other.partitioned
+            && self.side_files == other.side_files
+            && self.unshipped == other.unshipped
+            && self.options == other.options
+            && self.input.files.len() == other.input.files.len()
+            && self.input.files.iter().zip(&other.input.files).all(|(a, b)| is_same_file(a, b))
+    }
+
     /// Reads files by this scenario's options.
     pub fn load(&self, paths: &[PathBuf], run_handle: &RunHandle) -> Result<Input> {
         let loader = Loader {
@@ -71,6 +84,12 @@ impl Scenario {
         };
         loader.load(paths)
     }
+}
+
+fn is_same_file(one: &File, other: &File) -> bool {
+    // Shared text, which may be large, need not be read.
+    let is_same_text = Arc::ptr_eq(&one.text, &other.text) || one.text[..] == other.text[..];
+    one.name == other.name && one.input_index == other.input_index && is_same_text
 }
 
 fn dataset_name(input: &Input) -> String {

@@ -7,7 +7,7 @@ use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Machine, Saved};
 use mrlens::tui::Opened;
 
-use crate::driver::Driver;
+use crate::driver::{Driver, key};
 
 fn start(name: &str) -> Driver {
     let saved =
@@ -160,4 +160,21 @@ fn a_students_own_fix_outlasts_the_lessons_and_stays_with_its_job() {
     );
     driver.press("Ctrl-s C").shows("No findings").press("Esc Right*2").shows("wordcount");
     driver.press("Left e").shows("def mapper(o, mine)");
+}
+
+#[test]
+fn a_stop_reruns_only_a_changed_job_and_has_no_caption_until_then() {
+    let mut driver = open(
+        r#"{"mrlens": 2, "jobs": ["pairs"], "stops": [
+            {"add_lines": ["tea egg"]},
+            {"at": {"phase": "reduce"}, "caption": "First {pairs}."},
+            {"job": "stripes", "caption": "Then {pairs}."}]}"#,
+    );
+    // Until the app settles, no run can finish.
+    driver.app.handle(key("Right"));
+    driver.shows("First 26.").shows("[5 Reduce]");
+    driver.app.handle(key("Right"));
+    assert!(!driver.shows("Running the job").has("Then"));
+    driver.app.settle();
+    driver.shows("Then 14.");
 }

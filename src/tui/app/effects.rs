@@ -208,6 +208,6 @@ impl App {
         }
         let (explorer, first_run) = Explorer::open(opened);
         self.state.explorer = Some(explorer);
-        self.perform(first_run);
+        self.with_explorer(|_| first_run);
     }
 }

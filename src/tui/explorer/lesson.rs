@@ -90,7 +90,7 @@ impl Explorer {
         }
     }
 
-    pub(super) fn start_lesson(&mut self, content: Lesson) -> Effect {
+    pub(super) fn start_lesson(&mut self, content: Lesson) -> Option<Effect> {
         self.lesson = Some(OpenLesson {
             content,
             stop: 0,
@@ -101,16 +101,16 @@ impl Explorer {
             own_inputs: BTreeMap::new(),
             own_jobs: BTreeMap::new(),
         });
-        self.visit_stop(0, AfterRun::ShowStop { may_ask: true })
+        self.visit_stop(0, true)
     }
 
-    pub(super) fn toggle_lesson(&mut self) -> Effect {
-        let Some(lesson) = &self.lesson else { return Effect::inform(NO_LESSON) };
+    pub(super) fn toggle_lesson(&mut self) -> Option<Effect> {
+        let Some(lesson) = &self.lesson else { return Some(Effect::inform(NO_LESSON)) };
         if lesson.is_leading {
             self.leave_lesson();
-            Effect::inform("Explore as you like. Press t to come back to the lesson.")
+            Some(Effect::inform("Explore as you like. Press t to come back to the lesson."))
         } else {
-            self.visit_stop(lesson.stop, AfterRun::ShowStop { may_ask: false })
+            self.visit_stop(lesson.stop, false)
         }
     }
 
@@ -122,21 +122,21 @@ impl Explorer {
                 "That is the end of the lesson. Press t to explore this job, or g to choose another lesson.",
             ));
         }
-        Some(self.visit_stop(lesson.stop + 1, AfterRun::ShowStop { may_ask: true }))
+        self.visit_stop(lesson.stop + 1, true)
     }
 
     pub(super) fn earlier_stop(&mut self) -> Option<Effect> {
         let stop = self.lesson.as_ref()?.stop.checked_sub(1)?;
-        Some(self.visit_stop(stop, AfterRun::ShowStop { may_ask: false }))
+        self.visit_stop(stop, false)
     }
 
-    fn visit_stop(&mut self, stop: usize, after: AfterRun) -> Effect {
+    fn visit_stop(&mut self, stop: usize, may_ask: bool) -> Option<Effect> {
         let own = self.scenario_on_whole_input();
-        let Some(lesson) = &mut self.lesson else { return Effect::inform(NO_LESSON) };
+        let Some(lesson) = &mut self.lesson else { return Some(Effect::inform(NO_LESSON)) };
         lesson.keep_edits(own);
         let scenario = match lesson.scenario_at(stop) {
             Ok(scenario) => scenario,
-            Err(error) => return Effect::Notify(Notice::problem(error)),
+            Err(error) => return Some(Effect::Notify(Notice::problem(error))),
         };
         lesson.stop = stop;
         lesson.is_leading = true;
@@ -147,12 +147,18 @@ impl Explorer {
         self.focus = None;
         self.screen = Screen::Step;
         self.stashed_input = None;
-        self.rerun_with(scenario, position, after)
+        if self.traces.is_empty() || self.awaits_run || !scenario.runs_like(&self.scenario) {
+            return Some(self.rerun_with(scenario, position, AfterRun::ShowStop { may_ask }));
+        }
+        self.scenario = scenario;
+        self.position_after_run = position;
+        self.go_to(self.step_after_run());
+        self.show_stop(may_ask)
     }
 
     /// Asks the stop's question if it may, and otherwise shows the stop.
-    pub fn show_stop(&mut self, may_ask: bool) -> Vec<Effect> {
-        let Some(lesson) = &self.lesson else { return Vec::new() };
+    pub fn show_stop(&mut self, may_ask: bool) -> Option<Effect> {
+        let lesson = self.lesson.as_ref()?;
         // A mapper's sort has nothing to ask without a combiner, but the key that follows it has.
         if lesson.current_stop().question
             && let Some(trace) = self.trace()
@@ -162,10 +168,10 @@ impl Explorer {
             self.step += 1;
         }
         if may_ask && let Some(question) = self.question_of(lesson.current_stop()) {
-            return vec![Effect::Quiz(question, self.in_this_round(self.step))];
+            return Some(Effect::Quiz(question, self.in_this_round(self.step)));
         }
         self.show_view_of_stop();
-        if self.is_at_check_stop() { vec![Effect::Check] } else { Vec::new() }
+        if self.is_at_check_stop() { Some(Effect::Check) } else { None }
     }
 
     pub fn is_at_check_stop(&self) -> bool {

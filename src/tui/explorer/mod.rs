@@ -76,6 +76,8 @@ pub struct Explorer {
     stashed_input: Option<Input>,
     /// Other settings, while their run is under way.
     trial: Option<Scenario>,
+    /// Whether `traces` are of an earlier scenario, since the run of this one is under way.
+    awaits_run: bool,
     /// Where to be once there is a run again.
     position_after_run: Position,
     run_facts: settings::RunFacts,
@@ -91,7 +93,7 @@ pub struct Score {
 
 impl Explorer {
     /// An explorer without a run yet, and the effect that starts its first.
-    pub fn open(opened: Opened) -> (Self, Effect) {
+    pub fn open(opened: Opened) -> (Self, Option<Effect>) {
         let Opened { scenario, position, lesson, file, changed_files, .. } = opened;
         let mut explorer = Self::new(scenario.clone(), file);
         if !changed_files.is_empty() {
@@ -102,7 +104,7 @@ impl Explorer {
         }
         let effect = match lesson {
             Some(lesson) => explorer.start_lesson(lesson),
-            None => explorer.rerun_with(scenario, position, AfterRun::Nothing),
+            None => Some(explorer.rerun_with(scenario, position, AfterRun::Nothing)),
         };
         (explorer, effect)
     }
@@ -131,6 +133,7 @@ impl Explorer {
             kept_boundaries: scenario.options.boundaries.clone(),
             stashed_input: None,
             trial: None,
+            awaits_run: false,
             position_after_run: Position::Anchor(Anchor::default()),
             run_facts: settings::RunFacts::default(),
             edits: edits::Edits::new(&scenario, file),
@@ -148,7 +151,7 @@ impl Explorer {
         match action {
             Forward if self.is_in_lesson() => self.next_stop(),
             Backward if self.is_in_lesson() => self.earlier_stop(),
-            ToggleLesson => Some(self.toggle_lesson()),
+            ToggleLesson => self.toggle_lesson(),
             Back => {
                 self.back();
                 None
@@ -252,6 +255,9 @@ impl Explorer {
     /// What is said under the panes: the lesson's caption, or else the step's own sentence.
     pub fn sentence(&self) -> String {
         if let Some(lesson) = self.leading_lesson() {
+            if self.awaits_run {
+                return "Running the job…".into();
+            }
             return self.with_figures(&lesson.current_stop().caption);
         }
         let Some(trace) = self.trace() else { return String::new() };

@@ -81,6 +81,7 @@ impl Explorer {
     ) -> Effect {
         self.scenario = scenario.clone();
         self.position_after_run = position;
+        self.awaits_run = true;
         self.trial = None;
         self.start_run(scenario, RunKind::Kept, after)
     }
@@ -98,6 +99,7 @@ impl Explorer {
     /// Ends a run that failed or was cancelled. Returns a notice if the screen will not say why.
     pub fn give_up(&mut self, kind: RunKind, reason: String) -> Option<Notice> {
         self.trial = None;
+        self.awaits_run = false;
         if kind == RunKind::Trial && !self.traces.is_empty() {
             return Some(Notice::Problem(reason));
         }
@@ -154,12 +156,13 @@ impl Explorer {
         };
         self.scenario = rerun.scenario;
         self.trial = None;
+        self.awaits_run = false;
         self.show_run(traces, rerun.followed_key);
         match rerun.after {
             AfterRun::Nothing => Vec::new(),
             AfterRun::Inform(message) => vec![Effect::inform(message)],
             AfterRun::Compare { cause, earlier } => Vec::from_iter(self.compare(cause, earlier)),
-            AfterRun::ShowStop { may_ask } => self.show_stop(may_ask),
+            AfterRun::ShowStop { may_ask } => Vec::from_iter(self.show_stop(may_ask)),
         }
     }
 
@@ -180,7 +183,7 @@ impl Explorer {
     }
 
     /// A failure takes the user to where it happened.
-    fn step_after_run(&self) -> StepRef {
+    pub(super) fn step_after_run(&self) -> StepRef {
         let last_round = self.traces.len() - 1;
         if self.traces[last_round].failure().is_some() {
             return StepRef { round: last_round, step: LAST_STEP };

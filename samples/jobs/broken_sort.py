@@ -9,10 +9,10 @@ def mapper(offset, line):
 
 
 def partitioner(key, reducers):
-    bound = LARGEST // reducers
-    for i in range(reducers):
-        if bound * i <= key < bound * (i + 1):
-            return i
+    width = LARGEST // reducers + 1
+    for i in range(1, reducers):
+        if width * (i - 1) <= key < width * i:
+            return i - 1
     return 0
 
 

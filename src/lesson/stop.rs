@@ -74,8 +74,10 @@ impl Stop {
             bail!("it has both \"question\" and \"ask\", and a stop asks only once. Remove one");
         }
         stop.check_finding()?;
-        // The rehearsal measures it again, with the real figures.
-        fit::check_caption(&super::figures::as_one_digit(&stop.caption), stop.view)?;
+        if !saved.is_format_1() {
+            // The rehearsal measures it again, with the real figures.
+            fit::check_caption(&super::figures::as_one_digit(&stop.caption), stop.view)?;
+        }
         Ok(stop)
     }
 

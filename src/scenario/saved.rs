@@ -3,6 +3,7 @@
 mod consent;
 mod fields;
 mod fingerprint;
+mod format_1;
 mod inlined;
 mod named_job;
 
@@ -23,7 +24,7 @@ use crate::trace::Anchor;
 use fingerprint::Fingerprint;
 pub use named_job::NamedJob;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -197,7 +198,17 @@ impl Saved {
     }
 
     pub fn job_named(&self, name: &str) -> Result<NamedJob> {
-        NamedJob::read(name, &self.folder)
+        let mut job = NamedJob::read(name, &self.folder)?;
+        if self.is_format_1()
+            && let Some(script) = format_1::job(name)
+        {
+            job.spec = JobSpec::Python(script);
+        }
+        Ok(job)
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.mrlens == 1
     }
 
     pub fn first_job_name(&self) -> Option<&str> {
@@ -211,6 +222,7 @@ impl Saved {
         let text = text.trim_start_matches('\u{feff}');
         let file: Value = serde_json::from_str(text)?;
         match file["mrlens"].as_u64() {
+            Some(1) => Ok(serde_json::from_str(text)?),
             Some(VERSION) => {
                 if file.get("stops").is_some() {
                     fields::check_lesson(&file)?;
@@ -218,7 +230,7 @@ impl Saved {
                 Ok(serde_json::from_str(text)?)
             }
             Some(version) => bail!(
-                "it has format version {version}, and this mrlens reads version {VERSION}. \
+                "it has format version {version}, and this mrlens reads versions 1 to {VERSION}. \
                  Install a newer mrlens"
             ),
             None => {
@@ -268,6 +280,10 @@ impl Saved {
         if let Some(files) = &self.input {
             let input = load(files, &scenario, run_handle)?;
             scenario.set_input(input);
+        } else if self.is_format_1()
+            && let Some(input) = format_1::sample(&scenario.dataset)
+        {
+            scenario.input = input;
         }
         scenario.dataset = self.dataset.clone().unwrap_or(scenario.dataset);
         Ok(scenario)

@@ -64,7 +64,9 @@ impl Opened {
 
     /// Fails if the lesson has a mistake. Call it only once the user has agreed to the code.
     pub(super) fn rehearsed(self, run_handle: &RunHandle) -> Result<Self> {
-        if let Some(lesson) = &self.lesson {
+        if self.needs_rehearsal
+            && let Some(lesson) = &self.lesson
+        {
             lesson.rehearse(&self.scenario, run_handle)?;
         }
         Ok(Self { foreign_code: Vec::new(), needs_rehearsal: false, ..self })
@@ -86,7 +88,8 @@ impl Opened {
             position: Position::Anchor(saved.position.clone()),
             file: if lesson.is_some() { None } else { file },
             changed_files: saved.changed_files(&scenario),
-            needs_rehearsal: lesson.is_some(),
+            // Format 1 allows what a rehearsal refuses, such as a key that the run lacks.
+            needs_rehearsal: lesson.is_some() && !saved.is_format_1(),
             scenario,
             lesson,
             foreign_code,

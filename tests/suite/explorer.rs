@@ -288,7 +288,7 @@ fn a_file_in_format_1_opens_whole_and_asks_before_its_code_runs() {
         .shows("2 reducers")
         .shows("reduce(b!)")
         .shows("+ b! 2");
-    assert!(format!("{:#}", Saved::parse(r#"{"mrlens": 2}"#).unwrap_err()).contains("newer"));
+    assert!(format!("{:#}", Saved::parse(r#"{"mrlens": 3}"#).unwrap_err()).contains("newer"));
 }
 
 #[test]

@@ -48,10 +48,9 @@ fn every_sound_job_passes_the_check() {
 
 #[test]
 fn every_sample_has_a_group_from_two_mappers() {
-    for job in samples::catalog()
-        .iter()
-        .filter(|job| job.name != "map-side-join" && job.name != "broken-sort")
-    {
+    for job in samples::catalog().iter().filter(|job| {
+        !["map-side-join", "broken-sort", "broken-bound"].contains(&job.name.as_str())
+    }) {
         for dataset in
             job.datasets.iter().filter(|dataset| job.name != "sort" || dataset.name == "marks")
         {

@@ -7,6 +7,7 @@ mod cases;
 mod docs;
 mod driver;
 mod explorer;
+mod format_1;
 mod imports;
 mod jobs;
 mod lesson_format;

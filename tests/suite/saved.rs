@@ -30,7 +30,7 @@ impl Folder {
     }
 
     pub fn write_saved(&self, mut fields: Value) -> PathBuf {
-        fields["mrlens"] = json!(1);
+        fields["mrlens"] = json!(2);
         self.write("given.json", fields.to_string())
     }
 

@@ -5,6 +5,7 @@
 
 use std::fs;
 
+use super::format_1;
 use crate::jobs::{JobSpec, LocalFile, Script, SideFile};
 use crate::limits;
 use crate::scenario::{Scenario, samples};
@@ -48,7 +49,10 @@ fn foreign_job(job: &JobSpec) -> Option<Script> {
 }
 
 fn is_bundled_script(script: &Script) -> bool {
-    samples::catalog().iter().any(|bundled| bundled.script().code == script.code)
+    let is_same = |bundled: Script| bundled.code == script.code;
+    samples::catalog()
+        .iter()
+        .any(|job| is_same(job.script()) || format_1::job(&job.name).is_some_and(is_same))
 }
 
 fn is_bundled_side_file(name: &str, text: &str) -> bool {

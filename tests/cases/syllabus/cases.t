@@ -105,7 +105,7 @@ $ mrlens run matrix-rows -r 1
   3	3	21
 
 # 65223 // 5 is 13044, so the last range ends below 65220. 60000 is in it, and 65223 is in none.
-$ printf '65223\n60000\n2\n' > n.txt; mrlens run broken-sort n.txt -r 5
+$ printf '65223\n60000\n2\n' > n.txt; mrlens run broken-bound n.txt -r 5
   1	2
   2	65223
   1	60000

@@ -74,15 +74,10 @@ fn combine_one(
         emitter.reducer = Some(reducer.0 as u32);
         let earlier_prints = std::mem::take(&mut emitter.log.prints);
 
-        let mut result = execution.job.combine(&task, groups.all(input), emitter);
+        let result = execution.job.combine(&task, groups.all(input), emitter);
 
-        for (index, text) in std::mem::replace(&mut emitter.log.prints, earlier_prints) {
-            *emitter.log.prints.entry(numbering.of(&groups, index)).or_default() += &text;
-        }
-        if let Some(fault) = result.as_mut().err().and_then(|error| error.downcast_mut::<Fault>()) {
-            fault.index = numbering.of(&groups, fault.index);
-        }
-        result?;
+        numbering.renumber_prints(&groups, &mut emitter.log.prints, earlier_prints);
+        result.map_err(|error| numbering.renumber_fault(&groups, error))?;
         execution.run_handle.advance(entries.len())?;
     }
     emitter.check()
@@ -108,6 +103,26 @@ struct GroupNumbering<'a> {
 }
 
 impl GroupNumbering<'_> {
+    /// Files one partition's `prints` among the `earlier` ones.
+    fn renumber_prints(
+        &mut self,
+        partition: &Groups,
+        prints: &mut BTreeMap<usize, String>,
+        earlier: BTreeMap<usize, String>,
+    ) {
+        let latest = std::mem::replace(prints, earlier);
+        for (index, text) in latest {
+            *prints.entry(self.of(partition, index)).or_default() += &text;
+        }
+    }
+
+    fn renumber_fault(&mut self, partition: &Groups, mut error: anyhow::Error) -> anyhow::Error {
+        if let Some(fault) = error.downcast_mut::<Fault>() {
+            fault.index = self.of(partition, fault.index);
+        }
+        error
+    }
+
     fn of(&mut self, partition: &Groups, index: usize) -> usize {
         let key = partition.get(self.input, index.min(partition.len() - 1)).key();
         let all_groups = self.all_groups.get_or_insert_with(|| self.input.sorted(self.mapper));

@@ -84,7 +84,8 @@ pub struct SideFilePreview {
 pub enum Combiner {
     /// [`Job::combine`] runs on each mapper's sorted output.
     Sorted,
-    /// The values are counts, and [`Job::combine`] only applies this function to them. So the first
+    /// The values are counts above 0, or all [`super::Nothing`], and
+    /// [`Job::combine`] only applies this function to them. So the first
     /// pass can run in a hash table as the pairs are emitted, which is much faster.
     Fold(fn(u64, u64) -> u64),
 }

@@ -9,7 +9,8 @@ use super::{Bucket, Execution, Groups, MapperId, ReduceOutput, ReduceUnit, Rows,
 /// Takes each part file's text in order, and is called at least once for every part.
 pub type Sink<'a> = &'a mut (dyn FnMut(usize, &[u8]) -> Result<()> + Send);
 
-/// Buckets are reduced on many threads at once. `turn` is a bucket's place in the output, from 0.
+/// Buckets are reduced on many threads at once. `turn` is a bucket's number, from 0, in the
+/// order of the output.
 pub trait Output: Sync {
     /// What is kept of each bucket.
     type Kept: Send;
@@ -59,14 +60,14 @@ impl Output for PartWriter<'_> {
                 text.extend(self.execution.job.line(pairs.pair(pair.id)));
                 text.push(b'\n');
             }
-            self.writer.finish(part, part, text)?;
+            self.writer.finish(part, part, &text)?;
         }
         Ok(())
     }
 
     fn open(&self, turn: usize, bucket: &Bucket) -> ReduceOutput<'_> {
         let part = bucket.reducer.0;
-        let mut rows = ReduceOutput::writing(self.writer.buffer());
+        let mut rows = ReduceOutput::writing();
         if let Some(header) = &self.execution.job.info().header
             && turn == 0
             && part == 0
@@ -86,7 +87,7 @@ impl Output for PartWriter<'_> {
         if self.waits_for_commit {
             return Ok(rows.into_text());
         }
-        self.writer.finish(turn, bucket.reducer.0, rows.into_text())?;
+        self.writer.finish(turn, bucket.reducer.0, &rows.into_text())?;
         Ok(Vec::new())
     }
 

@@ -52,6 +52,7 @@ impl Partitioner {
         self.reducer_of_padded(key.into())
     }
 
+    /// The same, for a key that can be read in whole blocks.
     pub(super) fn reducer_of_padded(&self, key: PaddedSlice) -> ReducerId {
         if self.strategy.has_boundaries() {
             // The number of boundaries at or below the key: one that equals a boundary goes right.
@@ -61,7 +62,8 @@ impl Partitioner {
         }
     }
 
-    /// The reducer that gets a pair. The job's own partitioner, or a combiner, may have settled that.
+    /// The reducer that gets a pair. That follows from its key, unless the job has a partitioner of its
+    /// own, or a combiner wrote the pair: those stay in the partition that the combiner read.
     pub(super) fn reducer_of_pair(&self, pair: RawPair, store: &Store) -> ReducerId {
         store.arena(pair.id.mapper()).reducer_of(pair, self)
     }

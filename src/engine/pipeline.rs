@@ -30,7 +30,8 @@ pub struct Outcome<O: Output> {
     pub failure: Option<Failure>,
 }
 
-/// Runs the job. Its own failure is part of the outcome. Anything else that stops it is an error.
+/// Runs the job. If the job's own code fails, the outcome says so. `Err` is for anything else, such
+/// as being cancelled.
 pub fn execute<O: Output>(execution: &Execution, output: &O) -> Result<Outcome<O>> {
     let mut done = Outcome {
         maps: MapOutputs::default(),
@@ -39,7 +40,8 @@ pub fn execute<O: Output>(execution: &Execution, output: &O) -> Result<Outcome<O
         failure: None,
     };
     if let Err(error) = run_phases(execution, output, &mut done) {
-        done.failure = Some(error.downcast()?);
+        let failure: Failure = error.downcast()?;
+        done.failure = Some(failure);
     }
     Ok(done)
 }
@@ -82,7 +84,6 @@ impl Execution<'_> {
         for reduced in outcome.reduces {
             logs.push((format!("reducer {}", reduced.reducer), reduced.log));
         }
-        outcome.maps.pairs.free();
         Ok(Summary { counters, logs, busy_reducers })
     }
 }

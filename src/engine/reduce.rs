@@ -4,7 +4,8 @@
 //! `reduce` once for each of its groups, in key order, and what that writes is its part file.
 //!
 //! Here the unit of work is a bucket: a whole partition or, for a job that keeps no state between
-//! groups, a stretch of one. That keeps all cores busy even when there is one reducer.
+//! groups, a stretch of one. That keeps all cores busy even when there is one reducer. Buckets
+//! are written in order, and a bucket's number in that order is its turn.
 
 use anyhow::Result;
 use rayon::prelude::*;

@@ -27,12 +27,13 @@ pub fn run<'a>(
 ) -> Result<Partitions<'a>> {
     execution.run_handle.begin("Shuffling", pairs.pair_count());
     let may_cut_partitions = execution.job.info().capabilities.reduce == ReduceUnit::Group;
+    // This asks `Partitioner::reducer_of` about each pair's key.
     let buckets = Buckets::fill(pairs, partitioner, may_cut_partitions, execution.run_handle)?;
     Ok(Partitions { pairs, buckets })
 }
 
 impl Partitions<'_> {
-    /// Reducer after reducer, and in key order within each. Every reducer has at least one.
+    /// Reducer 0's buckets in key order, then reducer 1's, and so on. An idle reducer has an empty one.
     pub(super) fn buckets(&self) -> &[Bucket] {
         self.buckets.all()
     }

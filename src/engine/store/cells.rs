@@ -34,6 +34,12 @@ impl Cells for Cell<'_> {
     }
 }
 
+impl Cells for String {
+    fn write(&self, to: &mut Vec<u8>) {
+        self.as_bytes().write(to);
+    }
+}
+
 impl Cells for u64 {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {

@@ -82,14 +82,6 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Makes room for the rest of a task that is `done` of the way through, at the rate so far.
-    /// That is only a guess, so it may fail; growing by doubling would copy everything.
-    pub fn expect_more(&mut self, done: f64) {
-        let bytes = &mut self.arena.bytes;
-        let growth = (1.05 / done).min(1e4);
-        bytes.try_reserve_exact((bytes.len() as f64 * growth) as usize).ok();
-    }
-
     /// Fails once the task should stop, or its pairs are past the budget. A job calls this often.
     #[cold]
     pub fn check(&mut self) -> Result<()> {

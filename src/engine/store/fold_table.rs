@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::quality::RandomState;
 use prefetch_index::prefetch_index;
 
-use super::arena::Arena;
+use super::{Arena, Nothing};
 use crate::bytes::{BLOCK, PaddedSlice};
 
 /// A key of up to this many bytes is all in its slot.
@@ -24,8 +24,9 @@ pub struct FoldTable {
     hasher: RandomState,
     /// Slot 0 holds no key.
     slots: Vec<Slot>,
-    /// By hash, the number of a slot, below the bits of its hash that its place here does not tell.
-    /// At least half are 0.
+    /// The hash table itself, which is never more than half full. A key's search starts at the low
+    /// bits of its hash. An entry has the number of a slot in those bits and the key's hash in the
+    /// others, so most wrong keys are passed over without a look at their slot. 0 is empty.
     index: Vec<u32>,
     /// Short keys that are yet to be looked up.
     waiting: Vec<Slot>,
@@ -35,7 +36,7 @@ pub struct FoldTable {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Slot {
-    /// A short key's bytes, or a long key's offset and, below that, its hash.
+    /// A short key's bytes. For a long key, its offset in the high half and its hash in the low.
     key: u128,
     count: u64,
     length: u32,
@@ -45,14 +46,13 @@ struct Slot {
 
 impl FoldTable {
     fn new(combine: fn(u64, u64) -> u64) -> Self {
-        let (hasher, waiting, long_keys) = Default::default();
         Self {
             combine,
-            hasher,
+            hasher: RandomState::default(),
             slots: vec![Slot::default()],
             index: vec![0; FIRST_INDEX],
-            waiting,
-            long_keys,
+            waiting: Vec::new(),
+            long_keys: Vec::new(),
         }
     }
 
@@ -108,13 +108,14 @@ impl FoldTable {
         let mut at = hash & self.mask();
         while let found @ 1.. = self.index[at as usize] {
             let slot = &mut self.slots[(found & mask) as usize];
-            if found ^ hash <= mask && same(slot, &self.long_keys) {
+            let has_same_high_bits = (found & !mask) == (hash & !mask);
+            if has_same_high_bits && same(slot, &self.long_keys) {
                 slot.count = (self.combine)(slot.count, new.count);
                 return;
             }
             at = (at + 1) & mask;
         }
-        self.index[at as usize] = hash & !mask | self.slots.len() as u32;
+        self.index[at as usize] = (hash & !mask) | self.slots.len() as u32;
         self.slots.push(*new);
     }
 
@@ -145,7 +146,7 @@ impl FoldTable {
             while self.index[at as usize] != 0 {
                 at = (at + 1) & mask;
             }
-            self.index[at as usize] = hash & !mask | number;
+            self.index[at as usize] = (hash & !mask) | number;
         }
     }
 
@@ -169,7 +170,10 @@ impl FoldTable {
                 length @ ..=SHORT => PaddedSlice::new(&short, 0..length),
                 _ => slot.long_key(&self.long_keys).into(),
             };
-            arena.push(&key, &slot.count, slot.record, 0);
+            match slot.count {
+                0 => arena.push(&key, &Nothing, slot.record, 0),
+                count => arena.push(&key, &count, slot.record, 0),
+            }
         }
         // The next task will probably have about as many keys.
         self.clear_index((2 * self.slots.len()).next_power_of_two().max(FIRST_INDEX));

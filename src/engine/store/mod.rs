@@ -153,9 +153,4 @@ impl Store {
         let (_, largest) = ranges.iter().map(|&(_, most)| most).max()?;
         Some((smallest, largest))
     }
-
-    /// Giving memory back takes the system a while, and all cores can share that.
-    pub(super) fn free(self) {
-        self.arenas.into_par_iter().for_each(drop);
-    }
 }

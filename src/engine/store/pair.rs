@@ -67,12 +67,11 @@ impl Value for Nothing {
     }
 }
 
-/// A count is written as its digits, and a count of none as [`Nothing`].
+/// A count is written as its digits.
 impl Value for u64 {
     #[inline]
     fn write(&self, to: &mut Vec<u8>) {
         match *self {
-            0 => {}
             digit @ ..10 => to.push(b'0' + digit as u8),
             count => digits::push(to, count),
         }
@@ -108,6 +107,12 @@ impl Value for &[u8] {
 impl MapKey for &[u8] {
     fn as_slice(&self) -> PaddedSlice<'_> {
         PaddedSlice::from(*self)
+    }
+}
+
+impl Value for String {
+    fn write(&self, to: &mut Vec<u8>) {
+        to.extend_from_slice(self.as_bytes());
     }
 }
 

@@ -77,7 +77,8 @@ pub fn sort(entries: &mut [SortEntry], store: &Store) -> Groups {
             |entry: &&SortEntry| entry.prefix == first.prefix && entry.length() == first.length();
         let end = start + 1 + entries[start + 1..limit].iter().take_while(ties_with_first).count();
         let undecided = first.length() == LONG && end - start > 1;
-        match undecided.then(|| refine(&mut entries[start..end], depth, store)).flatten() {
+        let refined = if undecided { refine(&mut entries[start..end], depth, store) } else { None };
+        match refined {
             Some(deeper) => {
                 ties.push((limit, depth));
                 limit = end;
@@ -118,16 +119,15 @@ fn refine(tied: &mut [SortEntry], depth: usize, store: &Store) -> Option<usize> 
 /// Spreads entries over about as many slots by where their prefix lies between the least and the
 /// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
 fn sort_by_prefix(entries: &mut [SortEntry]) {
-    let ends = || {
-        entries
-            .iter()
-            .map(|entry| entry.prefix)
-            .fold((u64::MAX, 0), |(least, most), n| (least.min(n), most.max(n)))
-    };
-    let Some((least, most)) = (entries.len() > 64).then(ends).filter(|(least, most)| least < most)
-    else {
+    let mut least = u64::MAX;
+    let mut most = 0;
+    for entry in entries.iter() {
+        least = least.min(entry.prefix);
+        most = most.max(entry.prefix);
+    }
+    if entries.len() <= 64 || least == most {
         return entries.sort_unstable_by_key(SortEntry::order);
-    };
+    }
     let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
     let slot = |entry: &SortEntry| ((entry.prefix - least) >> shift) as usize;
     let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
@@ -147,8 +147,10 @@ fn sort_by_prefix(entries: &mut [SortEntry]) {
         entries[*at as usize] = entry;
         *at += 1;
     }
-    crowded.into_iter().for_each(|slot| sort_by_prefix(&mut entries[slot]));
-    // Each entry is now within a few places of its own.
+    for slot in crowded {
+        sort_by_prefix(&mut entries[slot]);
+    }
+    // Each entry is now within a few steps of where it belongs, so an insertion sort is quick.
     for n in 1..entries.len() {
         if entries[n - 1].prefix < entries[n].prefix {
             continue;

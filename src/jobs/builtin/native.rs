@@ -70,12 +70,8 @@ impl<B: Builtin> Job for Native<B> {
             out.record = index as u32;
             out.log.records = index as u64 + 1;
             if record.offset > reported + REPORT_BYTES {
-                let unreported = record.offset - reported;
-                if reported == split.start {
-                    out.expect_more(unreported as f64 / split.len() as f64);
-                }
+                map.task.run_handle.advance(record.offset - reported)?;
                 reported = record.offset;
-                map.task.run_handle.advance(unreported)?;
                 out.check()?;
             }
             let result = match reader.read(record) {

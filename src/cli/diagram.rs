@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::console::{self, Console};
 use super::job::JobArgs;
 use crate::diagram::{Blank, Round};
-use crate::text::{count, quoted};
+use crate::text::quoted;
 use crate::trace::Subject;
 use crate::{diagram, files};
 
@@ -34,19 +34,9 @@ pub fn main(args: Args) -> Result<()> {
     if let Some(path) = &args.output {
         check_name(path)?;
     }
-    let traces = args.job.record(&Console::new())?;
-    if let Some(failure) = traces.last().and_then(|trace| trace.failure()) {
-        bail!(failure.fault.clone());
-    }
-    let round = Round { number: args.round.unwrap_or(traces.len()), of: traces.len() };
-    if !(1..=round.of).contains(&round.number) {
-        bail!(
-            "there is no round {}: this job has {}, counted from 1",
-            round.number,
-            count(round.of, "round")
-        );
-    }
-    let trace = &traces[round.number - 1];
+    let chosen = args.job.record_round(args.round, &Console::new())?;
+    let round = Round { number: chosen.number, of: chosen.of };
+    let trace = &chosen.trace;
     let mut focus = None;
     if let Some(text) = &args.key {
         let Some(key) = trace.find_key(text) else { bail!("no pair has the key {}", quoted(text)) };

@@ -3,14 +3,16 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::ArgMatches;
 
 use super::console::{self, Console};
+use crate::engine::typed;
 use crate::input::Input;
 use crate::jobs::{FlaggedFiles, FlaggedJob, JobFlags, JobSpec, SideFile};
 use crate::run_handle::RunHandle;
 use crate::scenario::{Machine, Options, Recording, Scenario, samples};
+use crate::text::count;
 use crate::trace::Trace;
 
 /// Wrong usage, which exits with 2.
@@ -95,6 +97,14 @@ fn repeat_flag(flag: &str, values: &[String]) -> Vec<String> {
     values.iter().flat_map(|value| [flag.into(), value.clone()]).collect()
 }
 
+/// One round of a chain.
+pub struct ChosenRound {
+    pub trace: Trace,
+    /// Counted from 1.
+    pub number: usize,
+    pub of: usize,
+}
+
 impl JobArgs {
     /// Adds what clap cannot parse.
     pub fn complete(&mut self, job_flags: JobFlags, matches: &ArgMatches) {
@@ -102,6 +112,8 @@ impl JobArgs {
         self.repeated =
             matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
         self.job_flags = job_flags;
+        self.options.boundaries =
+            self.options.boundaries.iter().flat_map(|list| typed::split_list(list)).collect();
     }
 
     pub fn plan(&self) -> Result<Plan> {
@@ -182,13 +194,21 @@ impl JobArgs {
         Ok(traces)
     }
 
-    /// The last round, or the error that stopped the job.
-    pub fn record_last(&self, console: &Console) -> Result<Trace> {
-        let trace = self.record(console)?.pop().context("there is no round to show")?;
-        match trace.failure() {
-            Some(failure) => bail!(failure.fault.clone()),
-            None => Ok(trace),
+    /// One round, by default the last, or the error that stopped the job.
+    pub fn record_round(&self, round: Option<usize>, console: &Console) -> Result<ChosenRound> {
+        let mut traces = self.record(console)?;
+        let of = traces.len();
+        let number = round.unwrap_or(of);
+        if let Some(failure) = traces.last().and_then(Trace::failure) {
+            bail!(failure.fault.clone());
         }
+        if !(1..=of).contains(&number) {
+            bail!(
+                "there is no round {number}: this job has {}, counted from 1",
+                count(of, "round")
+            );
+        }
+        Ok(ChosenRound { trace: traces.swap_remove(number - 1), number, of })
     }
 
     /// The same job and input, as they would be typed with other options.

@@ -4,17 +4,20 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::console::{self, Console};
-use super::job::JobArgs;
-use crate::engine::{Key, PairId, ReducerId};
-use crate::explain::{self, LOAD_HEADINGS};
-use crate::text::{clip, count, pad, printable, width};
-use crate::trace::{Balance, Trace};
+use super::job::{ChosenRound, JobArgs};
+use crate::engine::{Key, PairId, ReducerId, typed};
+use crate::explain::{self, LoadColumn};
+use crate::text::{count, pad, printable, width};
+use crate::trace::{Balance, KeyWork, Trace};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Say which kind of skew it is
     #[arg(long)]
     why: bool,
+    /// Report this round of a chain, counted from 1 [default: the last]
+    #[arg(long, value_name = "N")]
+    round: Option<usize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -23,12 +26,17 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let trace = args.job.record_last(&Console::new())?;
+    let ChosenRound { trace, number, of } = args.job.record_round(args.round, &Console::new())?;
     if trace.info().map_only {
         bail!("{} has no reducer, so it has no partitions", trace.info().name);
     }
     let report = if args.json {
-        format!("{:#}\n", as_json(&trace, args.why))
+        let mut json = as_json(&trace, args.why);
+        json["round"] = number.into();
+        json["rounds"] = of.into();
+        format!("{json:#}\n")
+    } else if of > 1 {
+        format!("round {number} of {of} (choose with --round), {}", as_text(&trace, args.why))
     } else {
         as_text(&trace, args.why)
     };
@@ -39,14 +47,14 @@ fn as_text(trace: &Trace, why: bool) -> String {
     let balance = &trace.balance;
     let partitioner = trace.partitioner();
     let name = &trace.info().name;
-    let pairs = count(balance.pairs(), "pair");
+    let pairs = count(balance.work().pairs, "pair");
     let reducers = count(partitioner.reducers, "reducer");
     let strategy = partitioner.strategy.name();
     let mut lines = vec![format!("{name}: {pairs} on {reducers}, by {strategy}")];
     if partitioner.strategy.has_boundaries() {
         let boundaries: Vec<String> =
-            partitioner.boundaries().iter().map(|key| clip(&trace.show_key(key), 40)).collect();
-        let mut line = format!("boundaries: {}", boundaries.join("  "));
+            partitioner.boundaries().iter().map(|key| trace.key_text(key)).collect();
+        let mut line = format!("boundaries: {}", typed::join_list(&boundaries));
         if let Some(formula) = &partitioner.width_formula {
             line += &format!("   ({formula})");
         }
@@ -70,9 +78,16 @@ fn as_text(trace: &Trace, why: bool) -> String {
 
 fn load_table(trace: &Trace) -> Vec<String> {
     let balance = &trace.balance;
-    let mut table = vec![LOAD_HEADINGS.map(String::from)];
-    table.extend(balance.reducers().map(|reducer| explain::load_cells(trace, balance, reducer)));
-    let widths: Vec<usize> = (0..LOAD_HEADINGS.len())
+    let mut columns = LoadColumn::by_importance(&balance.partitioner).concat();
+    columns.sort();
+    let mut table: Vec<Vec<String>> = vec![vec!["reducer".into()]];
+    table[0].extend(columns.iter().map(|column| column.heading().into()));
+    for reducer in balance.reducers() {
+        let cells =
+            columns.iter().map(|&column| explain::load_cell(trace, balance, reducer, column));
+        table.push([format!("r{reducer}")].into_iter().chain(cells).collect());
+    }
+    let widths: Vec<usize> = (0..table[0].len())
         .map(|column| table.iter().map(|row| width(&row[column])).max().unwrap_or(0))
         .collect();
     table
@@ -85,7 +100,7 @@ fn alternative_line(trace: &Trace, balance: &Balance) -> String {
     let strategy = balance.partitioner.strategy.name();
     let verdict = explain::verdict(trace, balance);
     let loads: Vec<String> =
-        balance.loads.iter().take(12).map(|load| load.pairs.to_string()).collect();
+        balance.loads.iter().take(12).map(|load| load.work.pairs.to_string()).collect();
     let more = if balance.loads.len() > loads.len() { " …" } else { "" };
     format!("  {strategy:<8}{verdict}   pairs: {}{more}", loads.join(" "))
 }
@@ -109,20 +124,21 @@ fn balance_json(trace: &Trace, balance: &Balance) -> Value {
         "skew": balance.skew(),
         "idle": balance.idle(),
         "sorted": trace.is_sorted(balance),
-        "loads": balance.loads.iter().map(|load| load.pairs).collect::<Value>(),
+        "loads": balance.loads.iter().map(|load| load.work.pairs).collect::<Value>(),
     })
 }
 
 fn partition_json(trace: &Trace, reducer: ReducerId) -> Value {
     let load = trace.balance.load(reducer);
     let key_of = |id: PairId| key_json(trace, trace.sent_pair(id).key);
-    let heaviest =
-        load.heaviest.iter().map(|key| json!({ "key": key_of(key.id), "pairs": key.pairs }));
+    let heavy = |key: &KeyWork| json!({ "key": key_of(key.id), "pairs": key.work.pairs, "rows": key.work.rows });
+    let heaviest = load.heaviest.iter().map(heavy);
     json!({
         "reducer": reducer,
-        "pairs": load.pairs,
+        "pairs": load.work.pairs,
+        "rows": load.work.rows,
         "keys": load.keys,
-        "bytes": load.bytes,
+        "bytes": load.work.bytes,
         "first_key": load.first.map(key_of),
         "last_key": load.last.map(key_of),
         "heaviest": heaviest.collect::<Value>(),

@@ -75,12 +75,85 @@ pub fn quantiles(sample: &[Vec<u8>], reducers: usize) -> Vec<Vec<u8>> {
     boundaries
 }
 
+/// Cuts keys with these `counts` of pairs into ranges whose largest is as small as it can be. Returns
+/// the rank of each range's first key, the first range aside.
+///
+/// Whether a limit can be kept is easy to tell, by filling one range after another up to it. So a
+/// binary search finds the least limit. Of the many ways to keep that, each cut is then put as near
+/// to an equal share of what is left as the limit allows.
+pub fn best_cuts(counts: Vec<u32>, reducers: usize) -> Vec<usize> {
+    let ranges = reducers.min(counts.len());
+    let mut low = counts.iter().copied().max().unwrap_or(0);
+    let sums = PrefixSums::new(counts);
+    let keys = sums.keys();
+    let mut limit = sums.before(keys);
+    while low < limit {
+        let middle = low.midpoint(limit);
+        let keys_held = (0..ranges).fold(0, |start, _| sums.furthest_end(start, middle));
+        if keys_held == keys { limit = middle } else { low = middle + 1 }
+    }
+
+    // For each number of ranges, the earliest key from which they can hold all the rest.
+    let mut earliest_starts = vec![keys];
+    for count in 1..ranges {
+        earliest_starts.push(sums.earliest_start(earliest_starts[count - 1], limit));
+    }
+    let mut cuts = Vec::new();
+    let mut start = 0;
+    for later_ranges in (1..ranges).rev() {
+        let earliest = earliest_starts[later_ranges].max(start + 1);
+        let latest = sums.furthest_end(start, limit).min(keys - later_ranges);
+        let share = (sums.before(keys) - sums.before(start)).div_ceil(later_ranges as u32 + 1);
+        start = sums.furthest_end(start, share).clamp(earliest, latest);
+        cuts.push(start);
+    }
+    cuts
+}
+
+/// For each rank, the pairs of all keys up to and including that one.
+struct PrefixSums(Vec<u32>);
+
+impl PrefixSums {
+    fn new(mut counts: Vec<u32>) -> Self {
+        for rank in 1..counts.len() {
+            counts[rank] += counts[rank - 1];
+        }
+        Self(counts)
+    }
+
+    fn keys(&self) -> usize {
+        self.0.len()
+    }
+
+    fn before(&self, rank: usize) -> u32 {
+        rank.checked_sub(1).map_or(0, |earlier| self.0[earlier])
+    }
+
+    /// Where the longest range from `start` with at most `pairs` pairs ends.
+    fn furthest_end(&self, start: usize, pairs: u32) -> usize {
+        let most = self.before(start).saturating_add(pairs);
+        self.0.partition_point(|&sum| sum <= most)
+    }
+
+    /// Where the longest range up to `end` with at most `pairs` pairs starts.
+    fn earliest_start(&self, end: usize, pairs: u32) -> usize {
+        match self.before(end).saturating_sub(pairs) {
+            0 => 0,
+            least => self.0.partition_point(|&sum| sum < least) + 1,
+        }
+    }
+}
+
 /// Boundaries as the user typed them. `example` is any key of the job, if it has one.
 pub fn parse(keys: &KeyKind, texts: &[String], example: Option<&[u8]>) -> Result<Vec<Vec<u8>>> {
     let mut boundaries: Vec<Vec<u8>> = Vec::new();
+    let such_as = match example.map(|key| keys.decode(key)) {
+        Some(tuple @ Key::Tuple(_)) => format!(", such as {tuple}"),
+        _ => ": it is not a number".into(),
+    };
     for (index, text) in texts.iter().enumerate() {
         let boundary = keys.parse(text, example).with_context(|| {
-            format!("the boundary {} is not a number, as this job's keys are", quoted(text))
+            format!("the boundary {} is not like this job's keys{such_as}", quoted(text))
         })?;
         if example.is_some() && boundaries.last().is_some_and(|earlier| *earlier >= boundary) {
             bail!(
@@ -97,6 +170,33 @@ pub fn parse(keys: &KeyKind, texts: &[String], example: Option<&[u8]>) -> Result
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The least largest load, by trying every way to cut.
+    fn by_brute_force(counts: &[u32], ranges: usize) -> u32 {
+        let all: u32 = counts.iter().sum();
+        let with_first = |keys: usize| {
+            let first: u32 = counts[..keys].iter().sum();
+            first.max(by_brute_force(&counts[keys..], ranges - 1))
+        };
+        if ranges == 1 { all } else { (1..counts.len()).map(with_first).fold(all, u32::min) }
+    }
+
+    #[test]
+    fn no_boundaries_are_better_than_the_best() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let most = random.choice([1, 4, 100]).unwrap();
+            let counts: Vec<u32> = (0..random.usize(..10)).map(|_| random.u32(1..=most)).collect();
+            let reducers = random.usize(1..7);
+            let cuts = best_cuts(counts.clone(), reducers);
+            let edges = [&[0], &cuts[..], &[counts.len()]].concat();
+            let loads: Vec<u32> =
+                edges.windows(2).map(|it| counts[it[0]..it[1]].iter().sum()).collect();
+            assert_eq!(loads.iter().max(), Some(&by_brute_force(&counts, reducers)), "{counts:?}");
+            let busy = loads.iter().filter(|&&load| load > 0).count();
+            assert_eq!(busy, reducers.min(counts.len()), "{counts:?}");
+        }
+    }
 
     #[test]
     fn quantiles_are_the_input_samplers() {

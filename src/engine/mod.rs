@@ -123,6 +123,7 @@ mod task;
 mod value_order;
 mod variables;
 
+pub use boundaries::best_cuts;
 pub use counters::Counters;
 pub use execution::{Execution, Provenance, Settings};
 pub use failure::{Failure, Fault};
@@ -131,10 +132,12 @@ pub use job::{
     SideFilePreview,
 };
 pub use join::{JoinInfo, Side};
-pub use key::{FloatFields, Key, KeyKind, Number, java_hash, partition_of, text_hash};
+pub use key::{
+    FloatFields, Key, KeyKind, Number, java_hash, partition_of, push_field, text_hash, typed,
+};
 pub use narrator::{Narrator, Nouns};
 pub use output::{Output, PartWriter};
-pub use partition::{PartitionStrategy, Partitioner};
+pub use partition::{AllKeys, PartitionStrategy, Partitioner};
 pub use pipeline::Summary;
 pub use source::{Function, Language, Source};
 pub use store::{

@@ -28,6 +28,8 @@ pub enum PartitionStrategy {
     Range,
     /// Boundaries at quantiles of the keys.
     Sample,
+    /// The boundaries whose busiest reducer gets the fewest pairs, from all of the keys.
+    Best,
     /// Boundaries as the user typed them.
     Given(Vec<String>),
     /// The job's own partitioner.
@@ -85,22 +87,20 @@ impl Partitioner {
     }
 
     /// Some of the keys, in order.
-    pub fn sample(&self) -> &Arc<[Vec<u8>]> {
+    pub fn sample(&self) -> &[Vec<u8>] {
         &self.sample
     }
 
-    /// A partitioner for the same keys. `sample` is in order, and `ends` are the smallest and the
-    /// largest key.
+    /// Another partitioner for the same keys.
     pub fn with_strategy(
         &self,
         strategy: PartitionStrategy,
         reducers: usize,
-        sample: &[Vec<u8>],
-        ends: Option<(&[u8], &[u8])>,
+        all: &impl AllKeys,
     ) -> Result<Self> {
         let mut width_formula = None;
-        let boundaries = match (&strategy, ends) {
-            (PartitionStrategy::Range, Some((smallest, largest))) => {
+        let boundaries = match &strategy {
+            PartitionStrategy::Range if let Some((smallest, largest)) = all.ends() => {
                 let has_decimals = self.has_decimals();
                 let ranges = boundaries::equal_ranges(
                     &self.keys,
@@ -112,9 +112,10 @@ impl Partitioner {
                 width_formula = Some(ranges.width_formula);
                 ranges.boundaries
             }
-            (PartitionStrategy::Sample, _) => boundaries::quantiles(sample, reducers),
-            (PartitionStrategy::Given(texts), _) => {
-                boundaries::parse(&self.keys, texts, sample.first().map(Vec::as_slice))?
+            PartitionStrategy::Sample => boundaries::quantiles(&self.sample, reducers),
+            PartitionStrategy::Best if reducers > 1 => all.best_boundaries(reducers),
+            PartitionStrategy::Given(texts) => {
+                boundaries::parse(&self.keys, texts, self.sample.first().map(Vec::as_slice))?
             }
             _ => Vec::new(),
         };
@@ -133,15 +134,40 @@ pub fn choose(execution: &Execution, maps: &MapOutputs) -> Result<Partitioner> {
     let sample = maps.pairs.sample(if needs_sample { SAMPLE_KEYS } else { 1 });
     let mut sample: Vec<Vec<u8>> = sample.iter().map(|pair| pair.key.to_vec()).collect();
     sample.par_sort_unstable();
-    let needs_ends = strategy == PartitionStrategy::Range && reducers > 1;
-    let ends = if needs_ends { maps.pairs.key_range() } else { None };
     let for_these_keys = Partitioner {
         keys: execution.job.info().keys.clone(),
         float_fields: maps.float_fields(),
         sample: sample.into(),
         ..Partitioner::default()
     };
-    for_these_keys.with_strategy(strategy, reducers, &for_these_keys.sample, ends)
+    for_these_keys.with_strategy(strategy, reducers, &MapperKeys { execution, pairs: &maps.pairs })
+}
+
+/// What can only be learnt by looking at every key.
+pub trait AllKeys {
+    /// The smallest key and the largest.
+    fn ends(&self) -> Option<(&[u8], &[u8])>;
+
+    /// The keys at [`boundaries::best_cuts`].
+    fn best_boundaries(&self, reducers: usize) -> Vec<Vec<u8>>;
+}
+
+struct MapperKeys<'a> {
+    execution: &'a Execution<'a>,
+    pairs: &'a Store,
+}
+
+impl AllKeys for MapperKeys<'_> {
+    fn ends(&self) -> Option<(&[u8], &[u8])> {
+        // One reducer has no boundary, so there is no need to look.
+        if self.execution.settings.reducers == 1 { None } else { self.pairs.key_range() }
+    }
+
+    fn best_boundaries(&self, reducers: usize) -> Vec<Vec<u8>> {
+        let keys = self.pairs.key_counts(self.execution.settings.combiner_passes > 0);
+        let cuts = boundaries::best_cuts(keys.counts, reducers);
+        cuts.into_iter().map(|rank| self.pairs.key(keys.ids[rank]).to_vec()).collect()
+    }
 }
 
 impl PartitionStrategy {
@@ -150,6 +176,7 @@ impl PartitionStrategy {
             Self::Hash => "hash",
             Self::Range => "range",
             Self::Sample => "sample",
+            Self::Best => "best",
             Self::Given(_) => "given",
             Self::Own => "own",
         }

@@ -26,7 +26,7 @@ impl Cost {
             cost.records += counters.map_input;
             cost.pairs_emitted += counters.map_output;
             cost.pairs_shuffled += counters.reduce_input;
-            cost.bytes_shuffled += trace.balance.loads.iter().map(|load| load.bytes).sum::<u64>();
+            cost.bytes_shuffled += trace.balance.work().bytes;
             cost.largest_group = cost.largest_group.max(largest);
         }
         cost

@@ -11,6 +11,7 @@ pub enum PartitionerName {
     Hash,
     Range,
     Sample,
+    Best,
 }
 
 impl PartitionerName {
@@ -28,6 +29,7 @@ impl PartitionerName {
             Self::Hash => PartitionStrategy::Hash,
             Self::Range => PartitionStrategy::Range,
             Self::Sample => PartitionStrategy::Sample,
+            Self::Best => PartitionStrategy::Best,
         }
     }
 }

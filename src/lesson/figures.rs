@@ -105,7 +105,7 @@ impl Figures<'_> {
         match kind {
             "load" => {
                 let loads = &trace.balance.loads;
-                Ok(thousands(loads[index(which, loads.len(), "reducer")?].pairs))
+                Ok(thousands(loads[index(which, loads.len(), "reducer")?].work.pairs))
             }
             "rows" => Ok(thousands(trace.rows(index(which, trace.parts(), "part")?))),
             "boundary" => {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::engine::{PartitionStrategy, ValueOrder};
+use crate::engine::{PartitionStrategy, ValueOrder, typed};
 use crate::input::{ReadOptions, SplitSize};
 use crate::jobs::{Columns, PartitionerName};
 use crate::limits;
@@ -45,8 +45,8 @@ pub struct Options {
     /// How keys are given to reducers [default: range for sort, hash or its own for other jobs]
     #[arg(long, value_name = "RULE", ignore_case = true, conflicts_with = "boundaries")]
     pub partitioner: Option<PartitionerName>,
-    /// Partition at these keys. They set the number of reducers
-    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    /// Partition at these keys, typed as `partitions` prints them. They set the number of reducers
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
     pub boundaries: Vec<String>,
     /// The order of the values in a group. Hadoop promises none [default: input]
     #[arg(long, value_name = "ORDER", ignore_case = true)]
@@ -207,7 +207,9 @@ impl Options {
                     arguments.push(flag);
                     continue;
                 }
-                Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
+                Value::Array(items) => {
+                    typed::join_list(&items.iter().map(text).collect::<Vec<_>>())
+                }
                 other => text(&other),
             };
             // On its own, a value that starts with a dash would be read as a flag.

@@ -23,7 +23,7 @@ use anyhow::Result;
 pub use anchor::Anchor;
 pub use group_view::{GroupView, Repeat};
 pub use lineage::{Focus, KeyLineage, Path, Subject};
-pub use load::{Balance, KeyCount, Load, SortedKeys, SplitKey};
+pub use load::{Balance, KeyWork, Load, SortedKeys, SplitKey, Work};
 pub use lookalikes::loose_form;
 pub use phases::{Contribution, MapProgress, OutputRow, PartitionProgress, Sender};
 pub use refs::{GroupRef, RecordRef, RowRef};
@@ -90,7 +90,8 @@ impl Trace {
         const FOR_EACH_RECORD: usize = 16;
         const FOR_EACH_PAIR: usize = 16;
         const FOR_EACH_KEY: usize = 56;
-        let Run { counters, sample, .. } = &self.run;
+        let counters = &self.run.counters;
+        let sample = self.run.partitioner.sample();
         let sample: usize = sample.iter().map(|key| key.len() + FOR_EACH_KEY).sum();
         sample
             + counters.map_input as usize * FOR_EACH_RECORD

@@ -2,7 +2,7 @@
 
 use super::{RowRef, Trace};
 use crate::engine::{Group, Key, Pair, Side};
-use crate::text::{clip, lossy};
+use crate::text::clip;
 
 impl Trace {
     pub fn show_key(&self, key: &[u8]) -> String {
@@ -60,10 +60,7 @@ impl Trace {
 
     /// A key's whole text, where the screen would show only its start.
     pub fn key_text(&self, key: &[u8]) -> String {
-        match self.info().keys.decode(key) {
-            Key::Text(text) => lossy(&text),
-            other => other.to_string(),
-        }
+        self.info().keys.decode(key).whole_text()
     }
 
     pub fn show_value(&self, value: &[u8]) -> String {

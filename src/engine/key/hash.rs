@@ -2,7 +2,7 @@
 
 use std::ops::BitOrAssign;
 
-use super::{Key, KeyKind, Number};
+use super::{Key, KeyKind, Number, fields};
 
 /// Hadoop's HashPartitioner. Clearing the sign bit is not the same as taking the absolute value.
 pub fn partition_of(hash: i32, reducers: usize) -> usize {
@@ -54,6 +54,9 @@ impl KeyKind {
         match self {
             Self::Text | Self::Collated(_) => text_hash(self.text(key)),
             Self::Number => number_hash(&Number::from_bytes(key), float_fields.take_next()),
+            Self::Fields => {
+                fields::split(key).fold(0, |hash, field| add_to_hash(hash, text_hash(&field)))
+            }
             Self::Any => any_hash(&self.decode(key), &mut float_fields),
         }
     }

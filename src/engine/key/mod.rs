@@ -1,17 +1,20 @@
 //! Keys. Each is stored as bytes that sort in the right order, so the shuffle only ever compares
 //! bytes. This is what the bytes mean.
 
+mod fields;
 mod hash;
 mod number;
 mod tagged;
+pub mod typed;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use fields::push_field;
 pub use hash::{FloatFields, java_hash, partition_of, text_hash};
 pub use number::Number;
 
-use crate::text::preview;
+use crate::text::{lossy, preview};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Key {
@@ -30,6 +33,8 @@ pub enum KeyKind {
     #[default]
     Text,
     Number,
+    /// A tuple of texts, as [`push_field`] writes them.
+    Fields,
     /// Any [`Key`], each item behind a tag.
     Any,
     /// Text in an order of the job's own: its collation, the text, and the text's length.
@@ -44,6 +49,7 @@ impl KeyKind {
             (Self::Collated(collate), Key::Text(text)) => {
                 [&collate(text), text, &(text.len() as u64).to_be_bytes()[..]].concat()
             }
+            (Self::Fields, Key::Tuple(items)) => fields::write(items),
             _ => {
                 let mut bytes = Vec::with_capacity(32);
                 tagged::write(key, &mut bytes);
@@ -56,6 +62,9 @@ impl KeyKind {
         match self {
             Self::Text | Self::Collated(_) => Key::Text(self.text(bytes).to_vec()),
             Self::Number => Key::Number(Number::from_bytes(bytes)),
+            Self::Fields => {
+                Key::Tuple(fields::split(bytes).map(|field| Key::Text(field.into())).collect())
+            }
             Self::Any => tagged::read(&mut bytes),
         }
     }
@@ -89,10 +98,13 @@ impl KeyKind {
     pub fn parse(&self, text: &str, example: Option<&[u8]>) -> Option<Vec<u8>> {
         let key = match self {
             Self::Number => Key::Number(Number::parse(text.trim())?),
-            Self::Any => Key::parse_like(
+            Self::Any => typed::parse_like(
                 text,
                 &example.map_or(Key::Text(Vec::new()), |bytes| self.decode(bytes)),
             )?,
+            Self::Fields => {
+                typed::parse_like(text, &Key::Tuple(vec![Key::Text(Vec::new()); text.len() + 1]))?
+            }
             _ => Key::Text(text.into()),
         };
         Some(self.encode(&key))
@@ -108,20 +120,23 @@ impl KeyKind {
 }
 
 impl Key {
-    fn parse_like(text: &str, example: &Self) -> Option<Self> {
-        match example {
-            Self::Null if text == Self::Null.to_string() => Some(Self::Null),
-            Self::Number(_) => Number::parse(text.trim()).map(Self::Number),
-            Self::Tuple(examples) => {
-                let inside =
-                    text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
-                let items = inside.splitn(examples.len(), [',', '\t']).zip(examples);
-                items
-                    .map(|(item, example)| Self::parse_like(item.trim(), example))
-                    .collect::<Option<_>>()
-                    .map(Self::Tuple)
+    /// All of the key, as it can be typed. Its `Display` shows only the start of a long text.
+    pub fn whole_text(&self) -> String {
+        self.text_with(lossy)
+    }
+
+    fn text_with(&self, text_of: fn(&[u8]) -> String) -> String {
+        let item = |item: &Self| match item {
+            Self::Text(text) => typed::quote_if_needed(&text_of(text)),
+            other => other.text_with(text_of),
+        };
+        match self {
+            Self::Null => "None".into(),
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text_of(text),
+            Self::Tuple(items) => {
+                format!("({})", items.iter().map(item).collect::<Vec<_>>().join(", "))
             }
-            _ => Some(Self::Text(text.into())),
         }
     }
 
@@ -141,14 +156,7 @@ impl Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Null => f.write_str("None"),
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => f.write_str(&preview(text)),
-            Self::Tuple(items) => {
-                write!(f, "({})", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-            }
-        }
+        f.write_str(&self.text_with(preview))
     }
 }
 

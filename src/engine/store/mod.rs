@@ -11,6 +11,7 @@
 //! | `buckets`, `bucketed_output`, `range_search` | cut partitions into pieces that fit in the cache |
 //! | `prefix_sort`, `groups` | sort a bucket, and hand it to reduce as groups |
 //! | `reduce_output`, `cells`, `ordered_writer` | write rows, count them, or make just one |
+//! | `key_counts` | counts each key's pairs, for the best boundaries |
 //! | `pair_index` | lists one mapper's pairs for the explorer |
 //!
 //! `docs/performance.md` gives what each technique gains.
@@ -22,6 +23,7 @@ mod cells;
 mod emitter;
 mod fold_table;
 mod groups;
+mod key_counts;
 mod ordered_writer;
 mod pair;
 mod pair_index;

@@ -22,6 +22,9 @@ struct Prefixes {
 }
 
 impl RangeSearch {
+    /// Its table counts in 16 bits.
+    pub const MOST_KEYS: usize = u16::MAX as usize;
+
     pub fn new(mut keys: Vec<Vec<u8>>) -> Self {
         keys.dedup();
         let ends = keys.first().into_iter().flatten().zip(keys.last().into_iter().flatten());

@@ -31,11 +31,11 @@ pub fn pairs_shuffled(trace: &Trace) -> Question {
         counters.reduce_groups,
         counters.map_input,
         // Every pair goes to every reducer.
-        trace.balance.pairs() * trace.reducer_count() as u64,
+        trace.balance.work().pairs * trace.reducer_count() as u64,
     ];
     let ask = "How many pairs cross the network, from the mappers to the reducers?".into();
     Question { ask, given, ..Question::default() }.with_counts(
-        trace.balance.pairs(),
+        trace.balance.work().pairs,
         &mistakes,
         "pair",
     )

@@ -1,10 +1,10 @@
-//! How evenly a partitioner spreads the pairs.
+//! How evenly a partitioner spreads the work.
 
 use anyhow::Result;
 
 use super::histogram::is_in_key_order;
-use super::{KeyCount, Load, SortedKeys};
-use crate::engine::{PartitionStrategy, Partitioner, ReducerId};
+use super::{KeyWork, Load, SortedKeys, Work};
+use crate::engine::{PairId, PartitionStrategy, Partitioner, ReducerId};
 use crate::trace::Trace;
 use crate::trace::run::Run;
 
@@ -19,11 +19,19 @@ pub struct Balance {
 }
 
 impl Balance {
+    /// The strategies that every run is compared with.
+    pub const COMPARED: [PartitionStrategy; 4] = [
+        PartitionStrategy::Hash,
+        PartitionStrategy::Range,
+        PartitionStrategy::Sample,
+        PartitionStrategy::Best,
+    ];
+
     pub(in crate::trace) fn alternatives(run: &Run, keys: SortedKeys) -> Vec<Self> {
         if run.reducers.is_empty() {
             return Vec::new();
         }
-        [PartitionStrategy::Hash, PartitionStrategy::Range, PartitionStrategy::Sample]
+        Self::COMPARED
             .into_iter()
             .filter_map(|strategy| Self::under(strategy, run.reducers.len(), run, keys).ok())
             .collect()
@@ -35,8 +43,7 @@ impl Balance {
         run: &Run,
         keys: SortedKeys,
     ) -> Result<Self> {
-        let partitioner =
-            run.partitioner.with_strategy(strategy, reducers, &run.sample, keys.ends())?;
+        let partitioner = run.partitioner.with_strategy(strategy, reducers, &keys)?;
         Ok(Self { loads: keys.loads(&partitioner), partitioner })
     }
 
@@ -48,41 +55,56 @@ impl Balance {
         &self.loads[reducer.0]
     }
 
-    pub fn pairs(&self) -> u64 {
-        self.loads.iter().map(|load| load.pairs).sum()
-    }
-
-    /// The reducer with the most pairs. Of several, the first.
-    pub fn busiest(&self) -> ReducerId {
-        self.reducers().rev().max_by_key(|&reducer| self.load(reducer).pairs).unwrap_or_default()
-    }
-
-    /// The pairs of the busiest reducer.
-    pub fn most_pairs(&self) -> u64 {
-        self.loads.iter().map(|load| load.pairs).max().unwrap_or(0)
-    }
-
-    /// The largest load over the mean.
-    pub fn skew(&self) -> f64 {
-        if self.pairs() == 0 {
-            return 1.0;
+    /// The work of all reducers.
+    pub fn work(&self) -> Work {
+        let mut all = Work::default();
+        for load in &self.loads {
+            all += load.work;
         }
-        self.most_pairs() as f64 * self.loads.len() as f64 / self.pairs() as f64
+        all
+    }
+
+    /// The reducer with the most work. Of several, the first.
+    pub fn busiest(&self) -> ReducerId {
+        let work = |reducer: &ReducerId| self.load(*reducer).work.total();
+        self.reducers().rev().max_by(|a, b| work(a).total_cmp(&work(b))).unwrap_or_default()
+    }
+
+    /// The most pairs that any reducer gets.
+    pub fn most_pairs(&self) -> u64 {
+        self.loads.iter().map(|load| load.work.pairs).max().unwrap_or(0)
+    }
+
+    /// How many times the mean work of a reducer `work` is.
+    pub fn times_the_mean(&self, work: Work) -> f64 {
+        let all = self.work().total();
+        if all == 0.0 { 1.0 } else { work.total() * self.loads.len() as f64 / all }
+    }
+
+    /// The busiest reducer's work over the mean.
+    pub fn skew(&self) -> f64 {
+        self.loads.get(self.busiest().0).map_or(1.0, |load| self.times_the_mean(load.work))
     }
 
     pub fn is_even(&self) -> bool {
         self.skew() < EVEN
     }
 
-    /// Whether a key alone makes the load uneven, and is most of the busiest reducer's load.
-    pub fn is_hot(&self, key: &KeyCount) -> bool {
-        let is_too_much = key.pairs as f64 * self.loads.len() as f64 >= EVEN * self.pairs() as f64;
-        is_too_much && key.pairs > 1 && key.pairs * 2 > self.most_pairs()
+    /// Whether a key alone makes the work uneven.
+    pub fn is_too_much(&self, key: &KeyWork) -> bool {
+        let is_one_of_few =
+            key.work.pairs == 1 && !key.work.is_mostly_rows() && !key.work.is_mostly_bytes();
+        self.times_the_mean(key.work) >= EVEN && !is_one_of_few
+    }
+
+    /// Whether a key is too much, and is also most of what the busiest reducer has.
+    pub fn is_hot(&self, key: &KeyWork) -> bool {
+        self.is_too_much(key) && key.work.total() * 2.0 > self.load(self.busiest()).work.total()
     }
 
     /// The reducers that get no pairs.
     pub fn idle(&self) -> Vec<ReducerId> {
-        self.reducers().filter(|&reducer| self.load(reducer).pairs == 0).collect()
+        self.reducers().filter(|&reducer| self.load(reducer).keys == 0).collect()
     }
 }
 
@@ -95,6 +117,15 @@ impl Trace {
     /// Whether the partitions, end to end, are in key order.
     pub fn is_sorted(&self, balance: &Balance) -> bool {
         is_in_key_order(&balance.loads, &self.run)
+    }
+
+    /// In a join, how many left and right values have the key of a sent pair.
+    pub fn join_sides(&self, id: PairId) -> Option<[u64; 2]> {
+        self.info().join.as_ref()?;
+        let groups = &self.run.reducers[self.run.reducer_of(id)].groups;
+        let group = groups.get(&self.run.sent, groups.find(&self.run.sent, self.run.sent.key(id))?);
+        let (lefts, rights) = group.sides();
+        Some([lefts.len() as u64, rights.len() as u64])
     }
 
     pub fn heaviest_key(&self, load: &Load) -> Option<&[u8]> {

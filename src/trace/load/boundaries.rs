@@ -11,9 +11,9 @@ use crate::engine::{PartitionStrategy, ReducerId};
 use crate::trace::Trace;
 
 impl Trace {
-    /// The loads under boundaries that can be moved: this run's, or else sampled ones.
+    /// The loads under boundaries that can be moved: this run's, or else the best ones.
     pub fn movable(&self) -> Option<Balance> {
-        let candidates = [Some(&self.balance), self.alternative(&PartitionStrategy::Sample)];
+        let candidates = [Some(&self.balance), self.alternative(&PartitionStrategy::Best)];
         let start = candidates
             .into_iter()
             .flatten()
@@ -41,7 +41,7 @@ impl Trace {
         let strategy = PartitionStrategy::Given(texts);
         let reducers = balance.loads.len();
         balance.partitioner =
-            balance.partitioner.with_strategy(strategy, reducers, &self.run.sample, None)?;
+            balance.partitioner.with_strategy(strategy, reducers, &self.keys())?;
         for reducer in [boundary, boundary + 1] {
             let ranks = self.keys().ranks_of(&balance.partitioner, ReducerId(reducer));
             balance.loads[reducer] = self.keys().weigh(ranks);

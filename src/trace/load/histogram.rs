@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{KeyCount, Load};
-use crate::engine::{PairId, Partitioner, ReducerId};
+use super::{KeyWork, Load, Work};
+use crate::engine::{AllKeys, Granularity, PairId, Partitioner, ReducerId, best_cuts};
 use crate::trace::Trace;
-use crate::trace::run::Run;
+use crate::trace::run::{ReduceTaskRecord, Run};
 
 /// How many neighbouring keys are weighed together in advance.
 const BLOCK: usize = 512;
 
 pub struct KeyHistogram {
-    keys: Vec<KeyCount>,
+    keys: Vec<KeyWork>,
     blocks: Vec<Load>,
 }
 
@@ -36,18 +36,23 @@ impl KeyHistogram {
         let store = &run.sent;
         let mut keys = Vec::with_capacity(run.counters.reduce_groups as usize);
         let mut loads = Vec::new();
-        for groups in run.reducers.iter().map(|reducer| &reducer.groups) {
+        for reducer in &run.reducers {
             let start = keys.len();
+            let groups = &reducer.groups;
+            let rows_of = |group| reducer.rows_of(group).end - reducer.rows_of(group).start;
             if run.job.info().has_grouping_comparator || !groups.is_in_key_order() {
                 // A group is not one key here, so the keys are found afresh.
                 let mut ids = groups.ids().to_vec();
                 ids.sort_by_key(|&id| store.key(id));
                 let same_key = ids.chunk_by(|&a, &b| store.key(a) == store.key(b));
-                keys.extend(same_key.map(|ids| count_key(run, ids, 0..ids.len())));
+                keys.extend(same_key.map(|ids| weigh_key(run, ids, 0..ids.len(), 0)));
             } else {
-                let count = |group| count_key(run, groups.ids(), groups.range(group));
-                keys.par_extend((0..groups.len()).into_par_iter().map(count));
+                let knows_rows = run.job.info().capabilities.lineage == Granularity::Record;
+                let rows = |group| if knows_rows { rows_of(group) } else { 0 };
+                let weigh = |group| weigh_key(run, groups.ids(), groups.range(group), rows(group));
+                keys.par_extend((0..groups.len()).into_par_iter().map(weigh));
             }
+            share_out_other_rows(reducer, &mut keys[start..]);
             loads.push(Load::of(&keys[start..]));
         }
         if !is_in_key_order(&loads, run) {
@@ -63,7 +68,7 @@ impl KeyHistogram {
 }
 
 /// Weighs `ids[range]`, which have one key. The pairs after them are prefetched for the next call.
-fn count_key(run: &Run, ids: &[PairId], range: Range<usize>) -> KeyCount {
+fn weigh_key(run: &Run, ids: &[PairId], range: Range<usize>, rows: u64) -> KeyWork {
     let id = ids[range.start];
     let pairs = range.len();
     let mut bytes = pairs * run.job.info().keys.size(run.sent.key(id));
@@ -71,7 +76,34 @@ fn count_key(run: &Run, ids: &[PairId], range: Range<usize>) -> KeyCount {
         run.sent.prefetch(ids, n);
         bytes += run.job.value_size(run.sent.value(ids[n]));
     }
-    KeyCount { id, pairs: pairs as u64, bytes: bytes as u64 }
+    KeyWork { id, work: Work { pairs: pairs as u64, rows, bytes: bytes as u64 } }
+}
+
+/// Rows that belong to no one key, such as a whole task's, count for each key by its pairs.
+fn share_out_other_rows(reducer: &ReduceTaskRecord, keys: &mut [KeyWork]) {
+    let rows = reducer.rows() - keys.iter().map(|key| key.work.rows).sum::<u64>();
+    if rows == 0 {
+        return;
+    }
+    let share = |pairs: u64| {
+        (u128::from(rows) * u128::from(pairs) / reducer.groups.ids().len() as u128) as u64
+    };
+    let mut pairs_so_far = 0;
+    for key in keys {
+        key.work.rows += share(pairs_so_far + key.work.pairs) - share(pairs_so_far);
+        pairs_so_far += key.work.pairs;
+    }
+}
+
+impl AllKeys for SortedKeys<'_> {
+    fn ends(&self) -> Option<(&[u8], &[u8])> {
+        SortedKeys::ends(*self)
+    }
+
+    fn best_boundaries(&self, reducers: usize) -> Vec<Vec<u8>> {
+        let counts = self.histogram.keys.iter().map(|key| key.work.pairs as u32).collect();
+        best_cuts(counts, reducers).into_iter().map(|rank| self.key(rank).to_vec()).collect()
+    }
 }
 
 /// Whether each reducer's keys all come before the next one's.
@@ -105,7 +137,7 @@ impl<'a> SortedKeys<'a> {
 
     /// How many pairs have a key.
     pub fn pairs(self, rank: usize) -> u64 {
-        self.histogram.keys[rank].pairs
+        self.histogram.keys[rank].work.pairs
     }
 
     /// How many keys are below `key`.
@@ -152,8 +184,7 @@ impl<'a> SortedKeys<'a> {
             return (0..partitioner.reducers).map(weigh).collect();
         }
         let keys = &self.histogram.keys;
-        let reducer_of =
-            |key: &KeyCount| partitioner.reducer_of(self.run.sent.key(key.id)).0 as u16;
+        let reducer_of = |key: &KeyWork| partitioner.reducer_of(self.run.sent.key(key.id)).0 as u16;
         let reducers: Vec<u16> = keys.par_iter().map(reducer_of).collect();
         let mut loads = vec![Load::default(); partitioner.reducers];
         for (key, reducer) in keys.iter().zip(reducers) {

@@ -29,8 +29,6 @@ pub struct Run {
     pub sent: Store,
     before_combiner: Option<Store>,
     pub partitioner: Partitioner,
-    /// Some of the keys, in order, as the `sample` partitioner sees them.
-    pub sample: Arc<[Vec<u8>]>,
     pub reducers: Vec<ReduceTaskRecord>,
     pub counters: Counters,
     pub failure: Option<Failure>,

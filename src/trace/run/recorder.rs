@@ -26,7 +26,6 @@ pub fn record(mut execution: Execution) -> Result<Run> {
         mappers,
         sent: outcome.maps.pairs,
         before_combiner: outcome.maps.before_combiner,
-        sample: outcome.partitioner.sample().clone(),
         partitioner: outcome.partitioner,
         reducers: reduce_task_records(outcome.reduces),
         counters,

@@ -26,7 +26,8 @@ impl BoundaryEditor {
     }
 
     pub fn put_at(&mut self, trace: &Trace, typed: String) -> Result<()> {
-        trace.set_boundary(&mut self.balance, self.picked, typed)
+        let text = crate::engine::typed::unquote(&typed).unwrap_or(typed);
+        trace.set_boundary(&mut self.balance, self.picked, text)
     }
 
     pub(super) fn handle(&mut self, keystroke: &Keystroke, explorer: &mut Explorer) -> ModeOutcome {
@@ -60,7 +61,7 @@ impl BoundaryEditor {
 
     fn starts_value(&self, character: char) -> bool {
         character.is_ascii_digit()
-            || character == '-'
+            || ['-', '(', '"'].contains(&character)
             || (self.has_text_keys && character.is_alphabetic())
     }
 

@@ -1,8 +1,12 @@
-//! The keys in order with the boundaries between them. Few keys are spaced by rank, since a
-//! linear axis would hide them; many keys get a histogram.
+//! The keys in order with the boundaries between them. Few keys are written out, and many get a
+//! histogram of their work.
+//!
+//! Neither is a number line, on which one large key would crowd all boundaries into a corner.
+
+use std::ops::Range;
 
 use super::spans::{Spans, column_block, padded, plain, span_width, styled};
-use crate::engine::{Key, Number, Partitioner, ReducerId};
+use crate::engine::{Partitioner, ReducerId};
 use crate::text::{clip, thousands, width};
 use crate::trace::Trace;
 use crate::tui::theme;
@@ -95,77 +99,141 @@ fn by_rank(trace: &Trace, partitioner: &Partitioner, mark: Mark, most: usize) ->
     vec![labels, keys, names]
 }
 
+/// One column of the histogram.
+struct Column {
+    /// The ranks of its keys.
+    keys: Range<usize>,
+    /// The boundary that stands here, before those keys.
+    boundary: Option<usize>,
+}
+
+/// The bars, a ruler with a tick for each boundary, and the boundaries' values.
 fn histogram(
     trace: &Trace,
     partitioner: &Partitioner,
     mark: Mark,
-    columns: usize,
+    width: usize,
     height: usize,
 ) -> Vec<Spans> {
     let keys = trace.keys();
-    let Some((first, last)) = keys.ends() else { return Vec::new() };
-    let edges = column_edges(trace, columns);
-    let pairs: Vec<u64> =
-        edges.windows(2).map(|two| keys.weigh(two[0]..two[1].max(two[0])).pairs).collect();
-    let most = pairs.iter().copied().max().unwrap_or(0).max(1);
-    let column_of = |key: &[u8]| {
-        edges[1..columns].partition_point(|&edge| edge == 0 || keys.key(edge - 1) < key)
-    };
-    let style = |column: usize| {
-        theme::reducer(partitioner.reducer_of(keys.key(edges[column].min(keys.len() - 1))).0)
-    };
+    let columns = columns(trace, partitioner, width);
+    let loads: Vec<_> = columns.iter().map(|column| keys.weigh(column.keys.clone())).collect();
+    let most = loads.iter().map(|load| load.work.total() as u64).max().unwrap_or(0).max(1);
     let block = |column: usize, level: usize| {
-        styled(column_block(pairs[column], most, level, height), style(column))
+        let Some(key) = trace.heaviest_key(&loads[column]) else { return plain(" ") };
+        let block = column_block(loads[column].work.total() as u64, most, level, height);
+        styled(block, theme::reducer(partitioner.reducer_of(key).0))
     };
-    let mut lines: Vec<Spans> = (0..height)
-        .rev()
-        .map(|level| (0..columns).map(|column| block(column, level)).collect())
-        .collect();
+    let bars = |level| (0..columns.len()).map(|column| block(column, level)).collect();
+    let mut lines: Vec<Spans> = (0..height).rev().map(bars).collect();
 
-    let boundaries = partitioner.boundaries();
-    let mut ruler = vec!["─"; columns];
-    for key in boundaries.iter().step_by(boundaries.len() / (4 * columns) + 1) {
-        ruler[column_of(key)] = "┼";
-    }
-    let marked = match mark {
-        Mark::Key(key) => Some(key),
-        Mark::Boundary(n) => Some(&boundaries[n][..]),
-        Mark::Nothing => None,
+    let column_of = |key: &[u8]| {
+        let rank = keys.rank(key);
+        columns.partition_point(|column| column.keys.end <= rank).min(columns.len() - 1)
     };
-    if let Some(key) = marked {
-        ruler[column_of(key)] = "▲";
+    let marked = match mark {
+        Mark::Nothing => None,
+        Mark::Key(key) => Some(column_of(key)),
+        Mark::Boundary(n) => columns
+            .iter()
+            .position(|column| column.boundary == Some(n))
+            .or(Some(column_of(&partitioner.boundaries()[n]))),
+    };
+    let tick = |(n, column): (usize, &Column)| match column.boundary {
+        _ if marked == Some(n) => '▲',
+        Some(_) => '┬',
+        None => '─',
+    };
+    lines.push(vec![plain(columns.iter().enumerate().map(tick).collect::<String>())]);
+
+    let label = |column: usize, boundary: usize| Label {
+        column,
+        text: clip(&trace.show_key(&partitioner.boundaries()[boundary]), LONGEST_LABEL),
+        is_picked: mark == Mark::Boundary(boundary),
+    };
+    let ticks = columns.iter().enumerate().filter_map(|(n, column)| Some((n, column.boundary?)));
+    let mut labels: Vec<Label> = ticks.map(|(column, boundary)| label(column, boundary)).collect();
+    if let (Mark::Boundary(boundary), Some(column)) = (mark, marked) {
+        labels.retain(|label| !label.is_picked);
+        labels.insert(0, label(column, boundary));
     }
-    let [low, high] = [first, last].map(|key| clip(&trace.show_key(key), columns / 4));
-    let middle = marked.map_or(format!("{} keys", thousands(keys.len())), |key| {
-        format!("▲ {}", clip(&trace.show_key(key), columns / 3))
-    });
-    let start = padded(vec![plain(low)], (columns.saturating_sub(width(&middle))) / 2);
-    let labels = padded(
-        [start, vec![styled(middle, theme::STRONG)]].concat(),
-        columns.saturating_sub(width(&high)),
-    );
-    lines.extend([vec![plain(ruler.concat())], [labels, vec![plain(high)]].concat()]);
+    lines.extend(label_lines(labels, width));
     lines
 }
 
-/// The rank of the first key in each column of a histogram, and last the number of keys.
-fn column_edges(trace: &Trace, columns: usize) -> Vec<usize> {
+/// Shares the columns out by the number of keys, but gives each range room for its label.
+fn columns(trace: &Trace, partitioner: &Partitioner, width: usize) -> Vec<Column> {
     let keys = trace.keys();
-    let kind = &trace.info().keys;
-    let mut edges: Vec<usize> = (0..=columns).map(|column| column * keys.len() / columns).collect();
-    // Numbers lie on a number line. Other keys have none, so each column gets as many of them.
-    if keys.len() > columns
-        && let Key::Number(low) = kind.decode(keys.key(0))
-        && let Key::Number(high) = kind.decode(keys.key(keys.len() - 1))
-        && (high.to_f64() - low.to_f64()).is_normal()
-    {
-        let span = high.to_f64() - low.to_f64();
-        for (column, edge) in edges.iter_mut().enumerate().take(columns).skip(1) {
-            let point = low.to_f64() + span * column as f64 / columns as f64;
-            if let Some(point) = Number::parse(&point.to_string()) {
-                *edge = keys.rank(&kind.encode(&Key::Number(point)));
-            }
+    let boundaries = partitioner.boundaries();
+    let count = boundaries.len() + 1;
+    if count * 2 > width {
+        return columns_of_many_ranges(trace, partitioner, width);
+    }
+    let widest_label = boundaries.iter().map(|key| self::width(&trace.show_key(key))).max();
+    let least = (widest_label.unwrap_or(0).min(LONGEST_LABEL) + 2).min(width / count);
+    let spare = width - least * count;
+    let mut columns = Vec::new();
+    for reducer in 0..count {
+        let ranks = keys.ranks_of(partitioner, ReducerId(reducer));
+        let own = least + spare * ranks.end / keys.len() - spare * ranks.start / keys.len();
+        // The first column is left to the boundary's tick, so that two ranges never touch.
+        let has_tick = reducer > 0;
+        if has_tick {
+            columns.push(Column { keys: ranks.start..ranks.start, boundary: Some(reducer - 1) });
+        }
+        let bars = own - usize::from(has_tick);
+        let edge = |n: usize| ranks.start + (2 * n * ranks.len() + bars) / (2 * bars);
+        columns.extend((0..bars).map(|n| Column { keys: edge(n)..edge(n + 1), boundary: None }));
+    }
+    columns
+}
+
+/// Each column gets as many keys, and a tick for the first boundary among them.
+fn columns_of_many_ranges(trace: &Trace, partitioner: &Partitioner, width: usize) -> Vec<Column> {
+    let keys = trace.keys();
+    let reducer_before = |rank: usize| match rank.checked_sub(1) {
+        Some(earlier) => partitioner.reducer_of(keys.key(earlier)).0,
+        None => 0,
+    };
+    let column = |n: usize| {
+        let ranks = n * keys.len() / width..(n + 1) * keys.len() / width;
+        let first_boundary = reducer_before(ranks.start);
+        let boundary = (first_boundary < reducer_before(ranks.end)).then_some(first_boundary);
+        Column { keys: ranks, boundary }
+    };
+    (0..width).map(column).collect()
+}
+
+const LONGEST_LABEL: usize = 24;
+
+struct Label {
+    column: usize,
+    text: String,
+    is_picked: bool,
+}
+
+/// Centres each label under its tick, on the first of two lines that has room. Earlier ones win.
+fn label_lines(labels: Vec<Label>, line_width: usize) -> Vec<Spans> {
+    let mut lines: [Vec<(Range<usize>, Label)>; 2] = Default::default();
+    for label in labels {
+        let length = width(&label.text);
+        let start = label.column.saturating_sub(length / 2).min(line_width.saturating_sub(length));
+        let columns = start..start + length;
+        let is_clear =
+            |taken: &Range<usize>| taken.end < columns.start || columns.end < taken.start;
+        if let Some(line) = lines.iter_mut().find(|line| line.iter().all(|(it, _)| is_clear(it))) {
+            line.push((columns, label));
         }
     }
-    edges
+    let draw = |mut line: Vec<(Range<usize>, Label)>| {
+        line.sort_by_key(|(columns, _)| columns.start);
+        let mut spans = Spans::new();
+        for (columns, label) in line {
+            spans = padded(spans, columns.start);
+            let style = if label.is_picked { theme::STRONG.reversed() } else { theme::STRONG };
+            spans.push(styled(label.text, style));
+        }
+        spans
+    };
+    lines.into_iter().filter(|line| !line.is_empty()).map(draw).collect()
 }

@@ -9,6 +9,7 @@ mod files;
 mod grid;
 mod groups;
 mod input;
+mod loads;
 mod locate;
 mod map;
 mod modes;

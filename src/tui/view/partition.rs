@@ -105,7 +105,8 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
         let reducer = ReducerId(n);
         let load = balance.load(reducer);
         let name = pad(&format!("r{reducer}"), 3 + (reducers - 1).to_string().len());
-        let pairs = if load.pairs == 0 { "0 pairs".into() } else { count(load.pairs, "pair") };
+        let pairs =
+            if load.work.pairs == 0 { "0 pairs".into() } else { count(load.work.pairs, "pair") };
         let percent = explain::load_percent(balance, reducer);
         let figures = format!(" {pairs:>pairs_width$} {percent:>4}  ");
         let range =
@@ -115,7 +116,7 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
         let line = vec![
             styled(name, theme::reducer(n)),
             plain(range),
-            styled(bar(load.pairs, most, bar_width), theme::reducer(n)),
+            styled(bar(load.work.pairs, most, bar_width), theme::reducer(n)),
             plain(figures),
         ];
         // The keys would give a prediction away.

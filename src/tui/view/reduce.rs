@@ -81,7 +81,7 @@ fn rows_digits(scene: Scene) -> usize {
 
 fn values_digits(scene: Scene) -> usize {
     let load = scene.trace.balance.load(scene.step.reducer());
-    thousands(load.heaviest.first().map_or(0, |key| key.pairs)).len()
+    thousands(load.most_pairs_of_a_key).len()
 }
 
 /// Each key with its number of values and, once it is reduced, of rows.

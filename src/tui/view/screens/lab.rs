@@ -4,16 +4,15 @@ use ratatui::layout::Rect;
 
 use super::ScreenSpec;
 use crate::engine::{PartitionStrategy, ReducerId};
-use crate::explain::{self, LOAD_HEADINGS};
-use crate::text::{count, pad, thousands};
-use crate::trace::{Balance, Subject, Trace};
+use crate::explain;
+use crate::text::{count, pad};
+use crate::trace::{Balance, Trace};
 use crate::tui::keys::{ExplorerAction, Setting};
 use crate::tui::theme;
-use crate::tui::view::Sentence;
 use crate::tui::view::axis::{self, Mark};
 use crate::tui::view::pane::{Pane, Row};
-use crate::tui::view::spans::{Spans, bar, column_block, padded, plain, squeeze, styled, widest};
-use crate::tui::view::{Scene, bottom, partition, shares, top};
+use crate::tui::view::spans::{Spans, column_block, padded, plain, styled};
+use crate::tui::view::{Scene, Sentence, bottom, loads, partition, shares, top};
 
 pub const SPEC: ScreenSpec = ScreenSpec {
     panes: |scene, area| panes(scene, &scene.trace.balance, None, area),
@@ -30,6 +29,13 @@ pub const SPEC: ScreenSpec = ScreenSpec {
     },
 };
 
+const BORDERS: usize = 2;
+/// A chart of one partitioner has a line of bars at least, and two of text.
+const LEAST_CHART_ROWS: usize = 3 + BORDERS;
+const MOST_CHART_ROWS: usize = 10;
+/// The table of loads keeps room for this many reducers before the other panes get any.
+const SURE_REDUCERS: usize = 8;
+
 /// `picked` is the boundary that is being moved, if one is.
 pub fn panes<'a>(
     scene: Scene<'a>,
@@ -38,157 +44,140 @@ pub fn panes<'a>(
     area: Rect,
 ) -> Vec<Pane<'a>> {
     let trace = scene.trace;
-    let axis_height = usize::from(area.height) / 9;
-    let lines = axis::lines(
-        trace,
-        &balance.partitioner,
-        picked.map_or(Mark::Nothing, Mark::Boundary),
-        Pane::inner_width(area),
-        axis_height,
-    );
-    let reducers = balance.loads.len();
-    let comparison_height = (2 * axis_height).saturating_sub(3).max(1) + 4;
-    // The table of loads comes first, so reducers share a line of keys when room is short.
-    let room = usize::from(area.height).saturating_sub(comparison_height + reducers + 5).max(3);
-    let per_line = reducers.div_ceil(room).min(3);
-    let [above, area] = top(
-        area,
-        if lines.is_empty() { reducers.div_ceil(per_line).min(room) } else { lines.len() } + 2,
-    );
-    let [loads, below] = bottom(area, comparison_height);
-    let keys = if lines.is_empty() {
-        let row = move |line: usize, columns: usize| {
-            let keys = |reducer: usize| {
-                let name = styled(format!("r{reducer} "), theme::reducer(reducer).bold());
-                let room = (columns / per_line).saturating_sub(name.width() + 2);
-                padded(
-                    [vec![name], partition::keys_of(scene, ReducerId(reducer), room)].concat(),
-                    columns / per_line,
-                )
-            };
-            Row::new((line * per_line..reducers).take(per_line).flat_map(keys).collect())
-        };
-        Pane::list(above, "Each reducer's keys", reducers.div_ceil(per_line), row)
+    let height = usize::from(area.height);
+    let table_rows = |reducers: usize| reducers + 1 + BORDERS;
+    let spare = height.saturating_sub(table_rows(balance.loads.len().min(SURE_REDUCERS)));
+    let (area, keys) = keys_pane(scene, balance, picked, area, spare.saturating_sub(1));
+    let spare = usize::from(area.height).saturating_sub(table_rows(balance.loads.len()));
+    let chart_rows = if height >= 30 { spare.max(LEAST_CHART_ROWS + 1) } else { spare };
+
+    let mut comparison = Vec::new();
+    let [table, below] = if chart_rows >= LEAST_CHART_ROWS {
+        bottom(area, chart_rows.min(MOST_CHART_ROWS))
     } else {
-        let title = picked.map_or("Keys in order".into(), |n| {
-            format!("Moving boundary {} of {}", n + 1, balance.partitioner.boundaries().len())
-        });
-        Pane::lines(above, title, lines)
+        bottom(area, 1)
     };
-    let strategies = [PartitionStrategy::Hash, PartitionStrategy::Range, PartitionStrategy::Sample]
-        .into_iter()
-        .zip(shares(below, [1, 1, 1]));
-    [loads_pane(trace, balance, picked, loads), keys]
-        .into_iter()
-        .chain(strategies.map(|(strategy, area)| {
-            alternative(trace, strategy, &balance.partitioner.strategy, area)
-        }))
-        .collect()
+    if chart_rows >= LEAST_CHART_ROWS {
+        for (strategy, area) in Balance::COMPARED.iter().zip(shares(below, [1; 4])) {
+            comparison.push(chart(trace, strategy, &balance.partitioner.strategy, area));
+        }
+    } else {
+        comparison.push(skews_in_a_line(trace, &balance.partitioner.strategy, below));
+    }
+    [loads::pane(trace, balance, picked, table)].into_iter().chain(keys).chain(comparison).collect()
 }
 
-fn loads_pane<'a>(
-    trace: &'a Trace,
+/// The pane at the top, if it fits in `most_rows`, and the area below it.
+fn keys_pane<'a>(
+    scene: Scene<'a>,
     balance: &'a Balance,
     picked: Option<usize>,
     area: Rect,
-) -> Pane<'a> {
-    let reducers = balance.loads.len();
-    let ReducerId(busiest) = balance.busiest();
-    let most = balance.most_pairs();
-    let columns = Pane::inner_width(area);
-    let anchor = picked.unwrap_or(busiest);
-    let near = (anchor.saturating_sub(8)..reducers.min(anchor + 8)).chain([busiest, reducers - 1]);
-    let headings = LOAD_HEADINGS
-        .map(|heading| heading.replace("reducer", "").replace(" keys", "").replace(" key", ""));
-    let sample: Vec<[String; 8]> = near
-        .map(|reducer| explain::load_cells(trace, balance, ReducerId(reducer)))
-        .chain([headings.clone()])
-        .collect();
-    let mut widths: [usize; 8] =
-        std::array::from_fn(|column| widest(sample.iter().map(|cells| &cells[column]), 0, 60));
-    let bar_width = (columns / 8).min(24);
-    let figures: usize = widths[..5].iter().sum::<usize>() + bar_width + 14;
-    squeeze(&mut widths[5..], columns.saturating_sub(figures));
-    let line = move |cells: [String; 8], load: String, style| -> Spans {
-        let figures = (1..5).map(|n| format!(" {:>1$} ", cells[n], widths[n]));
-        let keys = (5..8).map(|n| format!(" {}", pad(&cells[n], widths[n])));
-        vec![
-            styled(pad(&cells[0], widths[0] + 1), style),
-            styled(pad(&load, bar_width), style),
-            plain(figures.chain(keys).collect::<String>()),
-        ]
-    };
-    let head = line(headings, String::new(), theme::PLAIN)
-        .into_iter()
-        .map(|span| span.style(theme::STRONG))
-        .collect();
-    let row = move |reducer: usize, _| {
-        let cells = line(
-            explain::load_cells(trace, balance, ReducerId(reducer)),
-            bar(balance.loads[reducer].pairs, most, bar_width),
-            theme::reducer(reducer),
+    most_rows: usize,
+) -> (Rect, Option<Pane<'a>>) {
+    if !balance.partitioner.strategy.has_boundaries() {
+        return keys_by_reducer(
+            scene,
+            balance,
+            area,
+            most_rows.saturating_sub(LEAST_CHART_ROWS - 1),
         );
-        Row::new(cells).active(picked.is_some_and(|n| n == reducer || n + 1 == reducer))
+    }
+    let mark = picked.map_or(Mark::Nothing, Mark::Boundary);
+    let draw = |bar_rows| {
+        axis::lines(scene.trace, &balance.partitioner, mark, Pane::inner_width(area), bar_rows)
     };
-    let title = format!(
-        "Loads under {} {}",
-        balance.partitioner.strategy.name(),
-        if balance.partitioner.strategy.has_boundaries() { "boundaries" } else { "partitioning" }
-    );
-    let pane = Pane::list(area, title.replace("sample ", "sampled "), reducers, row)
-        .head(vec![head])
-        .around(anchor);
-    pane.note(explain::verdict(trace, balance)).subjects(move |reducer| {
-        Some(Subject::Key(trace.heaviest_key(&balance.loads[reducer])?.into()))
-    })
+    let bar_rows = (usize::from(area.height) / 7).max(1);
+    let mut lines = draw(bar_rows);
+    if let excess @ 1.. = (lines.len() + BORDERS).saturating_sub(most_rows) {
+        lines = draw(bar_rows.saturating_sub(excess));
+    }
+    if lines.is_empty() {
+        return (area, None);
+    }
+    let title = match picked {
+        Some(n) => {
+            format!("Moving boundary {} of {}", n + 1, balance.partitioner.boundaries().len())
+        }
+        None => format!("{} in order, not to scale", count(scene.trace.keys().len(), "key")),
+    };
+    let [above, rest] = top(area, lines.len() + BORDERS);
+    (rest, Some(Pane::lines(above, title, lines)))
+}
+
+/// Without boundaries there is no axis, so each reducer's first keys are listed.
+fn keys_by_reducer<'a>(
+    scene: Scene<'a>,
+    balance: &Balance,
+    area: Rect,
+    most_rows: usize,
+) -> (Rect, Option<Pane<'a>>) {
+    let reducers = balance.loads.len();
+    let room = most_rows.saturating_sub(BORDERS);
+    if room == 0 || reducers.div_ceil(room) > 3 {
+        return (area, None);
+    }
+    let per_line = reducers.div_ceil(room);
+    let row = move |line: usize, columns: usize| {
+        let keys = |reducer: usize| {
+            let name = styled(format!("r{reducer} "), theme::reducer(reducer).bold());
+            let room = (columns / per_line).saturating_sub(name.width() + 2);
+            let keys = partition::keys_of(scene, ReducerId(reducer), room);
+            padded([vec![name], keys].concat(), columns / per_line)
+        };
+        Row::new((line * per_line..reducers).take(per_line).flat_map(keys).collect())
+    };
+    let lines = reducers.div_ceil(per_line);
+    let [above, rest] = top(area, lines + BORDERS);
+    (rest, Some(Pane::list(above, "Each reducer's keys", lines, row)))
 }
 
 /// The same keys under one partitioner, on the same scale as the others.
-fn alternative<'a>(
+fn chart<'a>(
     trace: &Trace,
-    strategy: PartitionStrategy,
-    used: &PartitionStrategy,
+    strategy: &PartitionStrategy,
+    in_use: &PartitionStrategy,
     area: Rect,
 ) -> Pane<'a> {
-    let Some(balance) = trace.alternative(&strategy) else {
+    let Some(balance) = trace.alternative(strategy) else {
         return Pane::text(area, strategy.name(), "Needs numbers as keys.");
     };
     let columns = Pane::inner_width(area).max(1);
     let height = Pane::inner_height(area).saturating_sub(2).max(1);
-    let most = trace.alternatives.iter().map(|other| other.most_pairs()).max().unwrap_or(0).max(1);
-    let per_column = balance.loads.len().div_ceil(columns);
+    let most_work = |balance: &Balance| balance.load(balance.busiest()).work.total() as u64;
+    let most = trace.alternatives.iter().map(most_work).max().unwrap_or(0).max(1);
+    let per_bar = balance.loads.len().div_ceil(columns);
     let thickness = (columns / balance.loads.len()).clamp(1, 8);
-    let heights: Vec<u64> = balance
+    let bars: Vec<u64> = balance
         .loads
-        .chunks(per_column)
-        .map(|loads| loads.iter().map(|load| load.pairs).max().unwrap_or(0))
+        .chunks(per_bar)
+        .map(|loads| loads.iter().map(|load| load.work.total() as u64).max().unwrap_or(0))
         .collect();
-    let block = |column: usize, level: usize| {
-        let pairs = heights[column];
-        let glyph =
-            if pairs == 0 && level == 0 { "·" } else { column_block(pairs, most, level, height) };
-        styled(
-            pad(&glyph.repeat((thickness - 1).max(1)), thickness),
-            theme::reducer(column * per_column),
-        )
+    let block = |bar: usize, level: usize| {
+        let is_idle = bars[bar] == 0 && level == 0;
+        let glyph = if is_idle { "·" } else { column_block(bars[bar], most, level, height) };
+        styled(pad(&glyph.repeat((thickness - 1).max(1)), thickness), theme::reducer(bar * per_bar))
     };
-    let mut lines: Vec<Spans> = (0..height)
-        .rev()
-        .map(|level| (0..heights.len()).map(|column| block(column, level)).collect())
-        .collect();
-    let order = explain::sortedness(trace, balance);
-    lines.push(vec![plain(format!(
-        "skew {:.1}, most {}",
-        balance.skew(),
-        thousands(balance.most_pairs())
-    ))]);
-    lines.push(vec![plain(format!("{} idle, {order}", thousands(balance.idle().len())))]);
-    let is_used = strategy == *used;
-    Pane::lines(
-        area,
-        format!("{}{}", strategy.name(), if is_used { " (in use)" } else { "" }),
-        lines,
-    )
+    let level = |level| (0..bars.len()).map(|bar| block(bar, level)).collect();
+    let mut lines: Vec<Spans> = (0..height).rev().map(level).collect();
+    lines.push(vec![styled(format!("skew {:.1}", balance.skew()), theme::STRONG)]);
+    lines.push(vec![plain(explain::sortedness(trace, balance))]);
+    let mark = if strategy == in_use { " (in use)" } else { "" };
+    Pane::lines(area, format!("{}{mark}", strategy.name()), lines)
+}
+
+/// What is left of the charts when the table needs their room.
+fn skews_in_a_line<'a>(trace: &Trace, in_use: &PartitionStrategy, area: Rect) -> Pane<'a> {
+    let mut line = vec![plain(" Skew under")];
+    for other in &trace.alternatives {
+        let strategy = &other.partitioner.strategy;
+        let style = if strategy == in_use { theme::STRONG.reversed() } else { theme::STRONG };
+        line.extend([
+            plain("  "),
+            styled(format!("{} {:.1}", strategy.name(), other.skew()), style),
+        ]);
+    }
+    Pane::lines(area, "", vec![line]).without_border()
 }
 
 pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) -> String {
@@ -196,15 +185,11 @@ pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) ->
         return explain::diagnose(trace, balance).explanation;
     }
     let busiest = balance.busiest();
-    let pairs = balance.most_pairs();
-    let why = if is_moving { "" } else { " Press w to hear which kind of skew it is." };
+    let work = balance.load(busiest).work;
+    let load = format!("{} in and {} out", count(work.pairs, "pair"), count(work.rows, "row"));
     if balance.is_even() {
-        format!("The load is even: no reducer has more than {}.", count(pairs, "pair"))
-    } else {
-        format!(
-            "Reducer {busiest} has the most, {}: {:.1} times the mean.{why}",
-            count(pairs, "pair"),
-            balance.skew()
-        )
+        return format!("The work is even: the busiest reducer has {load}.");
     }
+    let offer = if is_moving { "" } else { " Press w for the cause and the cure." };
+    format!("Reducer {busiest} has {load}: {:.1} times the mean work.{offer}", balance.skew())
 }

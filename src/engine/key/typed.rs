@@ -70,7 +70,9 @@ pub fn split_list(list: &str) -> Vec<String> {
 /// The list that [`split_list`] cuts into these boundaries.
 pub fn join_list(boundaries: &[String]) -> String {
     let item = |text: &String| {
-        let is_tuple = text.starts_with('(') && split_list(&format!("{text},()")) == [text, "()"];
+        // A bracket or quote that is left open would take in the next boundary.
+        let is_closed = split_list(&format!(r#"{text},(),"x""#)) == [text, "()", "x"];
+        let is_tuple = text.starts_with('(') && is_closed;
         if is_tuple { text.clone() } else { quote_if_needed(text) }
     };
     boundaries.iter().map(item).collect::<Vec<_>>().join(",")

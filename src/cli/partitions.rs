@@ -8,11 +8,11 @@ use super::job::{ChosenRound, JobArgs};
 use crate::engine::{Key, PairId, ReducerId, typed};
 use crate::explain::{self, LoadColumn};
 use crate::text::{count, pad, printable, width};
-use crate::trace::{Balance, KeyWork, Trace};
+use crate::trace::{Balance, KeyWork, Trace, Work};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Say which kind of skew it is
+    /// Give the cause of the skew, and its cure
     #[arg(long)]
     why: bool,
     /// Report this round of a chain, counted from 1 [default: the last]
@@ -71,7 +71,7 @@ fn as_text(trace: &Trace, why: bool) -> String {
     if why {
         lines.push(explain::diagnose(trace, balance).explanation);
     } else {
-        lines.push("Pass --why to hear which kind of skew this is.".into());
+        lines.push("Pass --why for the cause of the skew, and its cure.".into());
     }
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
 }
@@ -131,7 +131,10 @@ fn balance_json(trace: &Trace, balance: &Balance) -> Value {
 fn partition_json(trace: &Trace, reducer: ReducerId) -> Value {
     let load = trace.balance.load(reducer);
     let key_of = |id: PairId| key_json(trace, trace.sent_pair(id).key);
-    let heavy = |key: &KeyWork| json!({ "key": key_of(key.id), "pairs": key.work.pairs, "rows": key.work.rows });
+    let heavy = |key: &KeyWork| {
+        let Work { pairs, rows, .. } = key.work;
+        json!({ "key": key_of(key.id), "pairs": pairs, "rows": rows })
+    };
     let heaviest = load.heaviest.iter().map(heavy);
     json!({
         "reducer": reducer,

@@ -89,7 +89,7 @@ fn explain_skew(
         let share = percent(hottest.work.total() as u64, balance.work().total() as u64);
         let boundaries = gain.unwrap_or("Other boundaries win nothing.".into());
         let explanation = format!(
-            "One hot key, {}, is {share} of the work, and alone makes {floor}. {boundaries} {}",
+            "One hot key is {share} of the work ({}), and alone makes {floor}. {boundaries} {}",
             arithmetic(trace, hottest),
             cure(trace, hottest)
         );

@@ -47,7 +47,7 @@ pub struct Trace {
     pub steps: Steps,
     /// The loads of this run.
     pub balance: Balance,
-    /// The loads that hash, range and sample would give the same keys. Range needs numbers.
+    /// The loads that hash, range, sample and best would give the same keys. Range needs numbers.
     pub alternatives: Vec<Balance>,
     /// The group with the most values.
     pub largest_group: Option<GroupRef>,

@@ -162,10 +162,10 @@ fn moved_boundaries_show_at_once_and_stay_in_the_cycle() {
     let mut driver = Driver::sample("sort");
     driver
         .press("3 B 3 2 Enter")
-        .shows("r0 ██████ 5 36%")
+        .shows("r0 ███████ 36% 31 5 5")
         .press("Enter")
         .shows("below 32")
-        .press("p p p p")
+        .press("p p p p p")
         .shows("below 32");
     driver.press("B Right Esc").shows("below 32");
     Driver::sample("wordcount").press("3 B q u a i l Enter Enter").shows("below quail");

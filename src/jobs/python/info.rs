@@ -78,7 +78,7 @@ fn partitioner(script: &Script, defined: &Description) -> Result<PartitionStrate
     match PartitionerName::parse(&defined.partitioner) {
         Some(name) => Ok(name.strategy()),
         None => bail!(
-            "{}: partitioner must be a function, or \"hash\", \"range\" or \"sample\"",
+            "{}: partitioner must be a function, or \"hash\", \"range\", \"sample\" or \"best\"",
             script.name
         ),
     }

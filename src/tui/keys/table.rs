@@ -128,7 +128,7 @@ pub(super) static TABLE: &[Binding] = &[
         .hint("L", "lab", 9),
     bind(EXPLORING, &[("B", Explorer(MoveBoundaries))], "move boundaries")
         .hint("B", "boundaries", 9),
-    bind(EXPLORING, &[("w", Explorer(ToggleDiagnosis))], "which kind of skew").hint("w", "why", 10),
+    bind(EXPLORING, &[("w", Explorer(ToggleDiagnosis))], "cause of the skew").hint("w", "why", 10),
     bind(EXPLORING, &[
         ("r", Explorer(Change(Setting::Reducers(1)))),
         ("R", Explorer(Change(Setting::Reducers(-1)))),
@@ -171,7 +171,7 @@ pub(super) static TABLE: &[Binding] = &[
         "first row is a header, or data").hint("y/n", "header?", 2),
 
     // Moving boundaries.
-    bind(&[In::Boundaries], &[("w", Dialog(DialogAction::ToggleDiagnosis))], "which kind of skew")
+    bind(&[In::Boundaries], &[("w", Dialog(DialogAction::ToggleDiagnosis))], "cause of the skew")
         .hint("w", "why", 10),
     bind(&[In::Boundaries], &[
         ("→ l", Dialog(DialogAction::Forward)), ("← h", Dialog(DialogAction::Backward)),

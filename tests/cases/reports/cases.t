@@ -6,8 +6,8 @@ $ mrlens partitions sort --json --why |
 > print(r["boundaries"], [(p["pairs"],p["keys"]) for p in r["partitions"]], r["sorted"], r["diagnosis"]["kind"])'
   [13044, 26088, 39132, 52176] [(13, 12), (0, 0), (0, 0), (0, 0), (1, 1)] True boundaries
 
-$ mrlens partitions sort --sample marks --why | tail -1 | cut -c1-30
-  One hot key: 100 has 10 pairs,
+$ mrlens partitions sort --sample marks --why | tail -1 | grep -o '^One hot key .*(100: 10 pairs)' | cut -c1-14
+  One hot key is
 
 # The kind of skew is told only on request.
 $ mrlens partitions sort --sample marks | grep -ci 'hot key' || true

@@ -87,7 +87,7 @@ fn keys_pane<'a>(
     let draw = |bar_rows| {
         axis::lines(scene.trace, &balance.partitioner, mark, Pane::inner_width(area), bar_rows)
     };
-    let bar_rows = (usize::from(area.height) / 7).max(1);
+    let bar_rows = (usize::from(area.height) / 7).max(most_rows / 3).max(1);
     let mut lines = draw(bar_rows);
     if let excess @ 1.. = (lines.len() + BORDERS).saturating_sub(most_rows) {
         lines = draw(bar_rows.saturating_sub(excess));

@@ -95,7 +95,7 @@ fn short_key(trace: &Trace, key: &[u8]) -> String {
 }
 
 /// A reducer's part of all the work: `93%`, or `idle`.
-pub fn load_percent(balance: &Balance, reducer: ReducerId) -> String {
+fn load_percent(balance: &Balance, reducer: ReducerId) -> String {
     let load = balance.load(reducer);
     if load.keys == 0 {
         return "idle".into();

@@ -19,9 +19,7 @@ pub use changes::output_changes;
 pub use cost::Cost;
 pub use diagnosis::{Diagnosis, SkewCause, diagnose};
 pub use json::step_json;
-pub use loads::{
-    LoadColumn, key_range, load_cell, load_percent, partitioner_title, sortedness, verdict,
-};
+pub use loads::{LoadColumn, key_range, load_cell, partitioner_title, sortedness, verdict};
 pub use narrate::partition::arithmetic as partition_arithmetic;
 pub use narrate::reduce::cleanup_name as reduce_cleanup_name;
 pub use narrate::sentence;

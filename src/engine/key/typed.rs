@@ -72,7 +72,7 @@ pub fn join_list(boundaries: &[String]) -> String {
     let item = |text: &String| {
         // A bracket or quote that is left open would take in the next boundary.
         let is_closed = split_list(&format!(r#"{text},(),"x""#)) == [text, "()", "x"];
-        let is_tuple = text.starts_with('(') && is_closed;
+        let is_tuple = text.starts_with('(') && text.ends_with(')') && is_closed;
         if is_tuple { text.clone() } else { quote_if_needed(text) }
     };
     boundaries.iter().map(item).collect::<Vec<_>>().join(",")

@@ -8,7 +8,7 @@ use super::spans::{Spans, bar, plain, styled, widest, wrap};
 use super::{Scene, axis, bottom, is_wide, shares, top};
 use crate::engine::{Pair, ReducerId};
 use crate::explain;
-use crate::text::{count, pad, width};
+use crate::text::{count, pad, percent, width};
 use crate::trace::Subject;
 use crate::tui::theme;
 
@@ -96,6 +96,7 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
     let balance = &trace.balance;
     let reducers = balance.loads.len();
     let most = balance.most_pairs();
+    let all = balance.work().pairs;
     let key_range = move |reducer| explain::key_range(trace, &balance.partitioner, reducer);
     let near = (current.0.saturating_sub(20)..reducers.min(current.0 + 20)).map(ReducerId);
     let range_width = widest(near.map(key_range), 0, 32);
@@ -107,7 +108,7 @@ fn loads_pane(scene: Scene, area: Rect, current: ReducerId) -> Pane {
         let name = pad(&format!("r{reducer}"), 3 + (reducers - 1).to_string().len());
         let pairs =
             if load.work.pairs == 0 { "0 pairs".into() } else { count(load.work.pairs, "pair") };
-        let percent = explain::load_percent(balance, reducer);
+        let percent = if load.keys == 0 { "idle".into() } else { percent(load.work.pairs, all) };
         let figures = format!(" {pairs:>pairs_width$} {percent:>4}  ");
         let range =
             if range_width > 0 { pad(&key_range(reducer), range_width + 2) } else { String::new() };

@@ -179,6 +179,7 @@ class Context:
         self.partition: int = task["number"]
         self.reducers: int = task["reducers"]
         self.before: int = task["pairs_before_partition"]
+        self.records: int = task["input_lines"]
         self.counters: dict[str, int] = {}
 
     def count(self, name: str, n: int = 1) -> None:

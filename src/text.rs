@@ -143,6 +143,15 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// A [`preview`] of a key or a value that a map-only job wrote, with tabs between a tuple's items.
+pub fn preview_written(text: &[u8]) -> String {
+    if !text.contains(&b'\t') {
+        return preview(text);
+    }
+    let items: Vec<String> = text.split(|&byte| byte == b'\t').take(100).map(preview).collect();
+    format!("({})", items.join(", "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,19 +1,20 @@
 """One round of PageRank. A line is a page, its rank, then its links."""
 
-PAGES = 4  # each starts at rank 1 / PAGES, and needs a link
 FOLLOW = 0.8  # the chance that a reader follows a link
 
 
-def mapper(offset, line):
+def mapper(offset, line, context):
     page, rank, *links = line.split()
-    # The next round needs the links too.
-    yield page, links
+    if rank == "1":  # not ranked yet, so all pages start equal
+        rank = 1 / context.records
+    yield page, links  # the next round needs them too
     for link in links:
         yield link, float(rank) / len(links)
 
 
-def reducer(page, values):
+def reducer(page, values, context):
     links = next((v for v in values if type(v) is list), [])
     shares = [v for v in values if type(v) is float]
-    rank = (1 - FOLLOW) / PAGES + FOLLOW * sum(sorted(shares))
+    jump = (1 - FOLLOW) / context.records  # a record is a page
+    rank = jump + FOLLOW * sum(sorted(shares))
     yield page, (round(rank, 6), *links)

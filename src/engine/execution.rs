@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::store::FoldTables;
 use super::{HadoopApi, Job, PartitionStrategy, Task, TaskId, ValueOrder};
-use crate::input::{Input, Split, SplitSize};
+use crate::input::{File, Input, Split, SplitSize};
 use crate::limits::Budget;
 use crate::run_handle::RunHandle;
 
@@ -48,6 +48,7 @@ pub struct Execution<'a> {
     pub run_handle: &'a RunHandle,
     pub(super) budget: &'a Budget,
     pub(super) fold_tables: FoldTables,
+    input_lines: usize,
 }
 
 impl<'a> Execution<'a> {
@@ -66,13 +67,28 @@ impl<'a> Execution<'a> {
         }
         let provenance = Provenance::Off;
         let fold_tables = FoldTables::default();
-        Ok(Self { job, input, splits, settings, provenance, run_handle, budget, fold_tables })
+        let mut input_lines = 0;
+        if job.needs_line_count() {
+            input_lines = input.files.iter().map(File::line_count).sum();
+        }
+        Ok(Self {
+            job,
+            input,
+            splits,
+            settings,
+            provenance,
+            run_handle,
+            budget,
+            fold_tables,
+            input_lines,
+        })
     }
 
     /// A task of this job that runs alone, and so is stopped by no other's failure.
     pub fn task(&self, id: TaskId) -> Task<'_> {
         Task {
             mappers: self.splits.len(),
+            input_lines: self.input_lines,
             provenance: self.provenance,
             ..Task::new(id, &self.settings, self.run_handle, self.budget)
         }

@@ -41,6 +41,11 @@ pub trait Job: Send + Sync {
         value.len()
     }
 
+    /// Whether its tasks are told [`Task::input_lines`], which takes a pass over the input.
+    fn needs_line_count(&self) -> bool {
+        false
+    }
+
     fn narrator(&self) -> &dyn Narrator;
 }
 

@@ -71,6 +71,8 @@ pub struct Task<'a> {
     pub mappers: usize,
     /// For a reducer, the pairs in earlier partitions. On Hadoop, knowing this takes a counting pass.
     pub pairs_before_partition: u64,
+    /// The lines of the whole input, if the job needs that count.
+    pub input_lines: usize,
     pub provenance: Provenance,
     pub settings: &'a Settings,
     pub run_handle: &'a RunHandle,
@@ -96,6 +98,7 @@ impl<'a> Task<'a> {
             number: id.number,
             mappers: 0,
             pairs_before_partition: 0,
+            input_lines: 0,
             provenance: Provenance::Off,
             settings,
             run_handle,

@@ -7,6 +7,8 @@ use crate::trace::Trace;
 #[derive(Default)]
 pub struct Cost {
     pub records: u64,
+    /// Without titles, headers and blank lines.
+    pub data_records: u64,
     /// Before any combiner.
     pub pairs_emitted: u64,
     pub pairs_shuffled: u64,
@@ -24,6 +26,7 @@ impl Cost {
             let counters = trace.counters();
             let largest = trace.largest_group.map_or(0, |at| trace.group_at(at).len() as u64);
             cost.records += counters.map_input;
+            cost.data_records += trace.data_records();
             cost.pairs_emitted += counters.map_output;
             cost.pairs_shuffled += counters.reduce_input;
             cost.bytes_shuffled += trace.balance.work().bytes;
@@ -32,12 +35,12 @@ impl Cost {
         cost
     }
 
-    /// Pairs emitted for each input record, to two decimals.
+    /// Pairs emitted for each record of data, to two decimals.
     pub fn replication_rate(&self) -> Option<f64> {
-        if self.records == 0 {
+        if self.data_records == 0 {
             return None;
         }
-        Some((100.0 * self.pairs_emitted as f64 / self.records as f64).round() / 100.0)
+        Some((100.0 * self.pairs_emitted as f64 / self.data_records as f64).round() / 100.0)
     }
 
     pub fn to_json(&self) -> Value {

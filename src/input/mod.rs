@@ -172,6 +172,14 @@ impl File {
         Records::new(&self.text, self.start(), self.text.len(), &[])
     }
 
+    /// How many lines a job that reads lines gets.
+    pub fn line_count(&self) -> usize {
+        let text = &self.text[self.start()..];
+        let lacks_last_end = text.last().is_some_and(|last| !b"\r\n".contains(last));
+        let lines = records::line_ends(text) + usize::from(lacks_last_end);
+        lines.saturating_sub(self.skips_first_line.into())
+    }
+
     /// The records that span several lines. Only tables have any.
     fn long_rows(&self) -> &[records::LongRow] {
         self.layout.as_ref().map_or(&[], |layout| &layout.long_rows)

@@ -2,11 +2,19 @@
 
 use super::{RowRef, Trace};
 use crate::engine::{Group, Key, Pair, Side};
-use crate::text::clip;
+use crate::text::{clip, preview_written};
 
 impl Trace {
     pub fn show_key(&self, key: &[u8]) -> String {
-        if key.is_empty() { "\"\"".into() } else { self.info().keys.show(key) }
+        if key.is_empty() {
+            return "\"\"".into();
+        }
+        if self.info().map_only
+            && let Key::Text(text) = self.info().keys.decode(key)
+        {
+            return preview_written(&text);
+        }
+        self.info().keys.show(key)
     }
 
     /// A key as it stands in a sentence.

@@ -20,6 +20,12 @@ impl Trace {
         }
     }
 
+    /// The input records that hold data. A built-in job tells titles, headers and blank lines apart.
+    pub fn data_records(&self) -> u64 {
+        let rows = self.run.mappers.iter().map(|mapper| mapper.log.accepted).sum();
+        if rows > 0 { rows } else { self.counters().map_input }
+    }
+
     /// What the job printed during a step.
     pub fn prints(&self, step: Step) -> Option<&str> {
         self.task_log(step)?.prints.get(&self.item(step)).map(String::as_str)

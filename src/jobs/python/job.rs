@@ -15,7 +15,7 @@ use crate::engine::{
 };
 use crate::jobs::child::{SideFile, offset_key};
 use crate::jobs::{Script, Setup};
-use crate::text::{clip, preview, quoted};
+use crate::text::{clip, preview, preview_written, quoted};
 
 /// Beyond this many, the pairs that are held for one record count against the memory limit.
 const MOST_FREE_PAIRS: usize = 10_000;
@@ -69,6 +69,7 @@ impl Python {
             input: None,
             reducers: if self.info.map_only { 0 } else { task.settings.reducers },
             pairs_before_partition: task.pairs_before_partition,
+            input_lines: task.input_lines,
             uses_own_partitioner: task.uses_own_partitioner(),
             skip_bad: task.settings.skip_bad,
             is_recorded: task.provenance.is_on(),
@@ -262,6 +263,10 @@ impl Job for Python {
         wire::sort_key(StoredValue::open(value).value)
     }
 
+    fn needs_line_count(&self) -> bool {
+        true
+    }
+
     fn value_size(&self, value: &[u8]) -> usize {
         wire::text_size(StoredValue::open(value).value)
     }
@@ -274,6 +279,9 @@ impl Narrator for Python {
     }
 
     fn show_value(&self, value: &[u8]) -> String {
-        wire::show(StoredValue::open(value).value)
+        match StoredValue::open(value).value {
+            [b's', text @ ..] if self.info.map_only && !text.is_empty() => preview_written(text),
+            value => wire::show(value),
+        }
     }
 }

@@ -39,6 +39,7 @@ pub struct TaskRequest<'a> {
     pub input: Option<usize>,
     pub reducers: usize,
     pub pairs_before_partition: u64,
+    pub input_lines: usize,
     pub uses_own_partitioner: bool,
     pub skip_bad: bool,
     /// Whether provenance is on, so that values are measured and variables watched.

@@ -29,11 +29,13 @@ pub fn pane(scene: Scene, area: Rect) -> Pane {
         columns.push(figures(&format!("rounds 1-{}", round + 1), &total));
     }
     let largest = trace.largest_group.map(|at| trace.name_group(&trace.group_at(at)));
+    let record = if cost.data_records == cost.records { "input record" } else { "data record" };
+    let values = if cost.largest_group == 1 { "value" } else { "values" };
     let meanings = [
         "sent from mappers to reducers".into(),
         "in their keys and values".into(),
-        format!("{} ÷ {}", count(cost.pairs_emitted, "pair"), count(cost.records, "input record")),
-        largest.map_or(String::new(), |name| format!("values for {name}")),
+        format!("{} ÷ {}", count(cost.pairs_emitted, "pair"), count(cost.data_records, record)),
+        largest.map_or(String::new(), |name| format!("{values} for {name}")),
     ];
     let mut lines = Vec::new();
     for line in usize::from(round == 0)..=MEASURES.len() {

@@ -123,3 +123,12 @@ $ for n in 1 2 3 10; do mrlens run pagerank --rounds $n | awk '{ sum += $2 } END
   1.00000
   1.00000
   1.00000
+
+# So they do for any number of pages, and for a graph whose ranks all start at 1.
+$ printf 'a 1 b c\nb 1 c\nc 1 a' > g.txt; for n in 1 3; do mrlens run pagerank g.txt --rounds $n | awk '{ sum += $2 } END { printf "%.4f\n", sum }'; done
+  1.0000
+  1.0000
+
+# A header is no record of a table, so each row of a join is sent once.
+$ mrlens trace join | tail -1 | grep -o '"replication_rate":[0-9.]*'
+  "replication_rate":1.0

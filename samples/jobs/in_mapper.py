@@ -13,8 +13,8 @@ def mapper(offset, line):
 
 
 def mapper_final():
-    for item, stripe in kept.items():
-        yield item, stripe
+    for item in kept:
+        yield item, kept[item]
 
 
 def reducer(item, stripes):

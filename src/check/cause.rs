@@ -108,8 +108,8 @@ impl Cause {
                  each reducer a higher range than the last."
             }
             Self::Expect => {
-                "The job gives these rows on one mapper and one reducer, so look at its logic, or \
-                 at how the answer is written."
+                "The output is not the expected answer, even with one mapper and one reducer. So \
+                 look for a mistake in the job's code, or in the expected answer."
             }
         }
     }

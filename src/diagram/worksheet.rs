@@ -12,6 +12,13 @@ pub enum Blank {
     Output,
 }
 
+/// Later columns show the pairs again, and which reducer has them, so they would give both away.
+fn is_left_empty(column: Blank, blanks: &[Blank]) -> bool {
+    blanks.contains(&column)
+        || blanks.contains(&Blank::Map)
+        || (blanks.contains(&Blank::Partitions) && column != Blank::Map)
+}
+
 /// Empties the columns, and says for each column whether it is now blank.
 pub fn erase(overview: &mut Overview, blanks: &[Blank]) -> Vec<bool> {
     let mut are_blank = Vec::new();
@@ -23,14 +30,14 @@ pub fn erase(overview: &mut Overview, blanks: &[Blank]) -> Vec<bool> {
             Phase::Shuffle => Some(Blank::Groups),
             Phase::Reduce | Phase::Output => Some(Blank::Output),
         };
-        let is_blank = name.is_some_and(|name| blanks.contains(&name));
+        let is_blank = name.is_some_and(|name| is_left_empty(name, blanks));
         for node in &mut column.nodes {
             if is_blank {
                 node.items.clear();
                 node.more = 0;
             }
             // A pair's colour says which partition it goes to.
-            if blanks.contains(&Blank::Partitions) {
+            if is_left_empty(Blank::Partitions, blanks) {
                 node.items.iter_mut().for_each(|item| item.reducer = None);
             }
         }

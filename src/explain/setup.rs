@@ -18,8 +18,10 @@ pub fn setup(trace: &Trace) -> String {
     }
     let mut facts = vec![format!("{mappers} → {}", count(settings.reducers, "reducer"))];
     facts.extend(trace.info().variant.clone());
-    if settings.partitioner != PartitionStrategy::Hash {
-        facts.push(settings.partitioner.name().into());
+    match &settings.partitioner {
+        PartitionStrategy::Hash => {}
+        PartitionStrategy::Own => facts.push("own partitioner".into()),
+        other => facts.push(other.name().into()),
     }
     match settings.combiner_passes {
         0 => {}

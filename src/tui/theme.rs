@@ -1,10 +1,14 @@
-//! The terminal's own background and its named colours, so that light themes and projectors work.
+//! The terminal's own background and colours of middle brightness, so that light themes and projectors work.
 //! No text is grey, white or yellow, red is only for errors, and colour never carries a meaning alone.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 
 use crate::engine::Side;
+
+/// The named green and cyan are too pale on white. These two read on white and on black.
+const GREEN: Color = Color::Indexed(28);
+const TEAL: Color = Color::Indexed(30);
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -14,15 +18,15 @@ pub const FOLLOWED: Style = Style::new().bold().underlined();
 pub const FAINT: Style = Style::new().fg(Color::DarkGray);
 pub const ACCENT: Style = Style::new().fg(Color::LightBlue).bold();
 pub const ERROR: Style = Style::new().fg(Color::Red).bold();
-pub const GOOD: Style = Style::new().fg(Color::Green).bold();
+pub const GOOD: Style = Style::new().fg(GREEN).bold();
 
 pub const KEYWORD: Style = Style::new().fg(Color::Magenta);
 pub const LITERAL: Style = Style::new().fg(Color::LightBlue);
 pub const COMMENT: Style = Style::new().italic();
 
-/// For bars and labels. Cyan and green are too pale for data on a white background.
+/// For bars and labels.
 pub fn reducer(number: usize) -> Style {
-    let colours = [Color::LightBlue, Color::Green, Color::Cyan];
+    let colours = [Color::LightBlue, GREEN, TEAL];
     Style::new().fg(colours[number % colours.len()])
 }
 

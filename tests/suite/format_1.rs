@@ -48,7 +48,7 @@ fn a_bundled_job_and_its_sample_have_the_text_that_the_lesson_quotes() {
     let stops = json!([{}, {"edit": [["DAMPING = 0.85", "DAMPING = 0.5"]],
         "at": {"phase": "reduce", "key": "blog"}}]);
     let mut driver = play(json!({"jobs": ["pagerank"], "stops": stops}));
-    driver.press("y y").shows("home 1 news shop").press("Right").shows("blog 0.5");
+    driver.shows("Run it?").press("y").shows("home 1 news shop").press("Right").shows("blog 0.5");
 
     let stops = json!([{"at": {"phase": "map", "record": "years.csv:1"}}]);
     play(json!({"jobs": ["secondary-sort"], "stops": stops})).shows("-degrees");

@@ -168,3 +168,21 @@ fn the_last_step_shows_the_cost() {
     driver.press("End").shows("Pairs shuffled 5").shows("Replication rate 2.5");
     driver.shows("Largest group 3 values for key \"a\"");
 }
+
+#[test]
+fn every_reducer_stays_in_view_while_a_sort_partitions() {
+    let mut driver = Driver::sample("sort");
+    driver.press("3").shows("→ ?");
+    for _ in 0..5 {
+        for reducer in 0..5 {
+            driver.shows(&format!("r{reducer} "));
+        }
+        driver.press("Right");
+    }
+}
+
+#[test]
+fn a_map_only_pair_shows_its_items_and_no_tab() {
+    let mut driver = Driver::sample("map-side-join");
+    assert!(!driver.press("2").has("\\t"), "{}", driver.screen());
+}

@@ -138,8 +138,8 @@ impl Contents {
             (name.starts_with('.'), name.matches(std::path::MAIN_SEPARATOR).count())
         });
         Some(format!(
-            "too large to copy for each task, and so linked: {}. A task that writes there changes \
-             the real file",
+            "each task gets a copy of the folder that mrlens was started in. Too large to copy, \
+             and so linked: {}. A task that writes there changes the real file",
             list(names)
         ))
     }

@@ -121,7 +121,7 @@ pub(super) static TABLE: &[Binding] = &[
     bind(EXPLORING, &[("Enter", Explorer(Enter))], "follow the row").hint("⏎", "follow", 3),
     bind(STEPPING, &[("/", Explorer(Find)), ("n", Explorer(FindNext))], "find a key or text, next")
         .hint("/", "find", 9),
-    bind(STEPPING, &[("v", Explorer(TogglePairs))], "pairs or key groups").hint("v", "pairs", 8),
+    bind(STEPPING, &[("v", Explorer(TogglePairs))], "pairs or key groups").hint("v", "view", 8),
     bind(EXPLORING, &[("o", Explorer(ToggleScreen(Screen::Overview)))], "overview of the job")
         .hint("o", "overview", 8),
     bind(EXPLORING, &[("L", Explorer(ToggleScreen(Screen::Lab)))], "partition lab")

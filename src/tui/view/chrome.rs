@@ -77,9 +77,13 @@ impl Frame {
             _ => StepRef { round: explorer.round, step: explorer.step },
         };
         let trace = explorer.traces.get(round);
-        let count = trace.map_or(String::new(), |trace| {
+        let mut count = trace.map_or(String::new(), |trace| {
             format!("  step {} of {}", thousands(step + 1), thousands(trace.steps.last() + 1))
         });
+        let rounds = explorer.scenario.rounds().len();
+        if rounds > 1 {
+            count = format!("  round {}/{rounds}{count}", round + 1);
+        }
         let room = usize::from(self.title.width).saturating_sub(10 + count.len());
         let title = vec![program_name(), plain(title(explorer, room))];
         draw_line(buffer, self.title, title, vec![plain(count)]);
@@ -127,10 +131,13 @@ fn title(explorer: &Explorer, room: usize) -> String {
     let job = clip(explorer.scenario.jobs[explorer.job()].name(), 22);
     let setup =
         explorer.trace().map(|trace| format!(" · {}", explain::setup(trace))).unwrap_or_default();
+    let without_mappers =
+        setup.split_once(" → ").map_or(setup.clone(), |(_, rest)| format!(" · {rest}"));
     let dataset = &explorer.scenario.dataset;
     match room.saturating_sub(width(&job) + width(&setup) + 3) {
         left @ 5.. => format!("{job} · {}{setup}", clip(dataset, left)),
         _ if width(&job) + width(&setup) <= room => job + &setup,
+        _ if width(&job) + width(&without_mappers) <= room => job + &without_mappers,
         _ => {
             job + &setup
                 .replace(" mappers", "m")
@@ -173,10 +180,6 @@ fn status(explorer: &Explorer, room: usize) -> String {
             [lineage] => format!("• {}", trace.show_key(&lineage.key)),
             _ => "• following".into(),
         });
-    }
-    let rounds = explorer.scenario.rounds().len();
-    if rounds > 1 {
-        facts.push(format!("round {}/{rounds}", explorer.round + 1));
     }
     if explorer.predicting {
         facts.push(format!("predict {}/{}", explorer.score.right, explorer.score.answered));

@@ -12,6 +12,9 @@ use crate::text::{count, pad, percent, width};
 use crate::trace::Subject;
 use crate::tui::theme;
 
+/// The current pair and a border. The mapper's output gives way this far, to show every reducer.
+const LEAST_SENT_HEIGHT: usize = 3;
+
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
     let columns = Pane::inner_width(area);
@@ -45,7 +48,12 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         // The loads get the rows that the mapper's keys leave, and at least one for each reducer.
         let height = usize::from(area.height);
         let spare = height.saturating_sub(trace.sent(scene.step.mapper()).pair_count() + 2);
-        bottom(area, (partitioner.reducers + 2).max(spare).min(height * 3 / 5))
+        let all_reducers = partitioner.reducers + 2;
+        let mut rows = all_reducers.max(spare).min(height * 3 / 5);
+        if all_reducers + LEAST_SENT_HEIGHT <= height {
+            rows = rows.max(all_reducers);
+        }
+        bottom(area, rows)
     };
     vec![
         sent_pane(scene, sent),
@@ -62,8 +70,11 @@ fn sent_pane(scene: Scene, area: Rect) -> Pane {
     let digits = (trace.reducer_count() - 1).to_string().len();
     let target = move |pair: Pair| {
         let reducer = trace.reducer_of(pair.id);
-        let text = if progress.is_sent(pair) { format!("→ r{reducer}") } else { String::new() };
-        vec![styled(pad(&text, digits + 5), theme::reducer(reducer.0))]
+        if progress.is_sent(pair) {
+            vec![styled(pad(&format!("→ r{reducer}"), digits + 5), theme::reducer(reducer.0))]
+        } else {
+            vec![plain(pad("→ ?", digits + 5))]
+        }
     };
     // Nothing is grouped yet, so the pairs stand as they were emitted, as in the map phase.
     if !scene.explorer.pairs {

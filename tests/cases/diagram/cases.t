@@ -27,3 +27,8 @@ $ mrlens diagram wordcount --round 2
 
 $ mrlens diagram wordcount -o x.png; s=$?; test -e x.png && exit 0; exit $s
 ! Use -o x.svg
+
+# What follows from the pairs or from their partitions is left empty with them.
+$ sheet() { mrlens diagram wordcount --blank=$1; }
+> cmp <(sheet map) <(sheet map,partitions,groups,output) && cmp <(sheet partitions) <(sheet partitions,groups,output) && echo same
+  same

@@ -6,7 +6,7 @@ use crate::text::clip;
 use crate::tui::modes::Findings;
 use crate::tui::theme;
 use crate::tui::view::pane::{Pane, Row};
-use crate::tui::view::spans::{plain, styled};
+use crate::tui::view::spans::{plain, styled, wrap_spans};
 use crate::tui::view::top;
 
 pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
@@ -23,13 +23,16 @@ pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
             .tinted(theme::GOOD),
         ];
     };
-    let [list, rest] = top(area, findings.len() + 2);
-    let row = move |n: usize, columns| {
-        Row::new(vec![
+    let title = move |n: usize, columns| {
+        let spans = [
             styled(format!("✗ {}: ", findings[n].cause.name()), theme::ERROR),
-            plain(clip(&findings[n].summary, columns)),
-        ])
+            plain(clip(&findings[n].summary, 2 * columns)),
+        ];
+        wrap_spans(&spans, columns, 2)
     };
+    let height: usize = (0..findings.len()).map(|n| title(n, Pane::inner_width(area)).len()).sum();
+    let [list, rest] = top(area, (height + 2).min(usize::from(area.height) / 2));
+    let row = move |n: usize, columns| Row::tall(title(n, columns));
     let evidence =
         finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
     let lines = Pane::wrapped(rest, &finding.reason)

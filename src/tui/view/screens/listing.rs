@@ -34,6 +34,10 @@ fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     if lines.len() > height {
         lines.retain(|line| !line.trim().is_empty());
     }
+    let is_docstring = |line: &&str| line.starts_with("\"\"\"") && line[3..].ends_with("\"\"\"");
+    if lines.len() == height + 1 && lines.first().is_some_and(is_docstring) {
+        lines.remove(0);
+    }
     // Code that is too tall goes on in a second column, where there is room for one.
     let widest = lines.iter().map(|line| width(line)).max().unwrap_or(0);
     let has_room_beside = 2 * (widest + 4) <= usize::from(area.width);

@@ -14,7 +14,13 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PEERS = Path(os.environ.get("PEERS", Path.home() / ".cache/mrlens-peers"))
 MRLENS = str(HERE.parent / "target/release/mrlens")
-JOBS = "wordcount,dedup,sort,self-join,join"
+JOBS = "wordcount,dedup,sort,self-join,join,sort-text,sort-rows,join-columns"
+# Variants that run on the orders, and that only DuckDB and Polars are timed on.
+ON_ORDERS = {
+    "sort-text": "sort {0} --column customer --text",
+    "sort-rows": "sort {0} --column cents --keep-rows",
+    "join-columns": "join {0} {1} --on country,sku",
+}
 SORT = "LC_ALL=C sort -S 4G"
 JOIN = f"LC_ALL=C join -t $'\\t' -1 2 -2 1 -o 1.1,2.2 <({SORT} -t $'\\t' -k2,2 {{0}}) <({SORT} -t $'\\t' -k1,1 {{1}})"
 COREUTILS = {
@@ -28,6 +34,10 @@ COREUTILS = {
 
 def command(peer: str, job: str, files: list[str], out: Path, mrlens: str) -> str:
     inputs, combine = " ".join(files), job == "wordcount"
+    if job in ON_ORDERS:
+        if peer == "mrlens":
+            return f"{mrlens} run {ON_ORDERS[job].format(*files)} >{out}"
+        return f"{sys.executable} {HERE}/orders.py {peer} {job} {out} {inputs}"
     if peer == "mrlens":
         return f"{mrlens} run {job} {inputs} {'--combiner' * combine} >{out}"
     if peer == "hadoop":
@@ -62,6 +72,8 @@ def digest(out: Path) -> tuple[int, int]:
 
 def inputs(job: str, scale: float = 1, seed: int = 1) -> list[str]:
     """Made in a child, whose memory would otherwise count toward each peer's peak."""
+    if job in ON_ORDERS:
+        job = "orders"
     code = f"import workloads; print(*workloads.make({job!r}, {str(PEERS / 'data')!r}, {scale}, {seed}))"
     return subprocess.check_output([sys.executable, "-B", "-c", code], cwd=HERE, text=True).split()
 
@@ -76,10 +88,15 @@ def main() -> None:
     cli.add_argument("--runs", type=int, default=3)
     cli.add_argument("--need", type=float, default=0, help="fail unless mrlens leads the best peer by this factor")
     args = cli.parse_args()
-    peers = ["mrlens"] * bool(args.mrlens) + args.peers.split(",")
+    all_peers = ["mrlens"] * bool(args.mrlens) + args.peers.split(",")
     leads = {}
     for job in args.jobs.split(","):
+        peers = [peer for peer in all_peers if job not in ON_ORDERS or peer in ("mrlens", "duckdb", "polars")]
+        if set(peers) <= {"mrlens"}:
+            continue
         files = inputs(job, args.scale, args.seed)
+        if job in ON_ORDERS and job != "join-columns":
+            files = files[:1]
         runs, digests = {peer: [] for peer in peers}, {}
         for _ in range(args.runs):
             for peer in peers:
@@ -92,7 +109,7 @@ def main() -> None:
             sys.exit(f"{job}: outputs differ: {digests}")
         seconds = {peer: statistics.median(s for s, _ in runs[peer]) for peer in peers}
         cells = "  ".join(f"{p} {seconds[p]:.3f} s {max(m for _, m in runs[p]):.0f} MB" for p in peers)
-        print(f"{job:9} {sum(map(os.path.getsize, files)) / 1e6:7.1f} MB  {cells}", flush=True)
+        print(f"{job:12} {sum(map(os.path.getsize, files)) / 1e6:7.1f} MB  {cells}", flush=True)
         if args.mrlens:
             leads[job] = min(seconds[p] for p in peers[1:]) / seconds["mrlens"]
     if leads:

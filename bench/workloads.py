@@ -1,6 +1,7 @@
-"""Seeded inputs for the five jobs. Scale 1 is 50 to 110 MB a job."""
+"""Seeded inputs for the five jobs and their variants. Scale 1 is 50 to 110 MB a job."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +60,30 @@ def join(rng: Generator, n: Scale) -> Files:
     }
 
 
-JOBS = {"wordcount": wordcount, "dedup": dedup, "sort": sort, "self-join": self_join, "join": join}
+def orders(rng: Generator, n: Scale) -> Files:
+    """Orders with skewed customers and products, and a price for most products in each country."""
+    rows, products = n(2_200_000), n(20_000)
+    words = vocabulary(rng, 50_000)
+    names = np.array([f"{a} {b}".title() for a, b in words[rng.integers(0, len(words), (n(300_000), 2))]])
+    countries = np.array(["BR", "CN", "DE", "FR", "GB", "IN", "JP", "MX", "NG", "US"])
+    skus = np.array([f"sku-{number:05}" for number in rng.permutation(products)])
+    columns = [
+        np.arange(1, rows + 1),
+        (np.datetime64("2020-01-01") + rng.integers(0, 2000, rows)).astype(str),
+        names[zipf(rng, len(names), rows)],
+        countries[zipf(rng, len(countries), rows)],
+        skus[zipf(rng, products, rows)],
+        rng.lognormal(8, 1.5, rows).astype(int),
+    ]
+    lines = (",".join(map(str, row)) for row in zip(*(column.tolist() for column in columns)))
+    prices = (f"{c},{s},{rng.integers(100, 10_000)}" for s in skus for c in countries if rng.random() < 0.95)
+    return {
+        "orders.csv": chain(["id,day,customer,country,sku,cents"], lines),
+        "prices.csv": chain(["country,sku,price"], prices),
+    }
+
+
+JOBS = {"wordcount": wordcount, "dedup": dedup, "sort": sort, "self-join": self_join, "join": join, "orders": orders}
 
 
 def make(job: str, folder: str, scale: float, seed: int) -> list[str]:

@@ -70,6 +70,20 @@ impl JobSpec {
 }
 
 impl Columns {
+    /// An option that changes what a built-in computes, and that its Python version cannot follow.
+    pub fn beyond_python_version(&self, job: &JobSpec) -> Option<&'static str> {
+        let is_join = job.takes("--join");
+        if self.text && job.takes("--text") {
+            Some("--text")
+        } else if self.keep_rows && job.takes("--keep-rows") {
+            Some("--keep-rows")
+        } else if is_join && self.on.as_ref().is_some_and(|on| on.contains(',')) {
+            Some("--on a,b")
+        } else {
+            None
+        }
+    }
+
     /// Sets the option that names these columns, one for each of the job's `column_roles`.
     pub fn choose(&mut self, names: &[String]) {
         match names {

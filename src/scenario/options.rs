@@ -42,7 +42,8 @@ pub struct Options {
     /// Run the combiner this many times, as Hadoop may
     #[arg(long, value_name = "N")]
     pub combiner_passes: Option<usize>,
-    /// How keys are given to reducers [default: range for sort, hash or its own for other jobs]
+    /// How keys are given to reducers [default: range for sort, sample for sort --text, hash or its
+    /// own for other jobs]
     #[arg(long, value_name = "RULE", ignore_case = true, conflicts_with = "boundaries")]
     pub partitioner: Option<PartitionerName>,
     /// Partition at these keys, typed as `partitions` prints them. They set the number of reducers

@@ -127,6 +127,35 @@ fn sort() {
 }
 
 #[test]
+fn sort_as_text_and_with_rows() {
+    let files = [("a.csv", "name,age\nBo,7\nAda,10\n")];
+    assert_emits(
+        &record("sort", &files, json!({ "column": "name", "text": true })),
+        &[("Map emit(key, ∅)", "(Bo, ∅) (Ada, ∅)"), ("Reduce emit(rank, key)", "1|Ada 2|Bo")],
+    );
+    assert_emits(
+        &record("sort", &files, json!({ "column": "age", "keep_rows": true })),
+        &[
+            ("Map emit(key, row)", "(7, Bo · 7) (10, Ada · 10)"),
+            ("Reduce emit(rank, row)", "1|Bo|7 2|Ada|10"),
+        ],
+    );
+}
+
+#[test]
+fn join_on_several_columns() {
+    let files = [("l.csv", "a,b,x\nFR,pen,1\n"), ("r.csv", "b,a,y\npen,FR,2\n")];
+    assert_emits(
+        &record("join", &files, json!({ "on": "a,b" })),
+        &[
+            ("Map emit(key, rest tagged l)", "((FR, pen), l:1)"),
+            ("Map emit(key, rest tagged r)", "((FR, pen), r:2)"),
+            ("Reduce emit(left, right)", "1|2"),
+        ],
+    );
+}
+
+#[test]
 fn self_join() {
     assert_emits(
         &record("self-join", &[("a.csv", "child,parent\nTom,Lucy\nLucy,Mary\n")], json!({})),

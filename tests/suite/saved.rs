@@ -42,6 +42,18 @@ impl Folder {
 }
 
 #[test]
+fn a_sort_of_rows_by_text_is_saved_and_is_not_edited_as_one_of_numbers() {
+    let folder = Folder::new();
+    let given = folder.write_saved(json!({
+        "jobs": [{"builtin": "sort"}],
+        "input": [{"name": "in.csv", "text": "name,age\nBo,7\nAda,10\n"}],
+        "options": {"column": "name", "text": true, "keep_rows": true},
+    }));
+    let saved = folder.save(&mut Driver::reopen(&given));
+    Driver::reopen(&saved).shows("rows by text").press("e").shows("has no --text");
+}
+
+#[test]
 fn saving_inside_a_lesson_leaves_the_lesson_as_it_was() {
     let folder = Folder::new();
     let lesson = folder.write_saved(json!({

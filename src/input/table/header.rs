@@ -106,6 +106,16 @@ pub fn stands_above_numbers(sample: &Sample, row: usize, keys: &[usize], share: 
         && keys.iter().any(over_numbers)
 }
 
+/// Whether a row has a word in `column`, above cells that all start with a digit, as dates do.
+fn stands_above_digits(sample: &Sample, row: usize, column: usize) -> bool {
+    let Some(top) = sample.rows.get(row) else { return false };
+    let below = sample.rows[row + 1..].iter().map(|row| row.cell(column));
+    let mut filled = below.filter(|cell| !cell.is_empty()).peekable();
+    is_word(top.cell(column))
+        && filled.peek().is_some()
+        && filled.all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// Whether a row's key comes again, or is one of several codes in capitals and of one length, such as
 /// `NO` above `FR`. No column name would be.
 pub fn is_like_keys_below(sample: &Sample, row: usize, key: usize) -> bool {
@@ -220,15 +230,24 @@ impl HeaderSearch<'_> {
         };
         let share = if self.spec.numbers { SOME } else { ALL };
         let is_near_top = row < HEADER_ROWS.min(rows.len());
-        (is_near_top && stands_above_numbers(self.sample, row, keys, share)).then_some(row)
+        let heads_keys = stands_above_numbers(self.sample, row, keys, share)
+            || (self.spec.any_text && stands_above_digits(self.sample, row, keys[0]));
+        (is_near_top && heads_keys).then_some(row)
     }
 
     /// A row that is probably a header, though the rules do not make it one.
     fn suspect(&self, keys: &[usize]) -> Option<usize> {
-        if !self.spec.others {
+        let first = self.first_record(keys);
+        if self.spec.any_text {
+            let mut columns = self.sample.columns.clone();
+            let heads_a_column =
+                columns.any(|column| stands_above_digits(self.sample, first, column));
+            let is_header_like = heads_a_column && is_word(self.sample.rows[first].cell(keys[0]));
+            return is_header_like.then_some(first);
+        }
+        if !self.spec.others || self.spec.numbers {
             return None;
         }
-        let first = self.first_record(keys);
         let mostly = first < self.sample.rows.len()
             && stands_above_numbers(self.sample, first, keys, NEARLY_ALL);
         self.below_wordy_title(keys).or(mostly.then_some(first))
@@ -261,7 +280,8 @@ impl HeaderSearch<'_> {
             inherited.as_ref().filter(|(first, _)| first.input_index == self.file.input_index)
         {
             let has_other_header = columns.len() > spec.usual_width
-                && matches!(spec.asked[..], [Column::Named(_)])
+                && matches!(spec.asked[..], [Column::Named(_), ..])
+                && (spec.asked.len() == 1 || spec.others)
                 && self.guess(keys).is_some();
             if !has_other_header || self.file.has_known_columns() {
                 return Ok(keys.clone());
@@ -369,7 +389,9 @@ impl HeaderSearch<'_> {
         let bytes = self.sample.rows[row].bytes.clone();
         let location = self.file.location(bytes.start);
         let text = clip(&preview(&self.file.text[bytes]), 60);
-        let reason = if row == 0 {
+        let reason = if row == 0 && self.spec.any_text {
+            "as text it could be a record too"
+        } else if row == 0 {
             "not every key below it is a number"
         } else {
             "the rows above it could be a title or records"

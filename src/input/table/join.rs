@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use super::header::{is_number, plain, same_name};
 use super::sample::ROWS;
 use super::{
-    ChooseColumns, Column, Reading, RowReader, Separator, TableLayout, TableSpec, lay_out,
+    ChooseColumns, Reading, Row, RowReader, Separator, TableLayout, first_file, join_columns,
+    lay_out,
 };
 use crate::input::{File, Input, Numeral, ReadOptions};
 use crate::text::{lossy, quoted};
@@ -15,38 +16,31 @@ use crate::text::{lossy, quoted};
 pub struct Table {
     pub name: String,
     pub width: usize,
+    /// How many columns the key has.
+    pub keys: usize,
     /// For messages: `column 2 of orders`.
-    pub key_column: String,
+    pub key_columns: String,
     /// The column names, the key's first.
     pub names: Option<Vec<String>>,
 }
 
-/// Settles the layouts of the two inputs. `on` is `COL` or `LEFT=RIGHT`. An outer join
-/// keeps rows that have no partner.
+/// Settles the layouts of the two inputs. An outer join keeps rows that have no partner.
 pub fn lay_out_join(
     input: &mut Input,
     on: Option<&str>,
     is_outer: bool,
     options: &ReadOptions,
 ) -> Result<[Table; 2]> {
-    let on = on.map(|on| on.split_once('=').unwrap_or((on, on)));
     let lefts = input.files.partition_point(|file| file.input_index == 0);
     let (left, right) = input.files.split_at_mut(lefts);
+    let [left_columns, right_columns] = match on {
+        Some(on) => join_columns::parse(on, left, right, options)?,
+        None => Default::default(),
+    };
+    let keys = left_columns.len().max(1);
     // Unless told otherwise, the left's last column meets the right's first.
-    for (files, column, usual_keys) in
-        [(&mut *left, on.map(|on| on.0), &[1]), (&mut *right, on.map(|on| on.1), &[0])]
-    {
-        let asked = column.map(Column::parse).into_iter().collect::<Result<_>>()?;
-        let spec = TableSpec {
-            asked,
-            option: "--on LEFT=RIGHT",
-            usual_width: 2,
-            usual_keys,
-            others: true,
-            ..TableSpec::default()
-        };
-        lay_out(files, &spec, options)?;
-    }
+    lay_out(left, &join_columns::spec(left_columns, &[1]), options)?;
+    lay_out(right, &join_columns::spec(right_columns, &[0]), options)?;
     if on.is_none() {
         check_way_round(left, right)?;
     }
@@ -65,8 +59,12 @@ pub fn lay_out_join(
     }
     Ok([left, right].map(|(name, layout)| Table {
         name: name.into(),
-        key_column: format!("column {} of {name}", layout.map_or(1, TableLayout::key_number)),
-        width: layout.map_or(2, |layout| layout.order.len()),
+        keys,
+        key_columns: format!(
+            "{} of {name}",
+            layout.map_or("column 1".into(), TableLayout::describe_keys)
+        ),
+        width: layout.map_or(keys + 1, |layout| layout.order.len()),
         names: layout
             .and_then(TableLayout::names)
             .map(|names| names.into_iter().map(String::from).collect()),
@@ -85,7 +83,7 @@ fn check_first_rows(
     let shares = |a: &str, b: &str| {
         !a.is_empty() && same_name(a, b) && Numeral::parse(a.as_bytes()).is_none()
     };
-    let keys_agree = shares(lefts[0], rights[0]);
+    let keys_agree = (0..left.keys).all(|key| shares(lefts[key], rights[key]));
     let right_names: HashSet<String> = rights.iter().map(|cell| plain(cell)).collect();
     let is_shared =
         |cell: &str| !cell.is_empty() && !is_number(cell) && right_names.contains(&plain(cell));
@@ -93,13 +91,13 @@ fn check_first_rows(
         |layout: &TableLayout| layout.header.is_none() && !layout.first_key_is_data;
     let shared = if chosen {
         let could_be_headers = keys_agree && could_be_header(left) && could_be_header(right);
-        if could_be_headers { lefts.first() } else { None }
+        could_be_headers.then(|| lefts[..left.keys].join(","))
     } else if options.header && keys_agree {
         None
     } else {
-        lefts.iter().find(|cell| is_shared(cell))
+        lefts.iter().find(|cell| is_shared(cell)).map(|cell| cell.to_string())
     };
-    if let Some(shared) = shared {
+    if let Some(shared) = &shared {
         let name = shlex::try_quote(shared).unwrap_or_default();
         bail!(ChooseColumns(format!(
             "both tables have {} in their first row. If that names the column to join on, pass --on {name}. If the rows are data, pass --no-header",
@@ -107,12 +105,6 @@ fn check_first_rows(
         )));
     }
     Ok(())
-}
-
-/// A table's first file that has rows.
-fn first_file(files: &[File]) -> Option<(&File, &TableLayout)> {
-    let mut laid_out = files.iter().filter_map(|file| Some((file, file.layout.as_deref()?)));
-    laid_out.find(|(_, layout)| !layout.first_row.is_empty())
 }
 
 /// Headers over text look like any row. An inner join drops them, since they match nothing, but an
@@ -133,8 +125,8 @@ fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
     };
     if could_be_header(left_layout)
         && could_be_header(right_layout)
-        && !has_key(right, left_layout.first_row()[0])
-        && !has_key(left, right_layout.first_row()[0])
+        && !has_key(right, &left_layout.first_row()[..left_layout.keys])
+        && !has_key(left, &right_layout.first_row()[..right_layout.keys])
     {
         bail!(
             "the first rows of {} and {} have no digit and no partner, so they may be headers, which an outer join would keep as data. Pass --header if they are, or --no-header if they are data",
@@ -145,11 +137,13 @@ fn check_headers_are_not_kept(left: &[File], right: &[File]) -> Result<()> {
     Ok(())
 }
 
-fn has_key(files: &[File], key: &str) -> bool {
+fn has_key(files: &[File], key: &[&str]) -> bool {
+    let is_key_of =
+        |row: &Row| key.iter().enumerate().all(|(n, cell)| *row.cell(n) == *cell.as_bytes());
     files.iter().any(|file| {
         let mut reader = RowReader::new(file);
         let mut records = file.records(&(0..file.text.len()));
-        records.any(|record| matches!(reader.read(record), Reading::Row(row) if *row.key() == *key.as_bytes()))
+        records.any(|record| matches!(reader.read(record), Reading::Row(row) if is_key_of(&row)))
     })
 }
 

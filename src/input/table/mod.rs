@@ -8,6 +8,7 @@ mod choice;
 mod commas;
 mod header;
 mod join;
+mod join_columns;
 mod quotes;
 mod row;
 mod sample;
@@ -69,6 +70,8 @@ pub struct TableSpec {
     pub usual_names: &'static [&'static str],
     /// Whether the key must be a number.
     pub numbers: bool,
+    /// Whether any text is a key, so that a line of several words can be one cell.
+    pub any_text: bool,
     /// Whether the other columns are used too.
     pub others: bool,
 }
@@ -83,6 +86,11 @@ impl TableSpec {
             }
         };
         Self { asked: self.asked.iter().map(as_name).collect(), ..self.clone() }
+    }
+
+    /// Whether two columns typed with blanks are one word of key and the rest, as in a join.
+    fn has_key_and_rest(&self) -> bool {
+        self.others && self.usual_width == 2 && self.asked.len() < 2
     }
 
     fn least_width(&self) -> usize {
@@ -151,6 +159,12 @@ pub fn lay_out(files: &mut [File], spec: &TableSpec, options: &ReadOptions) -> R
         }
     }
     Ok(())
+}
+
+/// A table's first file that has rows.
+pub fn first_file(files: &[File]) -> Option<(&File, &TableLayout)> {
+    let mut laid_out = files.iter().filter_map(|file| Some((file, file.layout.as_deref()?)));
+    laid_out.find(|(_, layout)| !layout.first_row.is_empty())
 }
 
 /// A file's first two rows of full width, to choose columns from.
@@ -230,7 +244,7 @@ impl TableLayout {
                 .collect(),
             keys: found.keys.len(),
             numbers: spec.numbers.then(commas),
-            takes_any_width: file.has_known_columns() && !spec.asked.is_empty(),
+            takes_any_width: file.has_known_columns() && !spec.asked.is_empty() && !spec.others,
             short_rows_from: may_be_short.then_some(sample.rows[top].bytes.start),
             has_comments,
             tolerated_width: if spec.others { None } else { sample.cells_in_each_row() },
@@ -280,9 +294,17 @@ impl TableLayout {
         names.iter().map(|name| columns.get_mut(&header::plain(name))?.pop()).collect()
     }
 
-    /// The key column, counted from 1.
-    fn key_number(&self) -> usize {
-        1 + self.order[0] - self.separator.first_numbered(&self.columns)
+    /// How many of a row's first cells are its key.
+    pub fn key_count(&self) -> usize {
+        self.keys
+    }
+
+    /// For messages: `column 2`, or `columns 2,3`.
+    fn describe_keys(&self) -> String {
+        let first = self.separator.first_numbered(&self.columns);
+        let numbers: Vec<String> =
+            self.order[..self.keys].iter().map(|key| (1 + key - first).to_string()).collect();
+        format!("{} {}", if self.keys > 1 { "columns" } else { "column" }, numbers.join(","))
     }
 
     /// The column names, key columns first.
@@ -297,9 +319,10 @@ impl TableLayout {
 
     /// The cells as [`Row::cell`] numbers them, from left to right in the file.
     pub fn in_file_order(&self) -> impl Iterator<Item = usize> {
-        self.columns
-            .clone()
-            .filter_map(|column| self.order.iter().position(|&picked| picked == column))
+        let mut cells: Vec<usize> = (0..self.order.len()).collect();
+        cells.sort_by_key(|&cell| self.order[cell]);
+        cells.dedup_by_key(|cell| self.order[*cell]);
+        cells.into_iter()
     }
 
     /// What was skipped or guessed, which the user should hear of.

@@ -35,9 +35,17 @@ pub fn choose(sampler: &Sampler, folder: Option<&TableLayout>) -> Result<Sample>
 
 fn separated_by_blanks(sampler: &Sampler) -> Result<Sample> {
     let Sampler { file, spec, key_columns, .. } = *sampler;
+    if spec.any_text {
+        // `Ada Lovelace` is one name, unless a column is asked for that the whole line is not.
+        let lines = sampler.sample(Separator::None);
+        if spec.asked.is_empty() || header::row_with_names(&lines, key_columns, spec).is_some() {
+            return Ok(lines);
+        }
+    }
     let mut words = sampler.sample(Separator::Blanks);
     let gaps = sampler.sample(Separator::Gaps);
-    if gaps.columns.len() > 1 + usize::from(spec.others) && gaps.votes() > words.votes() {
+    if gaps.columns.len() > 1 + usize::from(spec.has_key_and_rest()) && gaps.votes() > words.votes()
+    {
         return Ok(gaps);
     }
     let mut top = words.rows.iter().take(HEADER_ROWS);
@@ -48,7 +56,7 @@ fn separated_by_blanks(sampler: &Sampler) -> Result<Sample> {
     {
         words.columns.end = *width;
     }
-    if spec.others {
+    if spec.has_key_and_rest() {
         // In two columns, the one that is not the key may hold several words.
         let uniform = words.votes() == words.rows.len();
         let has_header = || {

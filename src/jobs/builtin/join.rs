@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::join_key::JoinKey;
 use super::native::{self, Builtin, MapResult};
 use super::tag::tagged;
 use super::{ColumnRole, Columns, Definition};
@@ -16,7 +17,7 @@ use crate::engine::{
 };
 use crate::input::table::{self, Row};
 use crate::input::{Input, ReadOptions, RowFormat};
-use crate::text::{clip, count, preview, quoted, thousands};
+use crate::text::{clip, count, preview, thousands};
 
 pub const DEFINITION: Definition = Definition {
     name: "join",
@@ -41,13 +42,13 @@ pub const DEFINITION: Definition = Definition {
 
 const PSEUDOCODE: &str = "
 map(offset, row):
-    key, rest = the join column, the other columns
+    key, rest = the join {columns}, the other columns
     if the row is from {left}:
         emit(key, rest tagged {left})
     else:
         emit(key, rest tagged {right})
 
-reduce(key, rows):   # an empty key matches nothing
+reduce(key, rows):   # {empty key} matches nothing
     for each left in rows tagged {left}:
         for each right in rows tagged {right}:
             emit({key}left, right)
@@ -72,6 +73,7 @@ pub enum JoinKind {
 }
 
 struct Join {
+    key: JoinKey,
     keeps_left: bool,
     keeps_right: bool,
     keeps_key: bool,
@@ -83,18 +85,24 @@ struct Join {
 impl Builtin for Join {
     #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
-        match row.table {
-            0 => out.emit(row.key(), Tag(Side::Left, row)),
-            _ => out.emit_from(1, row.key(), Tag(Side::Right, row)),
+        if self.key.is_tuple() {
+            let side = if row.table == 0 { Side::Left } else { Side::Right };
+            let value = Tag { side, row, keys: self.key.columns };
+            self.key.emit_tuple(side as u32, row, value, out);
+        } else if row.table == 0 {
+            out.emit(row.key(), Tag { side: Side::Left, row, keys: 1 });
+        } else {
+            out.emit_from(1, row.key(), Tag { side: Side::Right, row, keys: 1 });
         }
         Ok(())
     }
 
     #[inline(always)]
     fn reduce(&self, rows: &Group, out: &mut ReduceOutput) -> Result<()> {
-        let key = rows.key();
+        let key_cells = self.keeps_key.then(|| self.key.cells(rows.key()));
+        let key = key_cells.as_deref();
         let (lefts, rights) = rows.sides();
-        if !(key.is_empty() || lefts.is_empty() || rights.is_empty()) {
+        if !(lefts.is_empty() || rights.is_empty() || self.key.has_empty_cell(rows.key())) {
             return out.cross(lefts, rights, |left, right| self.row(key, Some(left), Some(right)));
         }
         if self.keeps_left {
@@ -115,7 +123,13 @@ impl Builtin for Join {
         if self.keeps_right {
             text += KEEP_RIGHT;
         }
+        let is_tuple = self.key.is_tuple();
         text.replace("{key}", if self.keeps_key { "key, " } else { "" })
+            .replace("{columns}", if is_tuple { "columns" } else { "column" })
+            .replace(
+                "{empty key}",
+                if is_tuple { "a key with an empty cell" } else { "an empty key" },
+            )
             .replace("{left}", &self.tables[0])
             .replace("{right}", &self.tables[1])
     }
@@ -125,24 +139,29 @@ impl Join {
     #[inline(always)]
     fn row<'a>(
         &'a self,
-        key: &'a [u8],
+        key: Option<&'a [u8]>,
         left: Option<PaddedSlice<'a>>,
         right: Option<PaddedSlice<'a>>,
     ) -> impl Cells + 'a {
         let side = |n: usize, cells: Option<PaddedSlice<'a>>| {
             self.blanks[n].as_deref().map(|blanks| cells.unwrap_or(blanks.into()))
         };
-        (self.keeps_key.then_some(Cell(key)), (side(0, left), side(1, right)))
+        (key, (side(0, left), side(1, right)))
     }
 }
 
 /// A row, tagged with its table. The key is left out, since the pair carries it.
-struct Tag<'a>(Side, &'a Row<'a>);
+struct Tag<'a> {
+    side: Side,
+    row: &'a Row<'a>,
+    /// How many of the row's first cells are the key.
+    keys: usize,
+}
 
 impl Value for Tag<'_> {
     #[inline(always)]
     fn write(&self, to: &mut Vec<u8>) {
-        tagged(to, self.0, (1..self.1.width()).map(|n| self.1.cell(n)));
+        tagged(to, self.side, (self.keys..self.row.width()).map(|n| self.row.cell(n)));
     }
 }
 
@@ -156,14 +175,16 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
     let kind = columns.join.unwrap_or_default();
     let [left, right] =
         table::lay_out_join(input, columns.on.as_deref(), kind != JoinKind::Inner, options)?;
-    let blanks =
-        [&left, &right].map(|table| table.width.checked_sub(2).map(|tabs| vec![b'\t'; tabs]));
+    let key = JoinKey { columns: left.keys };
+    let blanks = [&left, &right]
+        .map(|table| table.width.checked_sub(key.columns + 1).map(|tabs| vec![b'\t'; tabs]));
     let tables = if left.name == right.name {
         ["left".into(), "right".into()]
     } else {
         [&left, &right].map(|table| clip(&table.name, 12))
     };
     let join = Join {
+        key,
         keeps_left: matches!(kind, JoinKind::Left | JoinKind::Full),
         keeps_right: matches!(kind, JoinKind::Right | JoinKind::Full),
         keeps_key: columns.keep_key || blanks == [None, None],
@@ -172,11 +193,12 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
     };
     let when_empty = Some(format!(
         "no key in {} matches one in {}. Keys are compared as text, so 7 is not 07 or 7.0. Choose other columns with --on",
-        left.key_column, right.key_column
+        left.key_columns, right.key_columns
     ));
     let header = left.names.zip(right.names).map(|(left, right)| {
         let mut line = Vec::new();
-        let names = left.iter().skip(usize::from(!join.keeps_key)).chain(&right[1..]);
+        let left_out = if join.keeps_key { 0 } else { key.columns };
+        let names = left[left_out..].iter().chain(&right[key.columns..]);
         names.for_each(|name| Cell(name.as_bytes()).write(&mut line));
         line.pop();
         line
@@ -189,6 +211,7 @@ fn build(input: &mut Input, columns: &Columns, options: &ReadOptions) -> Result<
     };
     let info = JobInfo {
         variant,
+        keys: key.kind(),
         format: RowFormat::QuotedTabs,
         header,
         when_empty,
@@ -209,26 +232,28 @@ impl Narrator for Join {
     }
 
     fn tell_map(&self, _: &str, pair: Pair, _: usize) -> Option<String> {
-        let key = quoted(&preview(pair.key));
+        let key = self.key.name(pair.key);
+        let columns =
+            if self.key.is_tuple() { "a tuple of the join columns" } else { "the join column" };
         let table = &self.tables[Side::of(pair.value) as usize];
         Some(format!(
-            "The key is the join column, {key}. The value gets the tag {table}, so that reduce can tell which table it came from."
+            "The key is {columns}, {key}. The value gets the tag {table}, so that reduce can tell which table it came from."
         ))
     }
 
     fn tell_reduce(&self, group: &Group, rows: u64, _: &str, _: u64) -> Option<String> {
         let (left, right) = group.sides();
         let has = |n: usize, rows: usize| count(rows, &format!("{} row", self.tables[n]));
-        let facts = match group.key() {
-            [] => "An empty key matches nothing".into(),
-            key => format!(
-                "Key {} has {} and {}",
-                quoted(&preview(key)),
-                has(0, left.len()),
-                has(1, right.len())
-            ),
+        let key = self.key.name(group.key());
+        let has_empty_cell = self.key.has_empty_cell(group.key());
+        let facts = if !has_empty_cell {
+            format!("Key {key} has {} and {}", has(0, left.len()), has(1, right.len()))
+        } else if self.key.is_tuple() {
+            format!("Key {key} has an empty cell, so it matches nothing")
+        } else {
+            "An empty key matches nothing".into()
         };
-        Some(match (rows, group.key().is_empty() || left.is_empty() || right.is_empty()) {
+        Some(match (rows, has_empty_cell || left.is_empty() || right.is_empty()) {
             (0, _) => format!("{facts}. With no match, reduce writes nothing."),
             (_, true) => format!(
                 "{facts}. An outer join still writes {}, with empty cells.",

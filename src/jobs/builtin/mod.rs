@@ -3,9 +3,12 @@
 
 mod dedup;
 mod join;
+mod join_key;
 mod native;
 mod self_join;
 mod sort;
+mod sort_rows;
+mod sort_text;
 mod tag;
 mod wordcount;
 
@@ -60,7 +63,8 @@ pub struct ColumnRole {
 #[command(next_help_heading = "Columns, by name or from 1")]
 #[serde(default)]
 pub struct Columns {
-    /// The key column of a join's left table and of its right; for self-join, CHILD=PARENT
+    /// The key of a join's left table and of its right, such as id or a,b=c,d; for self-join,
+    /// CHILD=PARENT
     #[arg(long, value_name = "COL[=COL]")]
     pub on: Option<String>,
     /// Which rows without a partner a join keeps [default: inner]
@@ -72,4 +76,10 @@ pub struct Columns {
     /// The column that sort reads
     #[arg(long, value_name = "COL")]
     pub column: Option<String>,
+    /// Sort the column as text, byte by byte: for names and ISO dates
+    #[arg(long)]
+    pub text: bool,
+    /// Have sort write the whole row after each rank
+    #[arg(long)]
+    pub keep_rows: bool,
 }

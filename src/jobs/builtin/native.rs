@@ -40,6 +40,11 @@ pub trait Builtin: Narrator + Send + Sync + 'static {
     fn accepts(&self, _: &Row) -> bool {
         true
     }
+
+    /// A further sentence for the message about a row that it does not accept.
+    fn advice_on_refused_row(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The job that runs `builtin`.
@@ -115,7 +120,13 @@ impl<B: Builtin> Native<B> {
         let text = clip(&preview(record.text), 80);
         let can_be_skipped = !self.most_rows_are_bad(file);
         let advice = self.advice(file, record.offset, can_be_skipped);
-        let message = format!("{location}: \"{text}\" {problem}. {advice}");
+        let mut message = format!("{location}: \"{text}\" {problem}. {advice}");
+        if let Reading::Row(row) = RowReader::new(file).read(record)
+            && !self.builtin.accepts(&row)
+            && let Some(more) = self.builtin.advice_on_refused_row()
+        {
+            message += &format!(". {more}");
+        }
         Fault { index, can_be_skipped, ..Fault::new(message) }
     }
 

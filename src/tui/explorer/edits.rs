@@ -109,6 +109,12 @@ impl Explorer {
     pub(super) fn edit_job(&self) -> Effect {
         let job = self.job();
         let spec = &self.scenario.jobs[job];
+        if let Some(option) = self.scenario.options.columns.beyond_python_version(spec) {
+            return Effect::inform(format!(
+                "The Python version of {} has no {option}, so it would compute something else. Open the job without that option to edit it.",
+                spec.name()
+            ));
+        }
         let Some(script) = spec.editable_script() else {
             let came_in_saved_file =
                 self.edits.watched.is_empty() && !self.scenario.side_files.is_empty();

@@ -164,9 +164,13 @@ fn marked_row(scene: Scene, at: RecordRef, key: JoinColumn) -> Spans {
         }
         _ => return tabbed(record.text),
     };
+    // A self-join's two columns are each the key of one side. A join's make one key together.
+    let is_self_join = scene.trace.info().join.as_ref().is_some_and(|join| join.is_self_join);
+    let key_count = file.layout.as_ref().map_or(1, |layout| layout.key_count());
+    let is_key = |n: usize| if is_self_join { n == key.column } else { n < key_count };
     cells
         .into_iter()
-        .flat_map(|(n, cell)| [plain(" "), if n == key.column { mark(cell) } else { plain(cell) }])
+        .flat_map(|(n, cell)| [plain(" "), if is_key(n) { mark(cell) } else { plain(cell) }])
         .skip(1)
         .collect()
 }

@@ -298,10 +298,23 @@ impl HeaderSearch<'_> {
         let position = |column: &Column| match column {
             Column::At(at) => Ok(self.sample.first_numbered().saturating_add(*at)),
             Column::Named(name) => {
-                Err(self.choose(&format!("has no header with a column {}", quoted(name))))
+                let missing = self.name_in_no_row().unwrap_or(name);
+                Err(self.choose(&format!("has no header with a column {}", quoted(missing))))
             }
         };
         spec.asked.iter().map(position).collect()
+    }
+
+    /// Of several names that were asked for, the first that no row near the top has.
+    fn name_in_no_row(&self) -> Option<&str> {
+        for column in &self.spec.asked {
+            if let Column::Named(name) = column
+                && row_with_names(self.sample, std::slice::from_ref(column), self.spec).is_none()
+            {
+                return Some(name);
+            }
+        }
+        None
     }
 
     /// The error for a row that holds the key columns' names, but is not as wide as the table.

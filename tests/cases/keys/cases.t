@@ -55,9 +55,9 @@ $ printf 'k,a,b\n2,x,y\n' >1.csv && printf 'b,k,a\nq,1,p\n' >2.csv && mrlens run
   2	2	x	y
 
 $ : >empty && mrlens run sort empty --text --keep-rows && mrlens run join empty prices.csv --on country,sku --join right --keep-key
-  FR	cup	4.00
-  FR	pen	2.00
-  US	pen	1.50
+  FR	cup		4.00
+  FR	pen		2.00
+  US	pen		1.50
 
 $ mrlens run join orders.csv prices.csv --on country,sku --keep-key --then sort --column price --keep-rows
   rank	country	sku	day	amount	price
@@ -78,7 +78,7 @@ $ mrlens run join orders.csv prices.csv --on 2,3=1,2 --header
   2025-03-01	2	1.50
 
 $ mrlens run join orders.csv prices.csv --on 2,3=1,2
-! --on country,sku
+! --on 'country,sku'
 
 $ printf '"Name, first",x\nAda,1\n' >l && printf 'y;Name, first\n2;Ada\n' >r && mrlens run join l r --on 'Name, first'
   x	y

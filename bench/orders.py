@@ -3,8 +3,8 @@
 import sys
 
 peer, job, out, *files = sys.argv[1:]
-ORDERS = {"id": "bigint", "day": "string", "customer": "string", "country": "string", "sku": "string", "cents": "bigint"}
-PRICES = {"country": "string", "sku": "string", "price": "bigint"}
+ORDERS = dict(id="bigint", day="string", customer="string", country="string", sku="string", cents="bigint")
+PRICES = dict(country="string", sku="string", price="bigint")
 tables = dict(zip(["orders", "prices"], zip(files, [ORDERS, PRICES])))
 has_header = job != "sort-text"
 

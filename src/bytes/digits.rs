@@ -1,4 +1,9 @@
-//! Writing numbers straight into a buffer, four digits at a time.
+//! Reading and writing many digits at a time. Going one by one, or formatting in a buffer and
+//! copying that, would take a third of a sort's time.
+
+use wide::{i16x8, i32x8, u8x16};
+
+use super::PaddedSlice;
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 
@@ -12,6 +17,24 @@ static FOURS: [[u8; 4]; 10_000] = {
     }
     fours
 };
+
+/// The text as a number of sixteen digits, filled on the right with zeros.
+#[inline(always)]
+pub fn read_leading(text: PaddedSlice) -> Option<u64> {
+    let digits =
+        (u8x16::from_array(text.head()) ^ u8x16::splat(b'0')) & u8x16::from_array(text.mask()?);
+    if digits.saturating_sub(u8x16::splat(9)) != u8x16::splat(0) {
+        return None;
+    }
+    let merge = |lanes: i16x8, base: i16| {
+        lanes.dot(i16x8::from_array([base, 1, base, 1, base, 1, base, 1]))
+    };
+    let pairs =
+        [i16x8::from_u8x16_low(digits), i16x8::from_u8x16_high(digits)].map(|half| merge(half, 10));
+    let fours = merge(i16x8::from_i32x8_saturate(wide::bytemuck::cast::<_, i32x8>(pairs)), 100);
+    let [a, b, c, d] = fours.to_array().map(|four| u64::from(four as u32));
+    Some((a * 10_000 + b) * EIGHT_DIGITS + c * 10_000 + d)
+}
 
 /// `n`, which is below [`EIGHT_DIGITS`], with leading zeros and the first digit in the lowest byte.
 #[inline(always)]
@@ -60,6 +83,19 @@ mod tests {
             let mut text = Vec::new();
             push(&mut text, n);
             assert_eq!(text, n.to_string().as_bytes());
+        }
+    }
+
+    #[test]
+    fn digits_are_read_as_the_standard_library_reads_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let text: Vec<u8> = (0..20)
+                .map(|_| *random.choice(b"01234567890123456789:/\xb5\xff").unwrap())
+                .collect();
+            let piece = PaddedSlice::new(&text, 0..random.usize(..=16));
+            let plain = format!("{:0<16}", String::from_utf8_lossy(&piece)).parse().ok();
+            assert_eq!(read_leading(piece), plain);
         }
     }
 }

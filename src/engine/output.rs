@@ -60,14 +60,14 @@ impl Output for PartWriter<'_> {
                 text.extend(self.execution.job.line(pairs.pair(pair.id)));
                 text.push(b'\n');
             }
-            self.writer.finish(part, part, &text)?;
+            self.writer.finish(part, part, text)?;
         }
         Ok(())
     }
 
     fn open(&self, turn: usize, bucket: &Bucket) -> ReduceOutput<'_> {
         let part = bucket.reducer.0;
-        let mut rows = ReduceOutput::writing();
+        let mut rows = ReduceOutput::writing(self.writer.buffer());
         if let Some(header) = &self.execution.job.info().header
             && turn == 0
             && part == 0
@@ -87,7 +87,7 @@ impl Output for PartWriter<'_> {
         if self.waits_for_commit {
             return Ok(rows.into_text());
         }
-        self.writer.finish(turn, bucket.reducer.0, &rows.into_text())?;
+        self.writer.finish(turn, bucket.reducer.0, rows.into_text())?;
         Ok(Vec::new())
     }
 

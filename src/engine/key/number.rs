@@ -42,18 +42,9 @@ impl Number {
 
     #[inline(always)]
     fn plain_size(text: PaddedSlice) -> Option<u64> {
-        if text.len() > DIGITS || text.first().is_none_or(|&first| first == b'0') {
-            return None;
-        }
-        let mut value = 0;
-        for digit in text.iter().map(|byte| byte.wrapping_sub(b'0')) {
-            if digit > 9 {
-                return None;
-            }
-            value = value * 10 + u64::from(digit);
-        }
-        let power = (text.len() as i64 + BIAS) as u64;
-        Some(power << DIGIT_BITS | (value * TENS[DIGITS - text.len()]))
+        let leading =
+            digits::read_leading(text).filter(|&n| n >= TENS[DIGITS] && text.len() <= DIGITS)?;
+        Some(((text.len() as i64 + BIAS) as u64) << DIGIT_BITS | (leading / 10))
     }
 
     /// `None` past 10 to the power of ±2000.

@@ -7,6 +7,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::pair::{MapKey, Pair, PairId, Value};
 use crate::bytes::PaddedSlice;
 use crate::engine::{MapperId, Partitioner, Provenance, ReducerId};
@@ -16,6 +18,7 @@ const WIDE: u8 = u8::MAX;
 const ORIGIN_BYTES: usize = size_of::<u32>() + size_of::<u16>();
 /// The offset of every pair whose number is a multiple of this is noted, so that any can be found.
 const INDEX_STRIDE: usize = 64;
+const PREFETCH_BYTES: usize = 512;
 
 #[derive(Debug)]
 pub struct Arena {
@@ -205,6 +208,7 @@ impl<'a> Iterator for PairIter<'a> {
         if self.offsets.is_empty() {
             return None;
         }
+        prefetch_index(self.reader.bytes, self.offsets.start + PREFETCH_BYTES);
         let pair = self.reader.at(self.offsets.start);
         self.offsets.start += pair.whole.len();
         Some(pair)

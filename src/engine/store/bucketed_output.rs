@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::arena::{Arena, PairIter, RawPair};
 use super::prefix_sort::SortEntry;
 use crate::bytes::{BLOCK, PaddedSlice};
@@ -57,6 +59,15 @@ impl BucketedOutput {
 
     pub fn take_segments(&mut self) -> Vec<Segment> {
         std::mem::take(&mut self.segments)
+    }
+
+    /// Starts loading the beginning of a segment into the cache.
+    pub fn prefetch(&self, arena: &Arena, segment: Range<usize>) {
+        let load = |offset| prefetch_index(&arena.bytes, offset);
+        match &self.offsets {
+            None => segment.step_by(64).take(8).for_each(load),
+            Some(offsets) => each_offset(&offsets[segment]).take(256).for_each(load),
+        }
     }
 
     /// Adds an entry for each pair of a segment.

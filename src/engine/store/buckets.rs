@@ -97,7 +97,10 @@ impl Buckets {
     /// A bucket's pairs from all mappers, in input order.
     pub fn fetch(&self, bucket: &Bucket, store: &Store) -> Vec<SortEntry> {
         let mut entries = Vec::with_capacity(bucket.pairs);
-        for segment in &bucket.segments {
+        for (index, segment) in bucket.segments.iter().enumerate() {
+            if let Some(next) = bucket.segments.get(index + 1) {
+                self.outputs[next.mapper.0].prefetch(store.arena(next.mapper), next.bytes.clone());
+            }
             let arena = store.arena(segment.mapper);
             self.outputs[segment.mapper.0].read(arena, segment.bytes.clone(), &mut entries);
         }

@@ -1,6 +1,7 @@
 //! Buckets are reduced in parallel, and written strictly in order. A bucket's turn is its place in
-//! that order. Each thread holds one bucket's text at most, however large the output is.
+//! that order. Only a few buckets' text is held at any time, however large the output is.
 
+use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -8,52 +9,79 @@ use anyhow::Result;
 use crate::engine::output::Sink;
 use crate::run_handle::Cancelled;
 
+/// A thread that is no further ahead than this leaves its text and goes on.
+const MOST_AHEAD: usize = 8;
+
 pub struct OrderedWriter<'a> {
-    state: Mutex<State<'a>>,
-    turn_changed: Condvar,
+    queue: Mutex<Queue>,
+    changed: Condvar,
+    /// Only the thread whose turn it is takes this.
+    sink: Mutex<Sink<'a>>,
 }
 
-struct State<'a> {
-    sink: Sink<'a>,
+#[derive(Default)]
+struct Queue {
     turn: usize,
     is_aborted: bool,
+    /// By turn, the buckets that were finished before it.
+    waiting: BTreeMap<usize, FinishedBucket>,
+    /// Buffers whose text has been written. Fresh memory is slow to touch.
+    spare_buffers: Vec<Vec<u8>>,
+}
+
+struct FinishedBucket {
+    part: usize,
+    text: Vec<u8>,
 }
 
 impl<'a> OrderedWriter<'a> {
     pub fn new(sink: Sink<'a>) -> Self {
-        let state = Mutex::new(State { sink, turn: 0, is_aborted: false });
-        Self { state, turn_changed: Condvar::new() }
+        Self { queue: Mutex::default(), changed: Condvar::new(), sink: Mutex::new(sink) }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_for(&self, turn: usize) -> Result<MutexGuard<'_, Queue>, Cancelled> {
+        let must_wait = |queue: &mut Queue| queue.turn < turn && !queue.is_aborted;
+        let queue = self.changed.wait_while(self.queue(), must_wait).map_err(|_| Cancelled)?;
+        if queue.is_aborted { Err(Cancelled) } else { Ok(queue) }
+    }
+
+    /// An empty buffer for a bucket's text.
+    pub fn buffer(&self) -> Vec<u8> {
+        self.queue().spare_buffers.pop().unwrap_or_default()
     }
 
     /// Waits for a bucket's turn, and writes some of its text.
     pub fn write(&self, turn: usize, part: usize, text: &[u8]) -> Result<()> {
-        let must_wait = |state: &mut State| state.turn < turn && !state.is_aborted;
-        let state = self.turn_changed.wait_while(self.state(), must_wait);
-        let mut state = state.map_err(|_| Cancelled)?;
-        if state.is_aborted {
-            return Err(Cancelled.into());
-        }
-        let written = (state.sink)(part, text);
-        drop(state);
-        written.inspect_err(|_| self.abort())
+        drop(self.wait_for(turn)?);
+        let mut sink = self.sink.lock().map_err(|_| Cancelled)?;
+        sink(part, text).inspect_err(|_| self.abort())
     }
 
-    /// Writes the last of a bucket's text, and passes the turn on.
-    pub fn finish(&self, turn: usize, part: usize, text: &[u8]) -> Result<()> {
-        self.write(turn, part, text)?;
-        self.state().turn += 1;
-        self.turn_changed.notify_all();
-        Ok(())
+    /// Takes the last of a bucket's text. Whoever has the turn also writes the buckets that wait.
+    pub fn finish(&self, turn: usize, part: usize, text: Vec<u8>) -> Result<()> {
+        let mut queue = self.wait_for(turn.saturating_sub(MOST_AHEAD))?;
+        queue.waiting.insert(turn, FinishedBucket { part, text });
+        loop {
+            let turn = queue.turn;
+            let Some(mut bucket) = queue.waiting.remove(&turn) else { return Ok(()) };
+            drop(queue);
+            self.write(turn, bucket.part, &bucket.text)?;
+            bucket.text.clear();
+            queue = self.queue();
+            queue.spare_buffers.push(bucket.text);
+            queue.turn += 1;
+            self.changed.notify_all();
+        }
     }
 
     /// Makes everyone who waits, or ever will, give up.
     pub fn abort(&self) {
-        self.state().is_aborted = true;
-        self.turn_changed.notify_all();
+        self.queue().is_aborted = true;
+        self.changed.notify_all();
     }
 }
 
@@ -76,10 +104,11 @@ mod tests {
                     if turn % 3 == 0 {
                         writer.write(turn.into(), 0, &[turn]).unwrap();
                     }
-                    writer.finish(turn.into(), 0, &[turn]).unwrap();
+                    writer.finish(turn.into(), 0, vec![turn]).unwrap();
                 });
             }
         });
+        drop(writer);
         assert!(written.is_sorted());
         assert_eq!(written.len(), 40);
     }

@@ -70,9 +70,9 @@ pub enum RowPattern {
 }
 
 impl<'a> ReduceOutput<'a> {
-    /// Makes every row, and notes nothing about them.
-    pub(in crate::engine) fn writing() -> Self {
-        let rows = Rows::default();
+    /// Appends every row to `text`.
+    pub(in crate::engine) fn writing(text: Vec<u8>) -> Self {
+        let rows = Rows { text, ..Rows::default() };
         Self {
             pairs_before_partition: 0,
             group: 0,
@@ -85,7 +85,7 @@ impl<'a> ReduceOutput<'a> {
 
     /// Counts every row, and makes the `wanted` ones with their origins.
     pub fn keeping(wanted: Range<u64>) -> Self {
-        Self { wanted: Some(wanted), ..Self::writing() }
+        Self { wanted: Some(wanted), ..Self::writing(Vec::new()) }
     }
 
     /// Counts each group's rows, and makes none.

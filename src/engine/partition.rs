@@ -130,7 +130,8 @@ pub fn choose(execution: &Execution, maps: &MapOutputs) -> Result<Partitioner> {
     let strategy = execution.settings.partitioner.clone();
     let reducers = execution.settings.reducers;
     // The explorer compares the strategies. One key is enough to show of what type the keys are.
-    let needs_sample = strategy == PartitionStrategy::Sample || execution.provenance.is_on();
+    let has_quantiles = strategy == PartitionStrategy::Sample && reducers > 1;
+    let needs_sample = has_quantiles || execution.provenance.is_on();
     let sample = maps.pairs.sample(if needs_sample { SAMPLE_KEYS } else { 1 });
     let mut sample: Vec<Vec<u8>> = sample.iter().map(|pair| pair.key.to_vec()).collect();
     sample.par_sort_unstable();

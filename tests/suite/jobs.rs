@@ -30,6 +30,30 @@ fn each_python_version_equals_its_built_in() {
 }
 
 #[test]
+fn the_salted_join_writes_the_joins_rows_with_less_skew() {
+    let plain = samples::scenario_with_dataset(Some("join"), "sales").unwrap();
+    let salted = samples::scenario_with_dataset(Some("salted-join"), "sales").unwrap();
+    let sorted_rows = |scenario: &Scenario| {
+        let text: String = parts(scenario).into_iter().map(|(_, text)| text).collect();
+        let mut rows: Vec<String> = text.lines().map(String::from).collect();
+        // Only the built-in join writes a header.
+        rows.retain(|row| row != "item\ttown");
+        rows.sort();
+        rows
+    };
+    assert_eq!(sorted_rows(&salted), sorted_rows(&plain));
+
+    let trace_of =
+        |scenario: &Scenario| scenario.run_recorded(&RunHandle::default()).unwrap().remove(0);
+    let before = trace_of(&plain);
+    let after = trace_of(&salted);
+    assert!(before.alternatives.iter().all(|balance| !balance.is_even()));
+    assert!(after.balance.is_even(), "the skew is {}", after.balance.skew());
+    // One row of the small table goes to three salts.
+    assert_eq!(after.balance.work().pairs, before.balance.work().pairs + 2);
+}
+
+#[test]
 fn every_sound_job_passes_the_check() {
     for job in samples::catalog().iter().filter(|job| !job.broken) {
         for dataset in &job.datasets {

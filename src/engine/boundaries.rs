@@ -98,12 +98,19 @@ pub fn best_cuts(counts: Vec<u32>, reducers: usize) -> Vec<usize> {
     for count in 1..ranges {
         earliest_starts.push(sums.earliest_start(earliest_starts[count - 1], limit));
     }
+    // A key above the mean load fills a range by itself, and the other ranges share what is left.
+    let mean = sums.before(keys) / ranges.max(1) as u32;
+    let heavy: Vec<usize> = (0..keys).filter(|&rank| sums.pairs_of(rank) > mean).collect();
     let mut cuts = Vec::new();
     let mut start = 0;
     for later_ranges in (1..ranges).rev() {
         let earliest = earliest_starts[later_ranges].max(start + 1);
         let latest = sums.furthest_end(start, limit).min(keys - later_ranges);
-        let share = (sums.before(keys) - sums.before(start)).div_ceil(later_ranges as u32 + 1);
+        let heavy_ahead = &heavy[heavy.partition_point(|&rank| rank < start)..];
+        let heavy_pairs: u32 = heavy_ahead.iter().map(|&rank| sums.pairs_of(rank)).sum();
+        let other_pairs = sums.before(keys) - sums.before(start) - heavy_pairs;
+        let other_ranges = (later_ranges + 1).saturating_sub(heavy_ahead.len()).max(1);
+        let share = other_pairs.div_ceil(other_ranges as u32);
         start = sums.furthest_end(start, share).clamp(earliest, latest);
         cuts.push(start);
     }
@@ -127,6 +134,10 @@ impl PrefixSums {
 
     fn before(&self, rank: usize) -> u32 {
         rank.checked_sub(1).map_or(0, |earlier| self.0[earlier])
+    }
+
+    fn pairs_of(&self, rank: usize) -> u32 {
+        self.0[rank] - self.before(rank)
     }
 
     /// Where the longest range from `start` with at most `pairs` pairs ends.
@@ -196,6 +207,11 @@ mod tests {
             let busy = loads.iter().filter(|&&load| load > 0).count();
             assert_eq!(busy, reducers.min(counts.len()), "{counts:?}");
         }
+    }
+
+    #[test]
+    fn the_keys_beside_a_hot_one_are_shared_evenly() {
+        assert_eq!(best_cuts(vec![1, 1, 1, 1, 1, 1, 20], 4), [2, 4, 6]);
     }
 
     #[test]

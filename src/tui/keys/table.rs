@@ -204,7 +204,7 @@ pub(super) static TABLE: &[Binding] = &[
 
     // The check's findings.
     bind(&[In::Findings], DIALOG_ENTER, "open the finding").hint("⏎", "open it", 0),
-    bind(&[In::Findings], STEP, "close and move on"),
+    bind(&[In::Findings], STEP, "close and move on").hint("←→", "move on", 0),
 
     // The editor.
     bind(&[In::Editor], &[("Ctrl-S", Editor(EditorAction::Apply))],

@@ -202,8 +202,10 @@ pub fn flow(
     let mut line = Vec::new();
     let mut used = 0;
     let mut unshown = total;
+    let mut follows_long = false;
     for Label { span, stands_for } in labels {
-        let gap = if width(&span.content) > 2 { "  " } else { " " };
+        let gap = if width(&span.content) > 2 || follows_long { "  " } else { " " };
+        follows_long = width(&span.content) > 2;
         // The last line keeps room for the count.
         let room_on = |line_number: usize| {
             if line_number < most_lines {

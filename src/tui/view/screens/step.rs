@@ -18,13 +18,13 @@ pub const SPEC: ScreenSpec = ScreenSpec { panes, sentence, favourites };
 const OVERVIEW_ROWS: usize = 17;
 
 fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
-    if !has_room_for_overview(scene, area) {
-        return step_panes(scene, area);
-    }
     let [step_area, overview_area] = top(area, STEP_ROWS);
-    let mut panes = step_panes(scene, step_area);
-    panes.extend(overview::so_far(scene, overview_area));
-    panes
+    if has_room_for_overview(scene, area)
+        && let Some(overview) = overview::so_far(scene, overview_area)
+    {
+        return step_panes(scene, step_area).into_iter().chain(overview).collect();
+    }
+    step_panes(scene, area)
 }
 
 fn has_room_for_overview(scene: Scene, area: Rect) -> bool {

@@ -14,12 +14,30 @@ use crate::tui::view::{Scene, bottom, length};
 const MOST_SIDE_BY_SIDE: usize = 4;
 
 pub fn whole(scene: Scene, area: Rect) -> Vec<Pane> {
-    figure(scene, area, None)
+    figure(scene, overview_for(scene, area, 4), area, None)
 }
 
-/// Only the tasks that are done, so that nothing is given away.
-pub fn so_far(scene: Scene, area: Rect) -> Vec<Pane> {
-    figure(scene, area, Some(scene.step.kind.phase()))
+/// Only the tasks that are done, so that nothing is given away. `None` if it would be cut.
+pub fn so_far(scene: Scene, area: Rect) -> Option<Vec<Pane>> {
+    let mut overview = overview_for(scene, area, 3);
+    // Under a step, room is short. These two columns are the least missed.
+    for phase in [Phase::Partition, Phase::Input] {
+        if !fits(&overview, area) {
+            overview.columns.retain(|column| column.made_by != phase);
+        }
+    }
+    fits(&overview, area).then(|| figure(scene, overview, area, Some(scene.step.kind.phase())))
+}
+
+fn overview_for(scene: Scene, area: Rect, rows_for_a_task: usize) -> Overview {
+    let height = rows_under_headings(area);
+    let tasks = (height / rows_for_a_task).clamp(1, 8);
+    let limits = Limits { tasks, items: (height * 2).max(1), values: 12 };
+    explain::overview(scene.trace, limits, Some(scene.step), scene.focus)
+}
+
+fn rows_under_headings(area: Rect) -> usize {
+    usize::from(area.height).saturating_sub(1)
 }
 
 /// How a column's items are laid out.
@@ -30,20 +48,8 @@ struct Grid {
     across: usize,
 }
 
-fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
-    let trace = scene.trace;
-    let height = usize::from(area.height).saturating_sub(1);
-    let tasks = (height / if reached.is_some() { 3 } else { 4 }).clamp(1, 8);
-    let limits = Limits { tasks, items: height.max(1), values: 12 };
-    let mut overview = explain::overview(trace, limits, Some(scene.step), scene.focus);
-    if reached.is_some() {
-        // Under a step, room is short. These two columns are the least missed.
-        for phase in [Phase::Partition, Phase::Input] {
-            if !fits(&overview.columns, area.width.into(), height) {
-                overview.columns.retain(|column| column.made_by != phase);
-            }
-        }
-    }
+fn figure(scene: Scene, overview: Overview, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
+    let height = rows_under_headings(area);
     let columns = &overview.columns;
     let shuffle = overview.shuffle_column().unwrap_or(columns.len());
     let has_table = !overview.tasks.reducers.is_empty() && reached.is_none();
@@ -94,9 +100,14 @@ fn figure(scene: Scene, area: Rect, reached: Option<Phase>) -> Vec<Pane> {
     panes
 }
 
-fn fits(columns: &[Column], width: usize, height: usize) -> bool {
-    let grids = grids(columns, width, |_| height);
-    columns.iter().zip(grids).all(|(column, grid)| column_height(column, grid) <= height)
+fn fits(overview: &Overview, area: Rect) -> bool {
+    let height = rows_under_headings(area);
+    let columns = &overview.columns;
+    let grids = grids(columns, area.width.into(), |_| height);
+    let shuffle = overview.shuffle_column().unwrap_or(columns.len());
+    [0..shuffle, shuffle..columns.len()].into_iter().all(|side| {
+        tallest_boxes(&columns[side.clone()], &grids[side]).iter().sum::<usize>() <= height
+    })
 }
 
 fn column_height(column: &Column, grid: Grid) -> usize {
@@ -131,15 +142,21 @@ fn box_height(node: &Node, grid: Grid) -> usize {
     1 + rows.sum::<usize>() + usize::from(node.more > 0)
 }
 
-/// For each task on one side of the shuffle, the lines of its tallest box, as far as there is room.
-fn box_heights(columns: &[Column], grids: &[Grid], total: usize) -> Vec<usize> {
+/// For each task on one side of the shuffle, the lines of its tallest box.
+fn tallest_boxes(columns: &[Column], grids: &[Grid]) -> Vec<usize> {
     let tasks = columns.first().map_or(0, |column| column.nodes.len());
     let tallest = |task: usize| {
         let boxes =
             columns.iter().zip(grids).map(|(column, &grid)| box_height(&column.nodes[task], grid));
         boxes.max().unwrap_or(0)
     };
-    let mut heights: Vec<usize> = (0..tasks).map(tallest).collect();
+    (0..tasks).map(tallest).collect()
+}
+
+/// The same, as far as there is room.
+fn box_heights(columns: &[Column], grids: &[Grid], total: usize) -> Vec<usize> {
+    let mut heights = tallest_boxes(columns, grids);
+    let tasks = heights.len();
     squeeze(&mut heights, total);
     let has_room_for_gaps = heights.iter().sum::<usize>() + tasks <= total;
     heights.iter().map(|height| height + usize::from(has_room_for_gaps)).collect()

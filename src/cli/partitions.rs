@@ -5,10 +5,13 @@ use serde_json::{Value, json};
 
 use super::console::{self, Console};
 use super::job::{ChosenRound, JobArgs};
-use crate::engine::{Key, PairId, ReducerId, typed};
+use crate::engine::{Key, PairId, PartitionStrategy, ReducerId, typed};
 use crate::explain::{self, LoadColumn};
 use crate::text::{count, pad, printable, width};
 use crate::trace::{Balance, KeyWork, Trace, Work};
+
+const FOR_THE_LAST_JOB: &str = "--partitioner and --boundaries are for a chain's last job. To try \
+    them on an earlier one, run it without --then.\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +39,9 @@ pub fn main(args: Args) -> Result<()> {
         json["rounds"] = of.into();
         format!("{json:#}\n")
     } else if of > 1 {
-        format!("round {number} of {of} (choose with --round), {}", as_text(&trace, args.why))
+        let report = as_text(&trace, args.why);
+        let caveat = if number < of && args.why { FOR_THE_LAST_JOB } else { "" };
+        format!("round {number} of {of} (choose with --round), {report}{caveat}")
     } else {
         as_text(&trace, args.why)
     };
@@ -66,7 +71,12 @@ fn as_text(trace: &Trace, why: bool) -> String {
     lines.push(explain::verdict(trace, balance));
     lines.push(String::new());
     lines.push("The same keys under each partitioner:".into());
-    lines.extend(trace.alternatives.iter().map(|other| alternative_line(trace, other)));
+    for other in &trace.alternatives {
+        lines.push(alternative_line(trace, other));
+        if let PartitionStrategy::Given(boundaries) = &other.partitioner.strategy {
+            lines.push(format!("{:10}boundaries: {}", "", typed::join_list(boundaries)));
+        }
+    }
     lines.push(String::new());
     if why {
         lines.push(explain::diagnose(trace, balance).explanation);
@@ -97,7 +107,7 @@ fn load_table(trace: &Trace) -> Vec<String> {
 }
 
 fn alternative_line(trace: &Trace, balance: &Balance) -> String {
-    let strategy = balance.partitioner.strategy.name();
+    let strategy = balance.name_as_alternative();
     let verdict = explain::verdict(trace, balance);
     let loads: Vec<String> =
         balance.loads.iter().take(12).map(|load| load.work.pairs.to_string()).collect();
@@ -132,8 +142,8 @@ fn partition_json(trace: &Trace, reducer: ReducerId) -> Value {
     let load = trace.balance.load(reducer);
     let key_of = |id: PairId| key_json(trace, trace.sent_pair(id).key);
     let heavy = |key: &KeyWork| {
-        let Work { pairs, rows, .. } = key.work;
-        json!({ "key": key_of(key.id), "pairs": pairs, "rows": rows })
+        let Work { pairs, rows, bytes } = key.work;
+        json!({ "key": key_of(key.id), "pairs": pairs, "rows": rows, "bytes": bytes })
     };
     let heaviest = load.heaviest.iter().map(heavy);
     json!({

@@ -168,7 +168,7 @@ pub fn parse(keys: &KeyKind, texts: &[String], example: Option<&[u8]>) -> Result
         })?;
         if example.is_some() && boundaries.last().is_some_and(|earlier| *earlier >= boundary) {
             bail!(
-                "boundaries must rise, but {} follows {}. Put them in order",
+                "boundaries must rise, but {} follows {}. Change one of the two",
                 quoted(text),
                 quoted(&texts[index - 1])
             );

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::engine::{Key, PartitionStrategy};
+use crate::engine::PartitionStrategy;
 use crate::text::{count, list, percent, size, thousands};
-use crate::trace::{Balance, KeyWork, Trace};
+use crate::trace::{Balance, KeyWork, Trace, Work};
 
-/// Another partitioner is advised if it brings the skew below this fraction of what it is.
-const WORTH_CHANGING: f64 = 0.95;
+/// A key is named as a cause if it is at least this part of its reducer's work.
+const WORTH_NAMING: f64 = 0.1;
 
 #[derive(Serialize)]
 pub struct Diagnosis {
@@ -15,7 +15,7 @@ pub struct Diagnosis {
     pub explanation: String,
     /// The skew that the heaviest key makes by itself, which no partitioner can get below.
     pub hot_key_skew: f64,
-    /// The least skew of this partitioner and of those that it is compared with.
+    /// The skew under the partitioner that is advised, or else under this one.
     pub least_skew: f64,
 }
 
@@ -24,11 +24,11 @@ pub struct Diagnosis {
 pub enum SkewCause {
     /// The work is even.
     None,
-    /// One key is too much work for any reducer.
+    /// One key, or one group of keys, is too much work for any reducer.
     HotKey,
-    /// One reducer's range holds too many keys.
+    /// One reducer's range holds too much.
     Boundaries,
-    /// Several heavy keys hash to one reducer.
+    /// Keys that could be apart go to one reducer.
     Collisions,
     /// One reducer writes most of the rows, and its program does not tell for which keys.
     Rows,
@@ -52,8 +52,16 @@ pub fn diagnose(trace: &Trace, balance: &Balance) -> Diagnosis {
 const EVEN: &str =
     "No reducer has much more than its share of the work: there is no skew to explain.";
 
+/// Whether reduce may rely on several keys meeting on one reducer, which other partitioners break.
+fn may_need_keys_together(trace: &Trace) -> bool {
+    trace.info().has_grouping_comparator || trace.info().partitioner == PartitionStrategy::Own
+}
+
 /// Of the partitioners that would help, the one that helps most. `best` wins a tie.
 fn better_balance<'a>(trace: &'a Trace, balance: &Balance) -> Option<&'a Balance> {
+    if may_need_keys_together(trace) {
+        return None;
+    }
     // Boundaries may be there for the order of the output, which hashing would lose.
     let keeps_order = |other: &&Balance| {
         other.partitioner.strategy.has_boundaries()
@@ -61,7 +69,7 @@ fn better_balance<'a>(trace: &'a Trace, balance: &Balance) -> Option<&'a Balance
     };
     let others = trace.alternatives.iter().rev().filter(keeps_order);
     let least = others.min_by(|a, b| a.skew().total_cmp(&b.skew()))?;
-    (least.skew() < balance.skew() * WORTH_CHANGING).then_some(least)
+    least.clearly_beats(balance).then_some(least)
 }
 
 fn explain_skew(
@@ -72,8 +80,6 @@ fn explain_skew(
 ) -> (SkewCause, String) {
     let busiest = balance.busiest();
     let load = balance.load(busiest);
-    let keys = count(load.keys, "key");
-    let gain = better.map(|better| gain(balance, better));
     let floor = format!("a skew of {:.1}", balance.times_the_mean(hottest.work));
     if trace.is_traced_by_task() && load.work.is_mostly_rows() {
         let explanation = format!(
@@ -85,11 +91,14 @@ fn explain_skew(
         );
         return (SkewCause::Rows, explanation);
     }
+    if let Some(explanation) = hot_group(trace, balance) {
+        return (SkewCause::HotKey, explanation);
+    }
+    let gain = gain(trace, balance, better);
     if balance.is_hot(hottest) {
-        let share = percent(hottest.work.total() as u64, balance.work().total() as u64);
-        let boundaries = gain.unwrap_or("Other boundaries win nothing.".into());
         let explanation = format!(
-            "One hot key is {share} of the work ({}), and alone makes {floor}. {boundaries} {}",
+            "One hot key is {} of the work ({}), and alone makes {floor}. {gain} {}",
+            share(hottest.work, balance.work()),
             arithmetic(trace, hottest),
             cure(trace, hottest)
         );
@@ -100,43 +109,88 @@ fn explain_skew(
     } else {
         String::new()
     };
+    let contents = contents(trace, balance);
     if balance.partitioner.strategy.has_boundaries() {
-        let gain = gain.unwrap_or("The keys are too few to share out more evenly.".into());
-        let explanation = format!(
-            "Bad boundaries: the range of reducer {busiest} holds {keys}. {gain}{remainder}"
-        );
-        return (SkewCause::Boundaries, explanation);
+        let cause = format!("Bad boundaries: the range of reducer {busiest} holds {contents}");
+        return (SkewCause::Boundaries, format!("{cause}. {gain}{remainder}"));
     }
-    let heaviest = list(load.heaviest.iter().map(|key| name(trace, key)));
-    let gain = gain.unwrap_or("Another number of reducers may part them.".into());
-    let explanation = format!(
-        "No single key is to blame: {keys} land together on reducer {busiest}, led by {heaviest}. \
-         {gain}{remainder}"
-    );
-    (SkewCause::Collisions, explanation)
+    let cause = format!("Keys that could be apart share reducer {busiest}: it gets {contents}");
+    (SkewCause::Collisions, format!("{cause}. {gain}{remainder}"))
 }
 
-fn gain(balance: &Balance, better: &Balance) -> String {
-    let change = match better.partitioner.strategy {
-        PartitionStrategy::Hash => "Hashing brings".into(),
-        ref strategy => format!("Better boundaries (partitioner {}) bring", strategy.name()),
+/// What the busiest reducer has: `251 keys of 1.2 MiB`, and the keys that stand out.
+fn contents(trace: &Trace, balance: &Balance) -> String {
+    let load = balance.load(balance.busiest());
+    let mut text = count(load.keys, "key");
+    if load.work.is_mostly_bytes() {
+        text += &format!(" of {}", size(load.work.bytes));
+    } else if load.work.is_mostly_rows() {
+        text += &format!(" that make {}", count(load.work.rows, "row"));
+    }
+    let mean = load.work.total() / load.keys as f64;
+    let stands_out = |key: &&KeyWork| {
+        let work = key.work.total();
+        work >= load.work.total() * WORTH_NAMING && work >= 2.0 * mean
+    };
+    let heavy: Vec<String> =
+        load.heaviest.iter().filter(stands_out).map(|key| arithmetic(trace, key)).collect();
+    if !heavy.is_empty() {
+        text += &format!(", led by {}", list(heavy.into_iter()));
+    }
+    text
+}
+
+/// With a grouping comparator, what cannot be split is a group of keys.
+fn hot_group(trace: &Trace, balance: &Balance) -> Option<String> {
+    if !trace.info().has_grouping_comparator {
+        return None;
+    }
+    let group = trace.group_at(trace.largest_group?);
+    let pairs = group.len() as u64;
+    if pairs * 2 <= balance.load(balance.busiest()).work.pairs {
+        return None;
+    }
+    Some(format!(
+        "One hot group has {} of the pairs ({}: {}). One reduce call must get them all, so a \
+         partitioner that splits it changes the result. To split it safely, salt it, and put its \
+         parts together in a second round.",
+        percent(pairs, balance.work().pairs),
+        trace.name_group(&group),
+        count(pairs, "pair")
+    ))
+}
+
+fn gain(trace: &Trace, balance: &Balance, better: Option<&Balance>) -> String {
+    if may_need_keys_together(trace) {
+        return "Another partitioner may part keys that reduce needs together, so change the job's \
+                own, or the number of reducers."
+            .into();
+    }
+    let Some(better) = better else { return "Other boundaries win nothing.".into() };
+    let change = match &better.partitioner.strategy {
+        PartitionStrategy::Given(_) => "Boundaries by work, not by pairs, bring".into(),
+        strategy => format!("--partitioner {} brings", strategy.name()),
     };
     format!("{change} the skew from {:.1} to {:.1}.", balance.skew(), better.skew())
+}
+
+fn share(part: Work, whole: Work) -> String {
+    percent(part.total() as u64, whole.total() as u64)
 }
 
 /// The key with what makes it heavy, such as `"unknown": 3,000 × 3,000 rows`.
 fn arithmetic(trace: &Trace, key: &KeyWork) -> String {
     let name = name(trace, key);
     let pairs = count(key.work.pairs, "pair");
-    if let Some([left, right]) = trace.join_sides(key.id)
+    if key.work.is_mostly_bytes() {
+        format!("{name}: {pairs} of {} in all", size(key.work.bytes))
+    } else if let Some([left, right]) = trace.join_sides(key.id)
         && left * right == key.work.rows
         && key.work.rows > 0
     {
         format!("{name}: {} × {} rows", thousands(left), thousands(right))
     } else if key.work.is_mostly_rows() {
         format!("{name}: {pairs} that make {}", count(key.work.rows, "row"))
-    } else if key.work.is_mostly_bytes() {
-        format!("{name}: {pairs} of {} in all", size(key.work.bytes))
     } else {
         format!("{name}: {pairs}")
     }
@@ -145,15 +199,18 @@ fn arithmetic(trace: &Trace, key: &KeyWork) -> String {
 /// What does split a key's work, since no partitioner can.
 fn cure(trace: &Trace, key: &KeyWork) -> &'static str {
     let info = trace.info();
-    let is_number = matches!(info.keys.decode(trace.sent_pair(key.id).key), Key::Number(_));
-    if info.join.is_some() || key.work.is_mostly_rows() {
-        "To split the key, salt it (see the lesson salted-join), or use a map-side join if one \
-         table is small."
+    if key.work.is_mostly_bytes() && key.work.pairs <= 2 {
+        "Its values are large, so have map emit only what reduce needs."
+    } else if info.join.is_some() && key.work.rows == 0 {
+        "It makes no rows, so drop it before the shuffle."
+    } else if info.join.is_some() || key.work.is_mostly_rows() {
+        "Drop the key if it means nothing. Or salt it, as the job salted-join does, or use a \
+         map-side join."
     } else if info.combiner.is_some() && !trace.is_combined() {
         "To shrink the key, turn the combiner on."
-    } else if key.work.rows == key.work.pairs && (is_number || info.partitioner.has_boundaries()) {
-        "To split the key, salt it: add a second field, so that a boundary can fall between its \
-         copies."
+    } else if key.work.rows == key.work.pairs && info.partitioner.has_boundaries() {
+        "To split the key, salt it: in a job of your own, add a second field, so that a boundary \
+         can fall between its copies."
     } else if trace.is_combined() {
         "To split the key, salt it, and put its parts together in a second round."
     } else {

@@ -40,7 +40,7 @@ impl LoadColumn {
 
     pub fn heading(self) -> &'static str {
         match self {
-            Self::Share => "share",
+            Self::Share => "of work",
             Self::From => "from",
             Self::To => "to",
             Self::Pairs => "pairs in",
@@ -68,7 +68,13 @@ pub fn load_cell(
 ) -> String {
     let load = balance.load(reducer);
     let show = |id: PairId| short_key(trace, trace.sent_pair(id).key);
-    let weighed = |key: &KeyWork| format!("{} ×{}", show(key.id), thousands(key.work.pairs));
+    let weighed = |key: &KeyWork| {
+        if key.work.is_mostly_bytes() {
+            format!("{} ({})", show(key.id), size(key.work.bytes))
+        } else {
+            format!("{} ×{}", show(key.id), thousands(key.work.pairs))
+        }
+    };
     match column {
         LoadColumn::Share => load_percent(balance, reducer),
         LoadColumn::From => lower_end(trace, &balance.partitioner, reducer).unwrap_or_default(),

@@ -48,6 +48,7 @@ pub struct Trace {
     /// The loads of this run.
     pub balance: Balance,
     /// The loads that hash, range, sample and best would give the same keys. Range needs numbers.
+    /// Last come boundaries that count rows and bytes too, where those do better.
     pub alternatives: Vec<Balance>,
     /// The group with the most values.
     pub largest_group: Option<GroupRef>,

@@ -162,7 +162,7 @@ fn moved_boundaries_show_at_once_and_stay_in_the_cycle() {
     let mut driver = Driver::sample("sort");
     driver
         .press("3 B 3 2 Enter")
-        .shows("r0 ███████ 36% 31 5 5")
+        .shows("r0 ██████ 36% 31 5 5")
         .press("Enter")
         .shows("below 32")
         .press("p p p p p")

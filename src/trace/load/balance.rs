@@ -10,6 +10,8 @@ use crate::trace::run::Run;
 
 /// A load below this many times the mean counts as even.
 const EVEN: f64 = 1.25;
+/// Another partitioner is worth having if it brings the skew below this fraction of what it is.
+const WORTH_CHANGING: f64 = 0.95;
 
 /// A partitioner, and the load that it gives each reducer.
 #[derive(Clone)]
@@ -31,10 +33,36 @@ impl Balance {
         if run.reducers.is_empty() {
             return Vec::new();
         }
-        Self::COMPARED
-            .into_iter()
-            .filter_map(|strategy| Self::under(strategy, run.reducers.len(), run, keys).ok())
-            .collect()
+        let under = |strategy| Self::under(strategy, run.reducers.len(), run, keys).ok();
+        let mut others: Vec<Self> = Self::COMPARED.into_iter().filter_map(under).collect();
+        let by_work = others.last().and_then(|best| Self::by_work(best, run, keys));
+        others.extend(by_work);
+        others
+    }
+
+    /// Given boundaries that count rows and bytes too, if they clearly beat `best`.
+    fn by_work(best: &Self, run: &Run, keys: SortedKeys) -> Option<Self> {
+        let reducers = best.loads.len();
+        if best.is_even() || keys.len() < reducers {
+            return None;
+        }
+        let text = |key| run.job.info().keys.decode(key).whole_text();
+        let boundaries = keys.boundaries_by_work(reducers).into_iter().map(text).collect();
+        let by_work =
+            Self::under(PartitionStrategy::Given(boundaries), reducers, run, keys).ok()?;
+        by_work.clearly_beats(best).then_some(by_work)
+    }
+
+    pub fn clearly_beats(&self, other: &Self) -> bool {
+        self.skew() < other.skew() * WORTH_CHANGING
+    }
+
+    /// What it is called among [`Trace::alternatives`].
+    pub fn name_as_alternative(&self) -> &'static str {
+        match &self.partitioner.strategy {
+            PartitionStrategy::Given(_) => "by work",
+            strategy => strategy.name(),
+        }
     }
 
     pub(super) fn under(

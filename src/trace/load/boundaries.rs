@@ -13,7 +13,7 @@ use crate::trace::Trace;
 impl Trace {
     /// The loads under boundaries that can be moved: this run's, or else the best ones.
     pub fn movable(&self) -> Option<Balance> {
-        let candidates = [Some(&self.balance), self.alternative(&PartitionStrategy::Best)];
+        let candidates = [Some(&self.balance), self.alternatives.last()];
         let start = candidates
             .into_iter()
             .flatten()

@@ -151,6 +151,15 @@ impl<'a> SortedKeys<'a> {
         Some((self.key(0), self.key(last)))
     }
 
+    /// The boundaries that even out the work, where `best` evens out the pairs alone.
+    pub(super) fn boundaries_by_work(self, reducers: usize) -> Vec<&'a [u8]> {
+        // The search adds up weights in 32 bits, so all the work is scaled to fit.
+        let scale = f64::from(i32::MAX) / self.weigh(0..self.len()).work.total();
+        let weight = |key: &KeyWork| (key.work.total() * scale).ceil() as u32;
+        let weights = self.histogram.keys.iter().map(weight).collect();
+        best_cuts(weights, reducers).into_iter().map(|rank| self.key(rank)).collect()
+    }
+
     pub fn weigh(self, ranks: Range<usize>) -> Load {
         let KeyHistogram { keys, blocks } = self.histogram;
         let whole_blocks = ranks.start.div_ceil(BLOCK)..ranks.end / BLOCK;

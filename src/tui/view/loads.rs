@@ -38,8 +38,7 @@ pub fn pane<'a>(
     let bar_width = (LEAST_BAR + room - used).min(MOST_BAR);
 
     let headings = cells(&columns, |kind| kind.heading().into());
-    let head =
-        vec![styled(pad("", name_width) + &pad("work", bar_width) + &headings, theme::STRONG)];
+    let head = vec![styled(pad("", name_width) + &pad("", bar_width) + &headings, theme::STRONG)];
     let most = balance.load(balance.busiest()).work.total() as u64;
     let row = move |number: usize, _| {
         let reducer = ReducerId(number);

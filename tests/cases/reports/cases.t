@@ -78,3 +78,21 @@ $ cat >j.py <<'EOF'
 $ printf 'Tom Mary\nTom Ben\ngrandchild grandparent\nTom Alice\n' >want.txt &&
 > { mrlens check self-join --sample small-family --expect want.txt || true; } | grep -o '"Tom.*'
   "Tom Jesse" came from small-family.txt:3 and small-family.txt:5
+
+# `best` evens out pairs. Where rows decide, boundaries by work are advised, and can be typed back.
+$ { seq 300 | sed 's/^/k/'; seq 14 | sed 's/.*/zzz/'; } | sed 's/$/,x/;1i k,v' >t.csv && b=$(mrlens partitions join t.csv t.csv --on k -r 4 --why | tee why | sed -n 's/^ *boundaries: //p') && grep -o 'by work, not by pairs, bring the skew from .* to 1.0' why | cut -c1-7 && mrlens partitions join t.csv t.csv --on k --boundaries "$b" | grep -o '^skew 1.0'
+  by work
+  skew 1.0
+
+# One large value is named by its size, and salting is no cure for it.
+$ { seq 50 | sed 's/$/,x/;1i k,v'; printf '99,%090000d\n' 0; } >big.csv && mrlens partitions join big.csv big.csv --on k -r 3 --why | grep -oE '2 pairs of [0-9.]+ KiB|emit only what reduce needs|salt'
+  2 pairs of 175.8 KiB
+  emit only what reduce needs
+
+# A job that groups its keys is never advised a partitioner that would split a group.
+$ { seq 40 | sed 's/^/1950,/'; echo 1951,1; echo 1952,1; } >y.csv && mrlens partitions secondary-sort y.csv -r 3 --why | tail -1 | grep -oE 'group 1950: 40 pairs|--partitioner'
+  group 1950: 40 pairs
+
+# A join's hot key that makes no rows can be dropped.
+$ { echo k,v; seq 50 | sed 's/.*/,x/'; echo 1,y; } >e.csv && printf 'k,w\n1,z\n' >f.csv && mrlens partitions join e.csv f.csv --on k -r 3 --why | grep -o 'drop it before the shuffle'
+  drop it before the shuffle

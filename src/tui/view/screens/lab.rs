@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::ScreenSpec;
 use crate::engine::{PartitionStrategy, ReducerId};
 use crate::explain;
-use crate::text::{count, pad};
+use crate::text::{count, pad, size};
 use crate::trace::{Balance, Trace};
 use crate::tui::keys::{ExplorerAction, Setting};
 use crate::tui::theme;
@@ -32,7 +32,7 @@ pub const SPEC: ScreenSpec = ScreenSpec {
 const BORDERS: usize = 2;
 /// A chart of one partitioner has a line of bars at least, and two of text.
 const LEAST_CHART_ROWS: usize = 3 + BORDERS;
-const MOST_CHART_ROWS: usize = 10;
+const MOST_CHART_ROWS: usize = 16;
 /// The table of loads keeps room for this many reducers before the other panes get any.
 const SURE_REDUCERS: usize = 8;
 
@@ -174,7 +174,7 @@ fn skews_in_a_line<'a>(trace: &Trace, in_use: &PartitionStrategy, area: Rect) ->
         let style = if strategy == in_use { theme::STRONG.reversed() } else { theme::STRONG };
         line.extend([
             plain("  "),
-            styled(format!("{} {:.1}", strategy.name(), other.skew()), style),
+            styled(format!("{} {:.1}", other.name_as_alternative(), other.skew()), style),
         ]);
     }
     Pane::lines(area, "", vec![line]).without_border()
@@ -186,7 +186,11 @@ pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) ->
     }
     let busiest = balance.busiest();
     let work = balance.load(busiest).work;
-    let load = format!("{} in and {} out", count(work.pairs, "pair"), count(work.rows, "row"));
+    let mut pairs = count(work.pairs, "pair");
+    if work.is_mostly_bytes() {
+        pairs += &format!(" of {}", size(work.bytes));
+    }
+    let load = format!("{pairs} in and {} out", count(work.rows, "row"));
     if balance.is_even() {
         return format!("The work is even: the busiest reducer has {load}.");
     }

@@ -156,7 +156,16 @@ impl Finding {
         if !self.notes.is_empty() && !text.is_empty() {
             text.push(String::new());
         }
-        text.extend(self.notes.iter().cloned());
+        for note in &self.notes {
+            if self.cause == Cause::Expect {
+                let options = textwrap::Options::new(columns)
+                    .subsequent_indent("  ")
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation);
+                text.extend(textwrap::wrap(note, options).into_iter().map(String::from));
+            } else {
+                text.push(note.clone());
+            }
+        }
         text.iter().map(|line| clip(line, columns)).collect()
     }
 
@@ -255,16 +264,23 @@ fn unexpected_rows(trace: &Trace, expected: &[String]) -> Vec<RowRef> {
     (0..texts.len()).filter(|&n| is_extra[n]).take(MOST_TRACED).map(|n| rows.refs[n]).collect()
 }
 
-/// Which lines of the input a row came from.
+/// Which lines of the input a row came from or, where that is not known, those of its group.
 fn tell_origin(trace: &Trace, row: RowRef) -> String {
     let path = trace.path(&Subject::OutputRow(row));
     let records = path.sources().filter_map(|id| trace.record_of(id));
     let mut locations: Vec<String> = records.map(|record| trace.location(record)).collect();
     locations.dedup();
-    let origin = if locations.is_empty() {
-        format!("the task that wrote {}", trace.info().part_name(row.part))
-    } else {
-        list(locations)
-    };
-    format!("{} came from {origin}", quoted(&loose(&lossy(&trace.row(row).bytes))))
+    let text = quoted(&loose(&lossy(&trace.row(row).bytes)));
+    if locations.is_empty() {
+        let part = trace.info().part_name(row.part);
+        return format!("{text} came from the task that wrote {part}");
+    }
+    let origin = list(locations);
+    match path.keys().iter().find(|lineage| lineage.has_sources_of_group) {
+        Some(lineage) => {
+            let key = trace.name_key(&lineage.key);
+            format!("{text} was written for key {key}, whose values came from {origin}")
+        }
+        None => format!("{text} came from {origin}"),
+    }
 }

@@ -17,6 +17,8 @@ pub use worksheet::Blank;
 const LIMITS: Limits = Limits { tasks: 12, items: 100, values: 100 };
 /// Dark enough for text on white, and far apart for colour-blind readers.
 const REDUCERS: [&str; 6] = ["#0072b2", "#a86400", "#00805e", "#a8488a", "#5b4bb7", "#4d5b00"];
+/// The width of a digit in the count on an arrow.
+const COUNT_CHARACTER: f32 = 6.7;
 const INK: &str = "#1f2933";
 const GREY: &str = "#66727f";
 const HIGHLIGHT: &str = "#ffe98a";
@@ -43,6 +45,8 @@ pub fn draw(trace: &Trace, round: Round, focus: Option<&Focus>, blanks: &[Blank]
         [layout::PAGE_WIDTH, layout::PAGE_HEIGHT].map(|length| format!("{length}mm"))
     };
     let shows_traffic = !worksheet::hides_traffic(blanks);
+    let task = worksheet::task(&overview, &are_blank);
+    let title_y = if task.is_some() { 36.0 } else { 56.0 };
     let mut document = Document::new()
         .set("viewBox", (0.0, 0.0, layout.width, layout.height))
         .set("width", width)
@@ -60,8 +64,13 @@ pub fn draw(trace: &Trace, round: Round, focus: Option<&Focus>, blanks: &[Blank]
                 .set("height", layout.height)
                 .set("fill", "white"),
         )
-        .add(text(&title, MARGIN, 56.0).set("font-size", 20).set("font-weight", "bold"))
+        .add(text(&title, MARGIN, title_y).set("font-size", 20).set("font-weight", "bold"))
         .add(arrows(&overview, &layout, focus.is_some() && blanks.is_empty(), shows_traffic));
+    if let Some(task) = task {
+        let y = title_y + 26.0;
+        let name = text(worksheet::NAME_LINE, layout.width - MARGIN, y).set("text-anchor", "end");
+        document = document.add(text(&task, MARGIN, y)).add(name);
+    }
     for (column, frames) in overview.columns.iter().zip(&layout.columns) {
         if let Some(first) = frames.first() {
             let heading = text(column.name, first.x, layout::TOP - 14.0);
@@ -139,6 +148,8 @@ struct Point {
 /// Without `shows_traffic`, every mapper has a curve to every reducer, with no number on it.
 fn arrows(overview: &Overview, layout: &Layout, following: bool, shows_traffic: bool) -> Group {
     let mut group = Group::new();
+    let most_pairs = overview.tasks.traffic.iter().flatten().copied().max().unwrap_or(0);
+    let count_width = thousands(most_pairs).len() as f32 * COUNT_CHARACTER + 8.0;
     for column in 1..overview.columns.len() {
         let sources = &overview.columns[column - 1].nodes;
         let targets = &overview.columns[column].nodes;
@@ -166,12 +177,15 @@ fn arrows(overview: &Overview, layout: &Layout, following: bool, shows_traffic: 
                 let thickness = if following && is_on_path { 3.0 } else { 1.6 };
                 let opacity = if following && !is_on_path { 0.45 } else { 1.0 };
                 let colour = target.reducer.map_or(GREY, reducer_colour);
-                let mut drawn = arrow(&start, &end, colour, thickness);
-                if is_shuffle && shows_traffic {
+                let drawn = if is_shuffle && shows_traffic {
+                    // Every curve starts to the right of all the counts, so none crosses one.
                     let pairs = thousands(overview.tasks.traffic[from][to]);
-                    drawn =
-                        drawn.add(text(&pairs, start.x + 5.0, start.y - 4.0).set("font-size", 11));
-                }
+                    let count = text(&pairs, start.x + 5.0, start.y + 4.0).set("font-size", 11);
+                    start.x += count_width;
+                    arrow(&start, &end, colour, thickness).add(count)
+                } else {
+                    arrow(&start, &end, colour, thickness)
+                };
                 group = group.add(drawn.set("opacity", opacity));
             }
         }

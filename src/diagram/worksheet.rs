@@ -3,6 +3,8 @@
 use crate::explain::Overview;
 use crate::trace::Phase;
 
+pub const NAME_LINE: &str = "Name: ____________________";
+
 /// A column that the reader fills in.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Blank {
@@ -47,6 +49,16 @@ pub fn erase(overview: &mut Overview, blanks: &[Blank]) -> Vec<bool> {
         overview.saving = None;
     }
     are_blank
+}
+
+/// What the reader is asked to do. `None` if no column is blank.
+pub fn task(overview: &Overview, are_blank: &[bool]) -> Option<String> {
+    let columns = overview.columns.iter().zip(are_blank).filter(|&(_, &is_blank)| is_blank);
+    let names: Vec<&str> = columns.map(|(column, _)| column.name).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!("Fill in the empty boxes: {}.", names.join(", ")))
 }
 
 /// Whether the number of pairs on each arrow is part of the answer.

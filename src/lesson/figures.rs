@@ -45,16 +45,76 @@ pub(super) fn as_one_digit(text: &str) -> String {
 
 /// The figures that `text` uses, without their braces.
 pub fn names_in(text: &str) -> Vec<&str> {
-    let in_braces = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    in_braces.filter(|name| is_figure(name)).collect()
+    let mut names = Vec::new();
+    for piece in pieces(text) {
+        if let Piece::Figure(name) = piece {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// Refuses a word in braces that is no figure, as it is most likely a mistyped one.
+pub(super) fn check_names(text: &str) -> Result<()> {
+    for piece in pieces(text) {
+        if let Piece::UnknownWord(word) = piece {
+            bail!(
+                "there is no figure {{{word}}}. Use one of {}. To show the word in its braces, \
+                 write {{{{{word}}}}}",
+                PLAIN_FIGURES.join(", ")
+            );
+        }
+    }
+    Ok(())
+}
+
+/// In format 1, `{{word}}` is plain text, so it needs one more pair of braces to stay as it is.
+pub(super) fn keep_double_braces(text: &str) -> String {
+    let written = |piece| match piece {
+        Piece::Text(text) => text.to_string(),
+        Piece::Figure(name) | Piece::UnknownWord(name) => ["{", name, "}"].concat(),
+        Piece::Literal(word) => ["{{{", word, "}}}"].concat(),
+    };
+    pieces(text).into_iter().map(written).collect()
 }
 
 fn replace(text: &str, value_of: impl Fn(&str) -> String) -> String {
-    let mut filled = text.to_string();
-    for name in names_in(text) {
-        filled = filled.replace(&format!("{{{name}}}"), &value_of(name));
+    let shown = |piece| match piece {
+        Piece::Text(text) => text.to_string(),
+        Piece::Figure(name) => value_of(name),
+        Piece::UnknownWord(word) | Piece::Literal(word) => ["{", word, "}"].concat(),
+    };
+    pieces(text).into_iter().map(shown).collect()
+}
+
+enum Piece<'a> {
+    Text(&'a str),
+    Figure(&'a str),
+    /// A word in braces that is no figure.
+    UnknownWord(&'a str),
+    /// A word in double braces, which shows in single ones.
+    Literal(&'a str),
+}
+
+fn pieces(mut text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    while let Some((before, inside)) = text.split_once('{') {
+        let doubled = inside.strip_prefix('{').and_then(|inside| inside.split_once("}}"));
+        let (piece, rest) = match (doubled, inside.split_once('}')) {
+            (Some((word, rest)), _) if is_word(word) => (Piece::Literal(word), rest),
+            (_, Some((name, rest))) if is_figure(name) => (Piece::Figure(name), rest),
+            (_, Some((word, rest))) if is_word(word) => (Piece::UnknownWord(word), rest),
+            _ => (Piece::Text("{"), inside),
+        };
+        pieces.extend([Piece::Text(before), piece]);
+        text = rest;
     }
-    filled
+    pieces.push(Piece::Text(text));
+    pieces
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_lowercase() || c == '_')
 }
 
 fn is_figure(name: &str) -> bool {

@@ -12,6 +12,10 @@ const CAPTION_LINES: usize = 3;
 pub const TEXT_COLUMNS: usize = 70;
 /// The lines of such a stop, or of a question with its choices.
 const PAGE_LINES: usize = 16;
+const ASK_COLUMNS: usize = 76;
+const CHOICE_COLUMNS: usize = 73;
+/// The lines of a question, its choices and the code below them, within their two borders.
+const LINES_WITH_CODE: usize = 15;
 
 fn lines_of(text: &str, columns: usize) -> usize {
     let options =
@@ -50,6 +54,18 @@ pub(super) fn check_question(question: &Question) -> Result<()> {
         bail!(
             "its question and choices take {lines} lines, and {PAGE_LINES} fit at 80×24. Shorten \
              them"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn check_question_with_code(question: &Question, code_lines: usize) -> Result<()> {
+    let choices = question.choices.iter().map(|choice| lines_of(choice, CHOICE_COLUMNS));
+    let lines = lines_of(&question.ask, ASK_COLUMNS) + choices.sum::<usize>() + code_lines;
+    if lines > LINES_WITH_CODE {
+        bail!(
+            "its question, choices and code take {lines} lines, and {LINES_WITH_CODE} fit at \
+             80×24. Shorten them, or remove \"code\""
         );
     }
     Ok(())

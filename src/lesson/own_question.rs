@@ -1,8 +1,10 @@
-//! A question that a lecturer wrote: `ask`, `choices` and `answer`.
+//! A question that a lecturer wrote: `ask`, `choices`, `answer` and `code`.
 
 use anyhow::{Result, bail};
+use serde::Deserialize;
 use serde_json::Value;
 
+use crate::engine::Function;
 use crate::explain::Question;
 use crate::text::count;
 
@@ -15,20 +17,43 @@ pub struct OwnQuestion {
     pub choices: Vec<String>,
     /// Which of the choices is right, from 0.
     pub answer: usize,
+    code: Option<ShownFunction>,
+}
+
+/// The function of the job that stands below the choices.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum ShownFunction {
+    Map,
+    Combine,
+    Partition,
+    Reduce,
+}
+
+impl From<ShownFunction> for Function {
+    fn from(shown: ShownFunction) -> Self {
+        match shown {
+            ShownFunction::Map => Self::Map,
+            ShownFunction::Combine => Self::Combine,
+            ShownFunction::Partition => Self::Partition,
+            ShownFunction::Reduce => Self::Reduce,
+        }
+    }
 }
 
 impl OwnQuestion {
-    /// `None` if the stop has none of the three fields.
+    /// `None` if the stop has none of these fields.
     pub(super) fn read(
         ask: Option<&str>,
         choices: &[Value],
         answer: Option<&Value>,
+        code: Option<ShownFunction>,
     ) -> Result<Option<Self>> {
-        if ask.is_none() && choices.is_empty() && answer.is_none() {
+        if ask.is_none() && choices.is_empty() && answer.is_none() && code.is_none() {
             return Ok(None);
         }
         let Some(ask) = ask else {
-            bail!("it has \"choices\" or an \"answer\", but no question. Add \"ask\"");
+            bail!("it has \"choices\", an \"answer\" or \"code\", but no question. Add \"ask\"");
         };
         if !(2..=MOST_CHOICES).contains(&choices.len()) {
             let choices = count(choices.len(), "choice");
@@ -38,7 +63,7 @@ impl OwnQuestion {
             bail!("its question has no \"answer\". Give the text of the right choice");
         };
         let choices: Vec<String> = choices.iter().map(text_of).collect();
-        Ok(Some(Self { ask: ask.into(), answer: find_answer(answer, &choices)?, choices }))
+        Ok(Some(Self { ask: ask.into(), answer: find_answer(answer, &choices)?, choices, code }))
     }
 
     /// The question as it is put, with `fill` applied to each of its texts.
@@ -47,6 +72,7 @@ impl OwnQuestion {
             ask: fill(&self.ask),
             choices: self.choices.iter().map(|choice| fill(choice)).collect(),
             answer: self.answer,
+            code: self.code.map(Function::from),
             ..Question::default()
         }
     }

@@ -118,12 +118,7 @@ fn check_position(anchor: &Anchor, Figures { trace, rounds, .. }: Figures) -> Re
 }
 
 fn check_texts(stop: &Stop, figures: Figures) -> Result<()> {
-    let mut texts = vec![&stop.caption];
-    if let Some(question) = &stop.own_question {
-        texts.push(&question.ask);
-        texts.extend(&question.choices);
-    }
-    for name in texts.into_iter().flat_map(|text| figures::names_in(text)) {
+    for name in stop.texts().into_iter().flat_map(figures::names_in) {
         figures.get(name).with_context(|| format!("{{{name}}} cannot be filled in"))?;
     }
     let fill = |text: &str| figures::fill(text, Some(figures));
@@ -135,5 +130,13 @@ fn check_texts(stop: &Stop, figures: Figures) -> Result<()> {
             bail!("two of its choices are both {choice:?}. Change one");
         }
     }
-    fit::check_question(&question)
+    fit::check_question(&question)?;
+    let Some(function) = question.code else { return Ok(()) };
+    let source = figures.trace.info().source.as_ref();
+    let code = source.and_then(|source| Some(source.function(source.opening(function)?)));
+    let code = code.unwrap_or_default();
+    if code.is_empty() {
+        bail!("its \"code\" names a function that this job does not have. Name another");
+    }
+    fit::check_question_with_code(&question, code.len())
 }

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::fit;
-use super::own_question::OwnQuestion;
+use super::own_question::{OwnQuestion, ShownFunction};
+use super::{figures, fit};
 use crate::check::Cause;
 use crate::jobs::{JobSpec, Script};
 use crate::scenario::{NamedJob, Options, Saved, Scenario, samples};
@@ -35,7 +35,8 @@ pub struct Stop {
     ask: Option<String>,
     choices: Vec<Value>,
     answer: Option<Value>,
-    /// What `ask`, `choices` and `answer` say.
+    code: Option<ShownFunction>,
+    /// What `ask`, `choices`, `answer` and `code` say.
     #[serde(skip)]
     pub own_question: Option<OwnQuestion>,
     /// What `job` names.
@@ -69,14 +70,17 @@ impl Stop {
             stop.named_job = Some(saved.job_named(name)?);
         }
         stop.own_question =
-            OwnQuestion::read(stop.ask.as_deref(), &stop.choices, stop.answer.as_ref())?;
+            OwnQuestion::read(stop.ask.as_deref(), &stop.choices, stop.answer.as_ref(), stop.code)?;
         if stop.question && stop.own_question.is_some() {
             bail!("it has both \"question\" and \"ask\", and a stop asks only once. Remove one");
         }
         stop.check_finding()?;
-        if !saved.is_format_1() {
+        if saved.is_format_1() {
+            stop.caption = figures::keep_double_braces(&stop.caption);
+        } else {
+            stop.texts().into_iter().try_for_each(figures::check_names)?;
             // The rehearsal measures it again, with the real figures.
-            fit::check_caption(&super::figures::as_one_digit(&stop.caption), stop.view)?;
+            fit::check_caption(&figures::as_one_digit(&stop.caption), stop.view)?;
         }
         Ok(stop)
     }
@@ -91,6 +95,16 @@ impl Stop {
             bail!("there is no finding {finding:?}. Use one of {}", causes.join(", "));
         }
         Ok(())
+    }
+
+    /// All that may have figures in it.
+    pub(super) fn texts(&self) -> Vec<&str> {
+        let mut texts = vec![self.caption.as_str()];
+        if let Some(question) = &self.own_question {
+            texts.push(&question.ask);
+            texts.extend(question.choices.iter().map(String::as_str));
+        }
+        texts
     }
 
     pub fn asks(&self) -> bool {

@@ -44,6 +44,12 @@ fn a_long_caption_an_unknown_field_and_a_missing_key_are_allowed() {
 }
 
 #[test]
+fn words_in_braces_stay_as_they_are_written() {
+    let caption = "{pair} and {{pair}}";
+    play(json!({"jobs": ["dedup"], "stops": [{"caption": caption}]})).shows(caption);
+}
+
+#[test]
 fn a_bundled_job_and_its_sample_have_the_text_that_the_lesson_quotes() {
     let stops = json!([{}, {"edit": [["DAMPING = 0.85", "DAMPING = 0.5"]],
         "at": {"phase": "reduce", "key": "blog"}}]);

@@ -39,13 +39,21 @@ fn an_own_question_hides_its_stop_and_then_shows_both_choices() {
 }
 
 #[test]
+fn a_question_shows_the_function_that_it_names_below_its_choices() {
+    let stop = json!({"ask": "?", "choices": ["this", "that"], "answer": "a", "code": "map"});
+    let screen = play(word_count(json!([stop]))).screen();
+    let (_, below) = screen.split_once("b  that").unwrap();
+    assert!(below.contains("emit(word, 1)") && !below.contains("reduce("), "{screen}");
+}
+
+#[test]
 fn figures_come_from_the_stops_run() {
     play(word_count(json!([
-        {"caption": "{records} {pairs} {shuffled} {groups} {rows} {replication} {largest_group} {a: 1} {other}"},
+        {"caption": "{records} {pairs} {shuffled} {groups} {rows} {replication} {largest_group} {a: 1} {{other}} {{pairs}}"},
         {"set": {"combiner": true}, "at": {"phase": "reduce", "key": "a"},
          "caption": "{shuffled} {values} {load:0} {rows:1} {mappers} {reducers} {rounds} {counter:Combine input records}"},
     ])))
-    .shows("2 6 6 3 3 3 3 {a: 1} {other}")
+    .shows("2 6 6 3 3 3 3 {a: 1} {other} {pairs}")
     .press("Right")
     .shows("5 2 3 1 2 2 1 6");
     play(json!({"jobs": ["sort"], "input": [{"name": "in", "text": "1\n90\n"}],
@@ -130,6 +138,14 @@ fn each_mistake_is_an_error_that_names_its_stop() {
         (json!({"view": "text", "caption": "word\n".repeat(17)}), "Shorten it"),
         (json!({"caption": "{load:2}"}), "has 2 reducers"),
         (json!({"caption": "{values}"}), "no group"),
+        (json!({"caption": "{pair}"}), "no figure {pair}"),
+        (json!({"ask": "?", "choices": ["x", "{row}"], "answer": "x"}), "write {{row}}"),
+        (json!({"code": "map"}), "Add \"ask\""),
+        (json!({"ask": "?", "choices": [1, 2], "answer": "a", "code": "partition"}), "not have"),
+        (
+            json!({"ask": "?\n".repeat(12), "choices": [1, 2], "answer": "a", "code": "map"}),
+            "15 fit",
+        ),
         (json!({"question": true}), "nothing to ask"),
         (json!({"ask": "?", "choices": ["x", "y"], "answer": "z"}), "not one of its choices"),
         (json!({"ask": "?", "choices": ["2", "4"], "answer": 2}), "could mean"),

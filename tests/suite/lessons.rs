@@ -5,6 +5,7 @@ use mrlens::lesson::figures::{self, Figures, PLAIN_FIGURES};
 use mrlens::lesson::{self, BundledLesson};
 use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Machine, Saved};
+use mrlens::trace::Trace;
 use mrlens::tui::Opened;
 
 use crate::driver::{Driver, key};
@@ -66,6 +67,31 @@ fn all_figures(figures: Figures) -> String {
     names.iter().filter_map(|name| figures.get(name).ok()).collect::<Vec<_>>().join(" ")
 }
 
+/// What a caption may work out from the job's constants, or recall from an earlier round.
+fn worked_out(lesson: &str, traces: &[Trace]) -> Vec<f64> {
+    let constant = |name: &str| {
+        let code = &traces[0].info().source.as_ref().unwrap().text;
+        numbers_in(code.lines().find(|line| line.starts_with(name)).unwrap())[0]
+    };
+    match lesson {
+        "bug-sort" => {
+            let reducers = traces[0].reducer_count() as f64;
+            let bound = (constant("LARGEST") / reducers).floor();
+            vec![constant("LARGEST"), bound, reducers * bound]
+        }
+        "pagerank" => {
+            let pages = traces[0].total_records() as f64;
+            let jump = (100.0 - 100.0 * constant("FOLLOW")) / 100.0;
+            let mut numbers = vec![constant("FOLLOW"), jump, pages, 1.0 / pages];
+            for trace in traces {
+                numbers.extend(trace.all_rows().flat_map(|row| numbers_in(&trace.show_row(row))));
+            }
+            numbers
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn without_line_breaks(text: &str) -> String {
     text.replace('│', " ").split_whitespace().collect()
 }
@@ -102,6 +128,7 @@ fn a_clicker_plays_each_lesson_and_each_number_in_a_caption_is_the_runs() {
                 }
             }
             known.extend(numbers_in(&all_figures(figures)));
+            known.extend(worked_out(&name, &traces));
             let written = figures::names_in(&stop.caption)
                 .iter()
                 .fold(stop.caption.clone(), |text, name| text.replace(&format!("{{{name}}}"), ""));
@@ -132,6 +159,41 @@ fn each_lesson_passes_its_rehearsal_and_each_bug_is_caught_and_then_fixed() {
         assert!(findings_at(first_check) > 0, "{name} has no bug");
         assert_eq!(findings_at(lesson.stops.len() - 1), 0, "{name} is not mended");
     }
+}
+
+#[test]
+fn no_letter_is_a_good_guess() {
+    let mut times_right = [0; 4];
+    for bundled in lesson::bundled().unwrap() {
+        for question in bundled.lesson.stops.into_iter().filter_map(|stop| stop.own_question) {
+            times_right[question.answer] += 1;
+        }
+    }
+    let questions: usize = times_right.iter().sum();
+    assert!(times_right.iter().all(|times| times * 3 < questions), "{times_right:?}");
+}
+
+#[test]
+fn a_step_shows_its_pairs_and_its_code_as_they_are() {
+    let at = |job: &str, options: &str, position: &str| {
+        let text = format!(
+            r#"{{"mrlens": 2, "jobs": ["{job}"], "stops": [{{"set": {options}, "at": {position}}}]}}"#
+        );
+        open(text.leak())
+    };
+    let mut shuffle = at("wordcount", "{}", r#"{"phase": "shuffle", "key": "the"}"#);
+    assert!(!shuffle.shows("from mapper 0 (4 of 7 left)").has("×"));
+    at("matrix", "{}", r#"{"phase": "map", "record": "matrix-a.txt:2"}"#).shows("name, *numbers");
+    at("sort", "{}", r#"{"phase": "reduce", "key": "32"}"#).shows("(6, 32)").shows("(7, 32)");
+    at("join", r#"{"join": "full"}"#, r#"{"phase": "reduce", "key": "4"}"#).shows("│ … │");
+}
+
+#[test]
+fn the_check_does_not_say_that_a_row_came_from_every_line_of_its_group() {
+    start("bug-dedup")
+        .press("PgDn*2")
+        .shows("was written for key 29, whose values came from")
+        .shows("tuesday.log:4");
 }
 
 fn open(lesson: &'static str) -> Driver {

@@ -16,6 +16,8 @@ pub struct KeyLineage {
     /// The first of the emitted pairs.
     pub sources: Vec<PairId>,
     pub source_count: usize,
+    /// For a row: it is not known which values made it, so the sources are those of its group.
+    pub has_sources_of_group: bool,
     /// `None` if the pairs reach no reducer.
     pub group: Option<GroupRef>,
     pub part: usize,
@@ -143,7 +145,10 @@ impl Trace {
                 let n = (row_in_group - span.rows.start) as usize;
                 self.add_sources_of_sent(&mut lineage, &pairs_behind_row(&group, span.pattern, n));
             }
-            None => self.add_sources_of_sent(&mut lineage, group.ids),
+            None => {
+                self.add_sources_of_sent(&mut lineage, group.ids);
+                lineage.has_sources_of_group = true;
+            }
         }
         Some(lineage)
     }

@@ -116,6 +116,17 @@ impl Trace {
             .flat_map(move |group| sent.repeats(sent.pairs_of(group)))
     }
 
+    /// How many pairs [`Self::remaining_run`] has. `None` if the run is too long to count at once.
+    pub fn remaining_pairs(&self, mapper: MapperId, at: GroupRef) -> Option<usize> {
+        let sent = self.sent(mapper);
+        let groups = sent.rank(self.group_at(at).key())..sent.len();
+        if groups.len() > LOOK_AHEAD {
+            return None;
+        }
+        let in_run = groups.filter(|&group| self.reducer_of(sent.get(group).ids[0]) == at.reducer);
+        Some(in_run.map(|group| sent.pairs_of(group).len()).sum())
+    }
+
     /// The first group whose key has come before on its reducer, with another key in between.
     pub fn repeated_key(&self) -> Option<GroupRef> {
         self.reducers().find_map(|reducer| {

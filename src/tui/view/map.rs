@@ -23,7 +23,9 @@ const SAMPLED_ROWS: usize = 60;
 const FRAME: usize = 4;
 
 const EMITTED_TITLE: &str = "Emitted, in order";
-const COUNTS_TITLE: &str = "Pairs per key";
+const COUNTS_TITLE: &str = "Our tally, not sent";
+/// Where the records or the pairs need the room.
+const SHORT_COUNTS_TITLE: &str = "Our tally";
 
 pub fn record_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
@@ -56,7 +58,9 @@ fn beside_pairs(
     let emitted = trace.emitted(scene.step.mapper());
     let pairs_width = pair_width(trace, emitted).max(EMITTED_TITLE.len());
     let keys = sample(emitted.len()).map(|n| trace.show_key(emitted.get(n).key()));
-    let counts_width = (widest(keys, 0, 60) + 2 + count_width(emitted)).max(COUNTS_TITLE.len());
+    let room = usize::from(area.width).saturating_sub(records_width + pairs_width + 3 * FRAME);
+    let title_width = room.clamp(SHORT_COUNTS_TITLE.len(), COUNTS_TITLE.len());
+    let counts_width = (widest(keys, 0, 60) + 2 + count_width(emitted)).max(title_width);
     let [records, pairs, counts] = columns(area, [records_width, pairs_width, counts_width]);
     let panes = if trace.info().map_only {
         vec![as_emitted(scene, pairs.union(counts), fresh)]
@@ -210,8 +214,12 @@ fn counts_pane(scene: Scene, area: Rect, fresh: Range<usize>) -> Pane {
         lines[0].push(plain(format!(" {:>digits$}", times(pairs))));
         Row::tall(lines).fresh(before.value_count(n) < pairs).followed(scene.follows(key))
     };
-    Pane::list(area, COUNTS_TITLE, now.key_count(), row)
-        .around(newest.unwrap_or(now.key_count()))
+    let pane = if COUNTS_TITLE.len() <= Pane::inner_width(area) {
+        Pane::list(area, COUNTS_TITLE, now.key_count(), row)
+    } else {
+        Pane::list(area, SHORT_COUNTS_TITLE, now.key_count(), row).note("not sent")
+    };
+    pane.around(newest.unwrap_or(now.key_count()))
         .subjects(move |n| Some(Subject::Key(now.group(n).key().into())))
 }
 

@@ -17,6 +17,8 @@ pub struct Pane<'a> {
     title: Spans,
     /// Lines that stay above the rows.
     head: Vec<Spans>,
+    /// A line that stands under the head while the first rows are out of view.
+    gap: Option<Spans>,
     note: String,
     pub len: usize,
     /// The row that has the step's marker.
@@ -98,6 +100,7 @@ impl<'a> Pane<'a> {
             area,
             title,
             head,
+            gap: None,
             note,
             len,
             current: None,
@@ -168,6 +171,10 @@ impl<'a> Pane<'a> {
         Self { head, ..self }
     }
 
+    pub fn gap(self, gap: Option<Spans>) -> Self {
+        Self { gap, ..self }
+    }
+
     /// A remark on the bottom border.
     pub fn note(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
@@ -228,7 +235,10 @@ impl<'a> Pane<'a> {
         let height = usize::from(inner.height).saturating_sub(self.head.len());
         let middle =
             selection.or(self.current).or(self.anchor).unwrap_or(0).min(self.len.saturating_sub(1));
-        let rows = self.visible(middle, columns, height);
+        let mut rows = self.visible(middle, columns, height);
+        if self.gap_above(&rows).is_some() {
+            rows = self.visible(middle, columns, height.saturating_sub(1));
+        }
 
         Clear.render(area, buffer);
         if self.border {
@@ -280,6 +290,11 @@ impl<'a> Pane<'a> {
         }
     }
 
+    fn gap_above(&self, rows: &VecDeque<(usize, Row)>) -> Option<&Spans> {
+        let (first, _) = rows.front()?;
+        if *first > 0 { self.gap.as_ref() } else { None }
+    }
+
     /// The head's lines, then those of `rows`. A row's marks go on its first line below its heading.
     fn screen_lines(
         &self,
@@ -293,6 +308,7 @@ impl<'a> Pane<'a> {
             selected: false,
         };
         let mut lines: Vec<ScreenLine> = self.head.iter().map(unmarked).collect();
+        lines.extend(self.gap_above(rows).map(unmarked));
         for (number, row) in rows {
             let selected = selection == Some(*number);
             let marker = if self.current == Some(*number) {

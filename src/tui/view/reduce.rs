@@ -22,9 +22,17 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let rows = trace.rows_of_step(scene.step);
     let group = trace.group(scene.step);
     let is_grid = trace.info().join.is_some() && !scene.explorer.pairs;
+    let is_one_of_several = rows.end - rows.start > 1;
     let result = |row| {
         let row = trace.row(RowRef { part: reducer.0, row });
-        Emitted { code_line: row.code_line, text: trace.cells_as_line(&preview(&row.bytes)) }
+        let cells = preview(&row.bytes);
+        // With only spaces between cells, one row would run into the next.
+        let text = if is_one_of_several && cells.contains('\t') && !trace.needs_separator(&cells) {
+            format!("({})", cells.replace('\t', ", "))
+        } else {
+            trace.cells_as_line(&cells)
+        };
+        Emitted { code_line: row.code_line, text }
     };
     let results = Results {
         shown: rows.clone().take(12).map(result).collect(),

@@ -7,11 +7,11 @@ use super::pane::{Pane, Row};
 use super::spans::{plain, squeeze, styled};
 use super::{Scene, shares};
 use crate::engine::{MapperId, ValueOrder};
-use crate::text::{count, pad, thousands};
+use crate::text::{pad, thousands};
 use crate::trace::{Contribution, Repeat, Sender, Subject};
 use crate::tui::theme;
 
-/// Up to this many equal pairs of a run get a line each.
+/// Where room is short, only up to this many equal pairs of a run get a line each.
 const SPELLED_OUT: usize = 3;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
@@ -77,9 +77,13 @@ fn runs_pane(scene: Scene, area: Rect, first_active: Option<MapperId>) -> Pane {
     let reducer = scene.step.reducer();
     let senders = trace.senders(reducer);
     let height = Pane::inner_height(area);
+    let pairs_left = move |mapper| trace.remaining_pairs(mapper, scene.step.group());
+    let lines_wanted = |sender: &Sender| Some(1 + pairs_left(sender.mapper)?.max(1));
+    let has_room_for_all = 2 * senders.len() <= height
+        && senders.iter().map(lines_wanted).sum::<Option<usize>>().is_some_and(|all| all <= height);
     let run = move |mapper: MapperId| {
-        trace.remaining_run(mapper, scene.step.group()).flat_map(|repeat| {
-            if repeat.times > SPELLED_OUT {
+        trace.remaining_run(mapper, scene.step.group()).flat_map(move |repeat| {
+            if repeat.times > SPELLED_OUT && !has_room_for_all {
                 vec![repeat]
             } else {
                 vec![Repeat { times: 1, ..repeat }; repeat.times]
@@ -122,9 +126,13 @@ fn runs_pane(scene: Scene, area: Rect, first_active: Option<MapperId>) -> Pane {
     let row = move |n: usize, _| {
         let RunLine { sender: Sender { mapper, pairs }, line, is_last } = locate(n);
         let Some(line) = line else {
+            let amount = match pairs_left(mapper) {
+                Some(left) => format!("{} of {} left", thousands(left), thousands(pairs)),
+                None => format!("{} in all", thousands(pairs)),
+            };
             return Row::new(vec![
                 styled(format!("from mapper {mapper}"), theme::STRONG),
-                plain(format!(" ({})", count(pairs, "pair"))),
+                plain(format!(" ({amount})")),
             ]);
         };
         let mut rest = run(mapper).skip(line);

@@ -22,6 +22,7 @@ const MOST_EXTRA_LINES: usize = 2;
 
 pub struct Listing {
     title: String,
+    stage: Stage,
     lines: Vec<CodeLine>,
 }
 
@@ -68,11 +69,16 @@ impl Listing {
             Language::Pseudocode => "pseudocode".into(),
             Language::Python => info.name.clone(),
         };
-        Some(Self { title, lines })
+        Some(Self { title, stage, lines })
     }
 
     /// The rows that its pane takes, if it is as wide as `area` and may have `most`.
     pub fn height(&self, area: Rect, most: usize) -> usize {
+        // The lists above a map function scroll well, so they give way if it then shows whole.
+        let whole = self.lines.len() + 2;
+        if self.stage == Stage::Map && whole > most && whole <= usize::from(area.height) * 2 / 3 {
+            return whole;
+        }
         let rows = self.lay_out(Pane::inner_width(area), most.saturating_sub(2));
         (rows.iter().map(Vec::len).sum::<usize>() + 2).min(most)
     }
@@ -86,9 +92,11 @@ impl Listing {
         let scrolls = rows.iter().map(Vec::len).sum::<usize>() > Pane::inner_height(area);
         let pinned = usize::from(scrolls && anchor > 0 && Pane::inner_height(area) > 3);
         let head = rows[..pinned].concat();
+        let gap = if pinned > 0 { Some(vec![plain("    …")]) } else { None };
         let row = move |n: usize, _| Row::tall(rows[pinned + n].clone()).active(marks[pinned + n]);
         Pane::list(area, &self.title, self.lines.len() - pinned, row)
             .head(head)
+            .gap(gap)
             .around(anchor - pinned)
     }
 

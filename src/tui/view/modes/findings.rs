@@ -6,7 +6,7 @@ use crate::text::clip;
 use crate::tui::modes::Findings;
 use crate::tui::theme;
 use crate::tui::view::pane::{Pane, Row};
-use crate::tui::view::spans::{plain, styled, wrap_spans};
+use crate::tui::view::spans::{Spans, plain, span_width, styled, wrap_spans};
 use crate::tui::view::top;
 
 pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
@@ -35,11 +35,14 @@ pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
     let row = move |n: usize, columns| Row::tall(title(n, columns));
     let evidence =
         finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
-    let lines = Pane::wrapped(rest, &finding.reason)
+    let mut lines: Vec<Spans> = Pane::wrapped(rest, &finding.reason)
         .into_iter()
         .chain([Vec::new()])
         .chain(evidence)
         .collect();
+    if lines.len() > Pane::inner_height(rest) {
+        lines.retain(|line| span_width(line) > 0);
+    }
     vec![
         Pane::list(list, "Findings", findings.len(), row).chosen(Some(mode.selected)),
         Pane::lines(rest, "Evidence", lines),

@@ -9,7 +9,7 @@ use crate::tui::theme;
 use crate::tui::view::pane::{Pane, Row};
 use crate::tui::view::screens::listing::coloured;
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
-use crate::tui::view::{Scene, top};
+use crate::tui::view::{Scene, bottom, top};
 
 pub const SENTENCE: &str = "Predict it. Press the letter of your choice, or → to see the answer.";
 
@@ -41,8 +41,8 @@ pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'
         rows += 1;
     }
     let is_spaced = given_rows + rows + choices.len() - 1 <= height;
-    let [above, below] = top(area, given_rows);
-    let [facts_area, code_area] = top(above, facts_rows);
+    let [facts_area, rest] = top(area, facts_rows);
+    let [question_area, code_area] = bottom(rest, code_rows);
     let count = choices.len();
     let row = move |index: usize, _| {
         let gap = if is_spaced && index > 0 { Some(Vec::new()) } else { None };
@@ -51,7 +51,7 @@ pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'
     vec![
         Pane::lines(facts_area, "What you know", given),
         Pane::lines(code_area, code.title, code.lines),
-        Pane::list(below, "Question", count, row)
+        Pane::list(question_area, "Question", count, row)
             .head(head)
             .chosen(quiz.selected)
             .tinted(theme::ACCENT),

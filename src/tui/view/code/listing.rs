@@ -75,7 +75,8 @@ impl Listing {
     /// The rows that its pane takes, if it is as wide as `area` and may have `most`.
     pub fn height(&self, area: Rect, most: usize) -> usize {
         // The lists above a map function scroll well, so they give way if it then shows whole.
-        let whole = self.lines.len() + 2;
+        let tightest = self.lay_out(Pane::inner_width(area), 0);
+        let whole = tightest.iter().map(Vec::len).sum::<usize>() + 2;
         if self.stage == Stage::Map && whole > most && whole <= usize::from(area.height) * 2 / 3 {
             return whole;
         }

@@ -9,7 +9,7 @@ use crate::tui::theme;
 use crate::tui::view::pane::{Pane, Row};
 use crate::tui::view::screens::listing::coloured;
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
-use crate::tui::view::{Scene, bottom, top};
+use crate::tui::view::{Scene, top};
 
 pub const SENTENCE: &str = "Predict it. Press the letter of your choice, or → to see the answer.";
 
@@ -42,7 +42,11 @@ pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'
     }
     let is_spaced = given_rows + rows + choices.len() - 1 <= height;
     let [facts_area, rest] = top(area, facts_rows);
-    let [question_area, code_area] = bottom(rest, code_rows);
+    if is_spaced {
+        rows += choices.len() - 1;
+    }
+    // The last pane takes the spare rows, so that the code stands right below the choices.
+    let [question_area, code_area] = top(rest, if code_rows > 0 { rows } else { height });
     let count = choices.len();
     let row = move |index: usize, _| {
         let gap = if is_spaced && index > 0 { Some(Vec::new()) } else { None };

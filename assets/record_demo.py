@@ -40,13 +40,13 @@ SCRIPT = [
     ("\t\t" + DOWN + "\r", 4.0),
 ]
 INK, PAPER = "#d8dee9", "#1b1e24"
-# The 16 named colours, as pyte reports those that the explorer uses.
+# The colours that the explorer uses, as pyte reports them.
 COLOURS = {
     "000000": PAPER,
     "cd0000": "#f2777a",
-    "00cd00": "#8fd18a",
+    "008700": "#8fd18a",
     "cd00cd": "#e292e0",
-    "00cdcd": "#5fd0d0",
+    "008787": "#5fd0d0",
     "5c5cff": "#82aaff",
     "7f7f7f": "#6b7385",
 }

@@ -17,6 +17,8 @@ from compare import MRLENS, inputs
 RIGHT, LEFT, UP, DOWN, END, ESC = "\x1b[C", "\x1b[D", "\x1b[A", "\x1b[B", "\x1b[F", "\x1b"
 # Each draw ends by hiding the cursor.
 FRAME_END = b"\x1b[?25l"
+# A word of the first step's sentence, which shows once the run has ended.
+READY = b"records"
 STEPS = [RIGHT] * 12 + [LEFT] * 4 + ["v", RIGHT, "v", "\t", DOWN, "J", "J", UP]
 
 
@@ -68,7 +70,7 @@ def large(job: str, options: list[str]) -> None:
     files = inputs(job)
     explorer = Explorer([job, *files, *options])
     first = explorer.wait_for(FRAME_END) - explorer.started
-    ready = explorer.wait_for(b"Nothing" if job != "self-join" else b"plays") - explorer.started
+    ready = explorer.wait_for(READY) - explorer.started
     tours = {f"phase {phase}": [phase, *STEPS] for phase in "123456"}
     tours["late steps"] = ["3", *[LEFT] * 12, "4", *[LEFT] * 8, "6", *[LEFT] * 8, END]
     tours["overview"] = ["5", "o", *[RIGHT] * 8, "o"]
@@ -92,10 +94,10 @@ def large(job: str, options: list[str]) -> None:
 
 def small() -> None:
     explorer = Explorer(["self-join"])
-    print(f"sample: first screen {1000 * (explorer.wait_for(b'plays') - explorer.started):.0f} ms", flush=True)
+    print(f"sample: first screen {1000 * (explorer.wait_for(READY) - explorer.started):.0f} ms", flush=True)
     explorer.close()
     explorer = Explorer(["mean"])
-    explorer.wait_for(b"Nothing")
+    explorer.wait_for(READY)
     explorer.work("e#")
     print(f"Python sample: Ctrl-S to the new screen {explorer.work(chr(19)):.0f} ms", flush=True)
     explorer.close()

@@ -4,13 +4,13 @@
 use crate::input::Input;
 use crate::jobs::Script;
 
-const WEB: &str = include_str!("../../../assets/format-1/web.txt");
+const WEB: &str = include_str!("../../../samples/format-1/web.txt");
 
 pub fn job(name: &str) -> Option<Script> {
     let (file, code) = match name {
-        "pagerank" => ("pagerank.py", include_str!("../../../assets/format-1/pagerank.py")),
+        "pagerank" => ("pagerank.py", include_str!("../../../samples/format-1/pagerank.py")),
         "secondary-sort" => {
-            ("secondary_sort.py", include_str!("../../../assets/format-1/secondary_sort.py"))
+            ("secondary_sort.py", include_str!("../../../samples/format-1/secondary_sort.py"))
         }
         _ => return None,
     };

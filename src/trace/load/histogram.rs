@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::packed_keys::{PackedKey, PackedKeys};
 use super::{KeyWork, Load, Work};
 use crate::engine::{AllKeys, Granularity, PairId, Partitioner, ReducerId, best_cuts};
 use crate::trace::Trace;
@@ -13,7 +14,7 @@ use crate::trace::run::{ReduceTaskRecord, Run};
 const BLOCK: usize = 512;
 
 pub struct KeyHistogram {
-    keys: Vec<KeyWork>,
+    packed: PackedKeys,
     blocks: Vec<Load>,
 }
 
@@ -34,10 +35,11 @@ impl KeyHistogram {
     /// Also returns what each reducer really got.
     pub(in crate::trace) fn new(run: &Run) -> (Self, Vec<Load>) {
         let store = &run.sent;
-        let mut keys = Vec::with_capacity(run.counters.reduce_groups as usize);
+        let mut packed = PackedKeys::default();
+        packed.keys.reserve(run.counters.reduce_groups as usize);
+        let mut keys = Vec::new();
         let mut loads = Vec::new();
         for reducer in &run.reducers {
-            let start = keys.len();
             let groups = &reducer.groups;
             let rows_of = |group| reducer.rows_of(group).end - reducer.rows_of(group).start;
             if run.job.info().has_grouping_comparator || !groups.is_in_key_order() {
@@ -52,18 +54,20 @@ impl KeyHistogram {
                 let weigh = |group| weigh_key(run, groups.ids(), groups.range(group), rows(group));
                 keys.par_extend((0..groups.len()).into_par_iter().map(weigh));
             }
-            share_out_other_rows(reducer, &mut keys[start..]);
-            loads.push(Load::of(&keys[start..]));
+            share_out_other_rows(reducer, &mut keys);
+            loads.push(Load::of(keys.iter().copied()));
+            keys.drain(..).for_each(|key| packed.push(key));
         }
         if !is_in_key_order(&loads, run) {
-            keys.par_sort_by(|a, b| store.key(a.id).cmp(store.key(b.id)));
+            packed.keys.par_sort_by(|a, b| store.key(a.id).cmp(store.key(b.id)));
         }
-        let blocks = keys.par_chunks(BLOCK).map(Load::of).collect();
-        (Self { keys, blocks }, loads)
+        let blocks =
+            packed.keys.par_chunks(BLOCK).map(|keys| Load::of(packed.unpack_all(keys))).collect();
+        (Self { packed, blocks }, loads)
     }
 
     pub(in crate::trace) fn key_count(&self) -> usize {
-        self.keys.len()
+        self.packed.keys.len()
     }
 }
 
@@ -101,7 +105,7 @@ impl AllKeys for SortedKeys<'_> {
     }
 
     fn best_boundaries(&self, reducers: usize) -> Vec<Vec<u8>> {
-        let counts = self.histogram.keys.iter().map(|key| key.work.pairs as u32).collect();
+        let counts = self.weights(0..self.len()).map(|key| key.work.pairs as u32).collect();
         best_cuts(counts, reducers).into_iter().map(|rank| self.key(rank).to_vec()).collect()
     }
 }
@@ -132,17 +136,17 @@ impl<'a> SortedKeys<'a> {
     }
 
     pub fn key(self, rank: usize) -> &'a [u8] {
-        self.run.sent.key(self.histogram.keys[rank].id)
+        self.run.sent.key(self.histogram.packed.keys[rank].id)
     }
 
     /// How many pairs have a key.
     pub fn pairs(self, rank: usize) -> u64 {
-        self.histogram.keys[rank].work.pairs
+        self.histogram.packed.unpack(&self.histogram.packed.keys[rank]).work.pairs
     }
 
     /// How many keys are below `key`.
     pub fn rank(self, key: &[u8]) -> usize {
-        self.histogram.keys.partition_point(|other| self.run.sent.key(other.id) < key)
+        self.histogram.packed.keys.partition_point(|other| self.run.sent.key(other.id) < key)
     }
 
     /// The smallest and the largest key.
@@ -155,21 +159,25 @@ impl<'a> SortedKeys<'a> {
     pub(super) fn boundaries_by_work(self, reducers: usize) -> Vec<&'a [u8]> {
         // The search adds up weights in 32 bits, so all the work is scaled to fit.
         let scale = f64::from(i32::MAX) / self.weigh(0..self.len()).work.total();
-        let weight = |key: &KeyWork| (key.work.total() * scale).ceil() as u32;
-        let weights = self.histogram.keys.iter().map(weight).collect();
+        let weight = |key: KeyWork| (key.work.total() * scale).ceil() as u32;
+        let weights = self.weights(0..self.len()).map(weight).collect();
         best_cuts(weights, reducers).into_iter().map(|rank| self.key(rank)).collect()
     }
 
+    fn weights(self, ranks: Range<usize>) -> impl Iterator<Item = KeyWork> {
+        let packed = &self.histogram.packed;
+        packed.unpack_all(&packed.keys[ranks])
+    }
+
     pub fn weigh(self, ranks: Range<usize>) -> Load {
-        let KeyHistogram { keys, blocks } = self.histogram;
         let whole_blocks = ranks.start.div_ceil(BLOCK)..ranks.end / BLOCK;
         if whole_blocks.is_empty() {
-            return Load::of(&keys[ranks]);
+            return Load::of(self.weights(ranks));
         }
-        let before = &keys[ranks.start..whole_blocks.start * BLOCK];
-        let after = &keys[whole_blocks.end * BLOCK..ranks.end];
+        let before = self.weights(ranks.start..whole_blocks.start * BLOCK);
+        let after = self.weights(whole_blocks.end * BLOCK..ranks.end);
         let mut load = Load::of(before);
-        for block in &blocks[whole_blocks] {
+        for block in &self.histogram.blocks[whole_blocks] {
             load.add_load(block);
         }
         load.add_load(&Load::of(after));
@@ -192,19 +200,21 @@ impl<'a> SortedKeys<'a> {
             let weigh = |reducer| self.weigh(self.ranks_of(partitioner, ReducerId(reducer)));
             return (0..partitioner.reducers).map(weigh).collect();
         }
-        let keys = &self.histogram.keys;
-        let reducer_of = |key: &KeyWork| partitioner.reducer_of(self.run.sent.key(key.id)).0 as u16;
+        let keys = &self.histogram.packed.keys;
+        let reducer_of =
+            |key: &PackedKey| partitioner.reducer_of(self.run.sent.key(key.id)).0 as u16;
         let reducers: Vec<u16> = keys.par_iter().map(reducer_of).collect();
         let mut loads = vec![Load::default(); partitioner.reducers];
-        for (key, reducer) in keys.iter().zip(reducers) {
-            loads[usize::from(reducer)].add_key(key);
+        for (key, reducer) in self.weights(0..self.len()).zip(reducers) {
+            loads[usize::from(reducer)].add_key(&key);
         }
         loads
     }
 
     pub fn key_on_two_reducers(self) -> Option<SplitKey<'a>> {
         let second = (1..self.len()).find(|&rank| self.key(rank - 1) == self.key(rank))?;
-        let reducer = |rank: usize| ReducerId(self.run.reducer_of(self.histogram.keys[rank].id));
+        let reducer =
+            |rank: usize| ReducerId(self.run.reducer_of(self.histogram.packed.keys[rank].id));
         Some(SplitKey { key: self.key(second), reducers: [reducer(second - 1), reducer(second)] })
     }
 }

@@ -3,6 +3,7 @@
 mod balance;
 mod boundaries;
 mod histogram;
+mod packed_keys;
 
 use std::ops::AddAssign;
 
@@ -71,10 +72,10 @@ pub struct KeyWork {
 }
 
 impl Load {
-    fn of(keys: &[KeyWork]) -> Self {
+    fn of(keys: impl Iterator<Item = KeyWork>) -> Self {
         let mut load = Self::default();
         for key in keys {
-            load.add_key(key);
+            load.add_key(&key);
         }
         load
     }

@@ -22,6 +22,8 @@ struct Search<'a> {
     query: &'a str,
     /// The key that the query is the whole of.
     key: Option<Vec<u8>>,
+    /// Parts of keys are looked for in this phase alone, since there may be millions.
+    start: Phase,
     run_handle: &'a RunHandle,
 }
 
@@ -35,7 +37,8 @@ impl Trace {
         after: Option<&Match>,
         run_handle: &RunHandle,
     ) -> Result<Option<Match>, Cancelled> {
-        let search = Search { trace: self, query, key: self.find_key(query), run_handle };
+        let search =
+            Search { trace: self, query, key: self.find_key(query), start: phase, run_handle };
         if let Some(found) = search.in_phase(phase, after)? {
             return Ok(Some(found));
         }
@@ -63,6 +66,8 @@ impl Search<'_> {
             (Phase::Output, _) => self.in_parts(after),
             (_, Some(key)) => self.whole_key(key, steps),
             (Phase::Map, None) => self.in_mapped_records(steps),
+            (Phase::Reduce, None) if phase != self.start => self.in_rows(steps),
+            (_, None) if phase != self.start => None,
             (Phase::Reduce, None) => self.in_keys(steps.clone())?.or_else(|| self.in_rows(steps)),
             (Phase::Partition | Phase::Shuffle, None) => self.in_keys(steps)?,
         })

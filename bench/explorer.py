@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import os
 import pty
+import re
 import select
 import signal
 import struct
@@ -16,9 +17,9 @@ from compare import MRLENS, inputs
 
 RIGHT, LEFT, UP, DOWN, END, ESC = "\x1b[C", "\x1b[D", "\x1b[A", "\x1b[B", "\x1b[F", "\x1b"
 # Each draw ends by hiding the cursor.
-FRAME_END = b"\x1b[?25l"
-# A word of the first step's sentence, which shows once the run has ended.
-READY = b"records"
+FRAME_END = re.compile(rb"\x1b\[\?25l")
+# The first step's sentence has one of these words, and shows once the run has ended.
+READY = re.compile(rb"records|brackets")
 STEPS = [RIGHT] * 12 + [LEFT] * 4 + ["v", RIGHT, "v", "\t", DOWN, "J", "J", UP]
 
 
@@ -30,10 +31,10 @@ class Explorer:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 45, 160, 0, 0))
             os.execve(MRLENS, [MRLENS, "explore", *arguments], {**os.environ, "TERM": "xterm-256color"})
 
-    def wait_for(self, text: bytes) -> float:
+    def wait_for(self, text: re.Pattern[bytes]) -> float:
         seen = b""
-        while text not in seen:
-            seen = seen[-len(text) :] + os.read(self.fd, 1 << 16)
+        while not text.search(seen):
+            seen = seen[-16:] + os.read(self.fd, 1 << 16)
         return time.perf_counter()
 
     def drain(self, quiet: float) -> float:

@@ -83,7 +83,9 @@ pub fn pad(text: &str, columns: usize) -> String {
 
 /// The columns that `text` takes once it is printable.
 pub fn width(text: &str) -> usize {
-    printable(text).width()
+    // A screen measures thousands of words, and most need no copy.
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { text.len() } else { printable(text).width() }
 }
 
 /// A user's text inside one of our sentences.

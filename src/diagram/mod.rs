@@ -14,7 +14,7 @@ use layout::{Frame, HEAD, LINE, Layout, MARGIN, PADDING, label};
 pub use worksheet::Blank;
 
 /// Far more than anyone works out by hand, so an answer key is whole.
-const LIMITS: Limits = Limits { tasks: 12, items: 100, values: 100 };
+const LIMITS: Limits = Limits { tasks: 12, items: 100, items_in_column: usize::MAX, values: 100 };
 /// Dark enough for text on white, and far apart for colour-blind readers.
 const REDUCERS: [&str; 6] = ["#0072b2", "#a86400", "#00805e", "#a8488a", "#5b4bb7", "#4d5b00"];
 /// The width of a digit in the count on an arrow.

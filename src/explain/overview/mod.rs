@@ -17,6 +17,8 @@ pub struct Limits {
     pub tasks: usize,
     /// In each box.
     pub items: usize,
+    /// In all the boxes of a column.
+    pub items_in_column: usize,
     /// In each group.
     pub values: usize,
 }
@@ -131,7 +133,8 @@ fn choose_tasks(trace: &Trace, tasks: usize, step: Option<Step>, focus: Option<&
     Tasks { mappers, reducers, traffic, note }
 }
 
-fn columns(builder: &NodeBuilder, mappers: &[MapperId], reducers: &[ReducerId]) -> Vec<Column> {
+fn columns(any_column: &NodeBuilder, mappers: &[MapperId], reducers: &[ReducerId]) -> Vec<Column> {
+    let builder = any_column.for_column_of(mappers.len());
     let splits = mappers.iter().map(|&mapper| builder.split(mapper)).collect();
     let pairs = mappers.iter().map(|&mapper| builder.map_output(mapper)).collect();
     let map_name = if builder.trace.is_combined() { "Map, combine" } else { "Map" };
@@ -143,6 +146,7 @@ fn columns(builder: &NodeBuilder, mappers: &[MapperId], reducers: &[ReducerId]) 
         let parts = mappers.iter().map(|mapper| builder.part(mapper.0)).collect();
         columns.push(Column { name: "Output", made_by: Phase::Output, nodes: parts });
     } else {
+        let builder = any_column.for_column_of(reducers.len());
         let partitions = reducers.iter().map(|&reducer| builder.partition(reducer)).collect();
         let groups = reducers.iter().map(|&reducer| builder.groups(reducer)).collect();
         let parts = reducers.iter().map(|reducer| builder.part(reducer.0)).collect();

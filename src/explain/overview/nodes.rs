@@ -31,6 +31,11 @@ fn only(n: usize) -> Range<usize> {
 }
 
 impl NodeBuilder<'_> {
+    pub fn for_column_of(&self, boxes: usize) -> Self {
+        let items = self.limits.items.min(self.limits.items_in_column.div_ceil(boxes.max(1)));
+        Self { limits: Limits { items, ..self.limits }, ..*self }
+    }
+
     pub fn split(&self, mapper: MapperId) -> Node {
         let trace = self.trace;
         let current = self.step_in(mapper.0).and_then(|step| match step.kind {

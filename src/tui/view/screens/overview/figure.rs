@@ -30,9 +30,10 @@ pub fn so_far(scene: Scene, area: Rect) -> Option<Vec<Pane>> {
 }
 
 fn overview_for(scene: Scene, area: Rect, rows_for_a_task: usize) -> Overview {
-    let height = rows_under_headings(area);
+    let height = rows_under_headings(area).max(1);
     let tasks = (height / rows_for_a_task).clamp(1, 8);
-    let limits = Limits { tasks, items: (height * 2).max(1), values: 12 };
+    let items_in_column = height * MOST_SIDE_BY_SIDE;
+    let limits = Limits { tasks, items: 2 * height, items_in_column, values: 12 };
     explain::overview(scene.trace, limits, Some(scene.step), scene.focus)
 }
 
@@ -128,7 +129,7 @@ fn grids(columns: &[Column], total: usize, height_of: impl Fn(usize) -> usize) -
     let mut grids: Vec<Grid> = widths.into_iter().map(|cell| Grid { cell, across: 1 }).collect();
     for _ in 1..MOST_SIDE_BY_SIDE {
         for (n, grid) in grids.iter_mut().enumerate() {
-            if column_height(&columns[n], *grid) > height_of(n) && grid.cell <= spare {
+            if grid.cell <= spare && column_height(&columns[n], *grid) > height_of(n) {
                 spare -= grid.cell;
                 grid.across += 1;
             }

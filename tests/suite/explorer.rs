@@ -350,6 +350,11 @@ fn a_prediction_hides_the_result_until_it_is_answered() {
 }
 
 #[test]
+fn a_prediction_at_the_end_names_the_last_step() {
+    Driver::sample("join").press("P End").shows("Predict it").shows("step 41 of 41");
+}
+
+#[test]
 fn a_search_selects_its_match_in_the_phase_that_it_starts_in() {
     for phase in ["1 Input", "2 Map", "3 Partition", "4 Shuffle", "5 Reduce", "6 Output"] {
         for query in ["hen", "HE"] {

@@ -59,7 +59,7 @@ impl Explorer {
             Destination::LastStep => {
                 let focus = self.focus.as_ref();
                 let followed = focus.and_then(|focus| focus.step_before(trace, LAST_STEP));
-                self.in_this_round(followed.unwrap_or(LAST_STEP))
+                self.in_this_round(followed.unwrap_or(trace.steps.last()))
             }
             Destination::Phase(phase) => {
                 let steps = trace.steps.phase(phase);

@@ -17,6 +17,7 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// In the order that they are tried.
     pub const ALL: [Self; 12] = [
         Self::Command,
         Self::Fails,
@@ -32,19 +33,13 @@ impl Cause {
         Self::Expect,
     ];
 
-    /// In the order that they are tried.
-    pub(super) const TRIED_BY_RUNNING: [Self; 10] = [
-        Self::Rerun,
-        Self::Files,
-        Self::Comparator,
-        Self::Splits,
-        Self::Partitioner,
-        Self::Reducers,
-        Self::Combiner,
-        Self::ValueOrder,
-        Self::Sorted,
-        Self::Expect,
-    ];
+    /// The causes that take runs of their own, once the command and the plainest run have passed.
+    pub(super) fn tried_by_running() -> Vec<Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|cause| !matches!(cause, Self::Command | Self::Fails))
+            .collect()
+    }
 
     pub fn name(self) -> &'static str {
         match self {

@@ -94,7 +94,7 @@ impl Verdict {
             Output::Failed(fault) => return self.locate_failure(checker, fault),
             Output::Rows { text, .. } => text.is_empty(),
         };
-        for cause in Cause::TRIED_BY_RUNNING {
+        for cause in Cause::tried_by_running() {
             let trials = checker.trials(cause);
             if trials.is_empty() {
                 continue;
@@ -109,7 +109,7 @@ impl Verdict {
         if wrote_nothing {
             self.caveats.push("The job wrote no rows, so there was nothing to compare.".into());
             self.unproven.extend(
-                Cause::TRIED_BY_RUNNING.into_iter().filter(|&cause| cause != Cause::Expect),
+                Cause::tried_by_running().into_iter().filter(|&cause| cause != Cause::Expect),
             );
         } else {
             self.check_keys_were_spread(checker);

@@ -60,7 +60,7 @@ impl Output for PartWriter<'_> {
                 text.extend(self.execution.job.line(pairs.pair(pair.id)));
                 text.push(b'\n');
             }
-            self.writer.finish(part, part, text)?;
+            self.writer.write(0, part, &text)?;
         }
         Ok(())
     }
@@ -92,14 +92,11 @@ impl Output for PartWriter<'_> {
     }
 
     fn commit(&self, reduced: &[Reduced<Vec<u8>>]) -> Result<()> {
-        if self.waits_for_commit {
-            for bucket in reduced {
-                self.writer.write(
-                    0,
-                    bucket.reducer.0,
-                    bucket.kept.as_deref().unwrap_or_default(),
-                )?;
-            }
+        if !self.waits_for_commit {
+            return self.writer.write_up_to(reduced.len());
+        }
+        for bucket in reduced {
+            self.writer.write(0, bucket.reducer.0, bucket.kept.as_deref().unwrap_or_default())?;
         }
         Ok(())
     }

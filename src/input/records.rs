@@ -3,7 +3,7 @@
 use memchr::memchr_iter;
 use prefetch_index::prefetch_index;
 
-use crate::bytes::PaddedSlice;
+use crate::bytes::{BLOCK, PaddedSlice};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Record<'a> {
@@ -27,7 +27,13 @@ pub struct Records<'a> {
     next: usize,
     last_start: usize,
     long_rows: &'a [LongRow],
+    /// Where the search for line ends has got to.
+    searched: usize,
+    /// A bit for each CR and LF not yet used among the last [`SEARCH_BYTES`] searched.
+    line_ends: u64,
 }
+
+const SEARCH_BYTES: usize = 2 * BLOCK;
 
 pub fn lines(text: &[u8]) -> Records<'_> {
     Records::new(text, 0, text.len(), &[])
@@ -40,7 +46,33 @@ impl<'a> Records<'a> {
         last_start: usize,
         long_rows: &'a [LongRow],
     ) -> Self {
-        Self { text, next, last_start, long_rows }
+        Self { text, next, last_start, long_rows, searched: next, line_ends: 0 }
+    }
+
+    /// One search serves several short lines, so the processor can start on the next one early.
+    #[inline(always)]
+    fn next_line_end(&mut self) -> usize {
+        loop {
+            while self.line_ends == 0 {
+                if self.searched >= self.text.len() {
+                    return self.text.len();
+                }
+                // The processor's own reading ahead stops at each page.
+                prefetch_index(self.text, self.searched + 1024);
+                let ends_from = |start| {
+                    let block = PaddedSlice::from(self.text.get(start..).unwrap_or_default());
+                    u64::from(block.matches(*b"\n\r"))
+                };
+                self.line_ends =
+                    ends_from(self.searched) | ends_from(self.searched + BLOCK) << BLOCK;
+                self.searched += SEARCH_BYTES;
+            }
+            let end = self.searched - SEARCH_BYTES + self.line_ends.trailing_zeros() as usize;
+            self.line_ends &= self.line_ends - 1;
+            if end >= self.next {
+                return end;
+            }
+        }
     }
 }
 
@@ -53,21 +85,18 @@ impl<'a> Iterator for Records<'a> {
         if offset > self.last_start || offset >= self.text.len() {
             return None;
         }
-        // The processor's own reading ahead stops at each page.
-        prefetch_index(self.text, offset + 1024);
         let end = match self.long_rows {
             [row, later @ ..] if row.start == offset => {
                 self.long_rows = later;
                 row.end
             }
-            _ => line_end(self.text, offset),
+            _ => self.next_line_end(),
         };
         self.next = past_line_end(self.text, end);
         Some(Record { offset, text: &self.text[offset..end] })
     }
 }
 
-#[inline(always)]
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
     from + PaddedSlice::from(&text[from..]).until(*b"\n\r")
 }

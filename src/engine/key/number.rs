@@ -42,9 +42,8 @@ impl Number {
 
     #[inline(always)]
     fn plain_size(text: PaddedSlice) -> Option<u64> {
-        let leading =
-            digits::read_leading(text).filter(|&n| n >= TENS[DIGITS] && text.len() <= DIGITS)?;
-        Some(((text.len() as i64 + BIAS) as u64) << DIGIT_BITS | (leading / 10))
+        let leading = digits::read_leading(text).filter(|&n| n >= TENS[DIGITS - 1])?;
+        Some(((text.len() as i64 + BIAS) as u64) << DIGIT_BITS | leading)
     }
 
     /// `None` past 10 to the power of ±2000.
@@ -112,7 +111,7 @@ impl Number {
         if negative {
             to.push(b'-');
         }
-        digits::push_leading(to, leading * 10, power as usize);
+        digits::push_leading(to, leading, power as usize);
     }
 
     /// The value, if it is a 64-bit whole number.

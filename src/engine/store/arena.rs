@@ -5,6 +5,7 @@
 //!   1 byte       1 byte                     4 bytes   2 bytes      (the last two with provenance)
 //! ```
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
@@ -19,11 +20,14 @@ const ORIGIN_BYTES: usize = size_of::<u32>() + size_of::<u16>();
 /// The offset of every pair whose number is a multiple of this is noted, so that any can be found.
 const INDEX_STRIDE: usize = 64;
 const PREFETCH_BYTES: usize = 512;
+const PREPARED_BYTES: usize = 256 << 10;
 
 #[derive(Debug)]
 pub struct Arena {
     mapper: MapperId,
     pub(super) bytes: Vec<u8>,
+    /// The memory up to this offset is ready to be written.
+    prepared: usize,
     pairs: usize,
     /// [`ORIGIN_BYTES`] with provenance, and otherwise 0.
     origin_bytes: usize,
@@ -53,6 +57,7 @@ impl Arena {
         Self {
             mapper,
             bytes: Vec::new(),
+            prepared: 0,
             pairs: 0,
             origin_bytes: if provenance.is_on() { ORIGIN_BYTES } else { 0 },
             index: Vec::new(),
@@ -96,6 +101,17 @@ impl Arena {
     fn widen(&mut self, offset: usize, lengths: [usize; 2]) {
         let lengths = lengths.into_iter().flat_map(|length| (length as u32).to_le_bytes());
         self.bytes.splice(offset..offset + 2, [WIDE; 2].into_iter().chain(lengths));
+    }
+
+    /// Gets the memory for the next pairs in one call, where touching it would trap on every page.
+    pub(super) fn prepare_room(&mut self) {
+        let length = self.bytes.len();
+        if length >= PREPARED_BYTES && length + PREPARED_BYTES / 2 > self.prepared {
+            self.bytes.reserve(PREPARED_BYTES);
+            let ready = self.prepared.saturating_sub(length);
+            populate(&mut self.bytes.spare_capacity_mut()[ready..PREPARED_BYTES]);
+            self.prepared = length + PREPARED_BYTES;
+        }
     }
 
     /// Settles the reducer of the pair that is pushed next.
@@ -161,6 +177,18 @@ impl Arena {
     }
 }
 
+#[cfg(target_os = "linux")]
+fn populate(room: &mut [MaybeUninit<u8>]) {
+    let to_page = room.as_ptr().align_offset(rustix::param::page_size());
+    if let Some(pages) = room.get_mut(to_page..) {
+        // SAFETY: this changes no byte. If it fails, the pages come when they are touched.
+        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_POPULATE_WRITE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn populate(_: &mut [MaybeUninit<u8>]) {}
+
 /// What reading an arena takes, by value so that it stays in registers.
 #[derive(Clone, Copy)]
 struct Reader<'a> {
@@ -178,6 +206,18 @@ impl<'a> Reader<'a> {
             [WIDE, _] => (10, wide(2), wide(6)),
             [key_length, value_length] => (2, key_length.into(), value_length.into()),
         };
+        self.with_lengths(offset, key_start, key_length, value_length)
+    }
+
+    #[inline(always)]
+    fn with_lengths(
+        self,
+        offset: usize,
+        key_start: usize,
+        key_length: usize,
+        value_length: usize,
+    ) -> RawPair<'a> {
+        let pair = PaddedSlice::from(&self.bytes[offset..]);
         let key_end = key_start + key_length;
         RawPair {
             id: PairId(self.first_id.0 | offset as u64),
@@ -198,6 +238,27 @@ impl<'a> RawPair<'a> {
 pub(super) struct PairIter<'a> {
     reader: Reader<'a>,
     offsets: Range<usize>,
+}
+
+impl<'a> PairIter<'a> {
+    /// Like a `for` loop, but `body` is compiled a second time for what a sort emits: an eight-byte
+    /// key with no value. The lengths are constants there, which saves much of the work.
+    #[inline(always)]
+    pub(super) fn each(self, mut body: impl FnMut(RawPair<'a>)) {
+        let mut offset = self.offsets.start;
+        while offset < self.offsets.end {
+            prefetch_index(self.reader.bytes, offset + PREFETCH_BYTES);
+            if let Some([8, 0, ..]) = self.reader.bytes[offset..].first_chunk::<10>() {
+                let pair = self.reader.with_lengths(offset, 2, 8, 0);
+                body(pair);
+                offset += pair.whole.len();
+            } else {
+                let pair = self.reader.at(offset);
+                body(pair);
+                offset += pair.whole.len();
+            }
+        }
+    }
 }
 
 impl<'a> Iterator for PairIter<'a> {

@@ -43,7 +43,12 @@ impl BucketedOutput {
         let mut written = 0;
         while read < arena.bytes.len() {
             let pairs = arena.within(read..arena.bytes.len().min(read + buckets * SEGMENT_BYTES));
-            let length = chunk.count(pairs, buckets, |pair| bucket_of(pair, arena));
+            let length = chunk.count(
+                pairs,
+                buckets,
+                #[inline(always)]
+                |pair| bucket_of(pair, arena),
+            );
             let laid_out = chunk.lay_out(&arena.bytes, read, offsets.is_some());
             read += length;
             let output = offsets.as_mut().unwrap_or(&mut arena.bytes);
@@ -73,11 +78,10 @@ impl BucketedOutput {
     /// Adds an entry for each pair of a segment.
     pub fn read(&self, arena: &Arena, segment: Range<usize>, entries: &mut Vec<SortEntry>) {
         match &self.offsets {
-            None => {
-                for pair in arena.within(segment) {
-                    entries.push(pair.into());
-                }
-            }
+            None => arena.within(segment).each(
+                #[inline(always)]
+                |pair| entries.push(pair.into()),
+            ),
             Some(offsets) => {
                 let pairs = each_offset(&offsets[segment]).map(|offset| arena.at(offset));
                 entries.extend(pairs.map(SortEntry::from));
@@ -124,13 +128,16 @@ impl Chunk {
         let mut targets = std::mem::take(&mut self.pairs);
         let mut sizes = vec![BucketSize::default(); buckets];
         targets.clear();
-        for pair in pairs {
-            let bucket = bucket_of(pair);
-            let length = pair.whole.len();
-            targets.push(Target { bucket: bucket as u32, length: length as u32 });
-            sizes[bucket].pairs += 1;
-            sizes[bucket].bytes += length;
-        }
+        pairs.each(
+            #[inline(always)]
+            |pair| {
+                let bucket = bucket_of(pair);
+                let length = pair.whole.len();
+                targets.push(Target { bucket: bucket as u32, length: length as u32 });
+                sizes[bucket].pairs += 1;
+                sizes[bucket].bytes += length;
+            },
+        );
         self.pairs = targets;
         self.buckets = sizes;
         self.buckets.iter().map(|size| size.bytes).sum()

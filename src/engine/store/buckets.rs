@@ -18,7 +18,7 @@ const BUCKET_PAIRS: usize = 16 << 10;
 /// With thousands of mappers, buckets grow until each mapper has about this many pairs for each.
 const SEGMENT_PAIRS: usize = 16;
 const MOST_BUCKETS: usize = 2048;
-const SAMPLES_PER_BUCKET: usize = 16;
+const SAMPLES_PER_BUCKET: usize = 12;
 
 #[derive(Default, Clone)]
 pub struct Bucket {
@@ -66,9 +66,12 @@ impl Buckets {
             run_handle.advance(arena.len())?;
             // With one reducer there is nothing to look up, and the loop over the pairs is shorter.
             Ok(match &cuts[..] {
-                [only] => {
-                    BucketedOutput::new(arena, buckets.len(), |pair, _| only.range_of(pair.key))
-                }
+                [only] => BucketedOutput::new(
+                    arena,
+                    buckets.len(),
+                    #[inline(always)]
+                    |pair, _| only.range_of(pair.key),
+                ),
                 _ => BucketedOutput::new(arena, buckets.len(), |pair, arena| {
                     let ReducerId(reducer) = arena.reducer_of(pair, partitioner);
                     first_buckets[reducer] + cuts[reducer].range_of(pair.key)

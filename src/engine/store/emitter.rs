@@ -92,10 +92,12 @@ impl<'a> Emitter<'a> {
             self.charged_bytes = used;
             self.task.budget.charge(more)?;
         }
+        self.arena.prepare_room();
         Ok(self.task.check()?)
     }
 
-    pub(in crate::engine) fn finish(self, spare_tables: &FoldTables) -> Emitted {
+    pub(in crate::engine) fn finish(mut self, spare_tables: &FoldTables) -> Emitted {
+        self.arena.bytes.shrink_to_fit();
         let mut emitted = Emitted {
             count: self.count,
             pairs: self.arena,

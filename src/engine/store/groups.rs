@@ -257,6 +257,15 @@ impl<'a> Iterator for GroupIter<'a> {
 
 impl ExactSizeIterator for GroupIter<'_> {}
 
+impl<'a> GroupIter<'a> {
+    /// All of their pairs as one group, if there are any.
+    pub fn joined(mut self) -> Option<Group<'a>> {
+        let end = self.groups.starts[self.range.end] as usize;
+        let first = self.next()?;
+        Some(Group { ids: &self.groups.ids[first.start..end], ..first })
+    }
+}
+
 impl<'a> Group<'a> {
     #[inline(always)]
     pub fn key(&self) -> &'a [u8] {
@@ -345,6 +354,7 @@ impl<'a> Values<'a> {
 
     #[inline(always)]
     pub fn get(&self, n: usize) -> KeyValue<'a> {
+        self.store.prefetch(self.ids, n);
         let pair = self.store.raw(self.ids()[n]);
         KeyValue { key: pair.key, value: pair.value().skip(self.side.is_some().into()) }
     }

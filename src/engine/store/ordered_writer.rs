@@ -1,16 +1,14 @@
 //! Buckets are reduced in parallel, and written strictly in order. A bucket's turn is its place in
 //! that order. Only a few buckets' text is held at any time, however large the output is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use anyhow::Result;
 
 use crate::engine::output::Sink;
 use crate::run_handle::Cancelled;
-
-/// A thread that is no further ahead than this leaves its text and goes on.
-const MOST_AHEAD: usize = 8;
 
 pub struct OrderedWriter<'a> {
     queue: Mutex<Queue>,
@@ -25,13 +23,14 @@ struct Queue {
     is_aborted: bool,
     /// By turn, the buckets that were finished before it.
     waiting: BTreeMap<usize, FinishedBucket>,
-    /// Buffers whose text has been written. Fresh memory is slow to touch.
-    spare_buffers: Vec<Vec<u8>>,
+    /// Each thread's buffers whose text has been written. Fresh memory is slow to touch.
+    spare_buffers: HashMap<ThreadId, Vec<Vec<u8>>>,
 }
 
 struct FinishedBucket {
     part: usize,
     text: Vec<u8>,
+    maker: ThreadId,
 }
 
 impl<'a> OrderedWriter<'a> {
@@ -43,39 +42,59 @@ impl<'a> OrderedWriter<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait_for(&self, turn: usize) -> Result<MutexGuard<'_, Queue>, Cancelled> {
-        let must_wait = |queue: &mut Queue| queue.turn < turn && !queue.is_aborted;
-        let queue = self.changed.wait_while(self.queue(), must_wait).map_err(|_| Cancelled)?;
-        if queue.is_aborted { Err(Cancelled) } else { Ok(queue) }
-    }
-
     /// An empty buffer for a bucket's text.
     pub fn buffer(&self) -> Vec<u8> {
-        self.queue().spare_buffers.pop().unwrap_or_default()
+        let mut queue = self.queue();
+        queue.spare_buffers.entry(thread::current().id()).or_default().pop().unwrap_or_default()
     }
 
     /// Waits for a bucket's turn, and writes some of its text.
     pub fn write(&self, turn: usize, part: usize, text: &[u8]) -> Result<()> {
-        drop(self.wait_for(turn)?);
-        let mut sink = self.sink.lock().map_err(|_| Cancelled)?;
-        sink(part, text).inspect_err(|_| self.abort())
+        self.write_up_to(turn)?;
+        self.send(part, text)
     }
 
-    /// Takes the last of a bucket's text. Whoever has the turn also writes the buckets that wait.
+    /// Takes the last of a bucket's text.
     pub fn finish(&self, turn: usize, part: usize, text: Vec<u8>) -> Result<()> {
-        let mut queue = self.wait_for(turn.saturating_sub(MOST_AHEAD))?;
-        queue.waiting.insert(turn, FinishedBucket { part, text });
+        let maker = thread::current().id();
+        self.queue().waiting.insert(turn, FinishedBucket { part, text, maker });
+        self.changed.notify_all();
+        // A thread may be this far ahead, and still leave its text and go on.
+        let most_ahead = rayon::current_num_threads();
+        self.write_up_to(turn.saturating_sub(most_ahead))
+    }
+
+    /// Returns once every bucket before `turn` is written, whoever made it. Later ones are written
+    /// too, as long as they are ready and this thread's own: text is slow to reach from another core.
+    pub fn write_up_to(&self, turn: usize) -> Result<()> {
+        let this_thread = thread::current().id();
+        let mut queue = self.queue();
         loop {
-            let turn = queue.turn;
-            let Some(mut bucket) = queue.waiting.remove(&turn) else { return Ok(()) };
+            if queue.is_aborted {
+                return Err(Cancelled.into());
+            }
+            let next = queue.turn;
+            let is_own = queue.waiting.get(&next).is_some_and(|it| it.maker == this_thread);
+            if next >= turn && !is_own {
+                return Ok(());
+            }
+            let Some(mut bucket) = queue.waiting.remove(&next) else {
+                queue = self.changed.wait(queue).map_err(|_| Cancelled)?;
+                continue;
+            };
             drop(queue);
-            self.write(turn, bucket.part, &bucket.text)?;
+            self.send(bucket.part, &bucket.text)?;
             bucket.text.clear();
             queue = self.queue();
-            queue.spare_buffers.push(bucket.text);
+            queue.spare_buffers.entry(bucket.maker).or_default().push(bucket.text);
             queue.turn += 1;
             self.changed.notify_all();
         }
+    }
+
+    fn send(&self, part: usize, text: &[u8]) -> Result<()> {
+        let mut sink = self.sink.lock().map_err(|_| Cancelled)?;
+        sink(part, text).inspect_err(|_| self.abort())
     }
 
     /// Makes everyone who waits, or ever will, give up.
@@ -108,6 +127,7 @@ mod tests {
                 });
             }
         });
+        writer.write_up_to(30).unwrap();
         drop(writer);
         assert!(written.is_sorted());
         assert_eq!(written.len(), 40);

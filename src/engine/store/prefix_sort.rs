@@ -15,6 +15,7 @@ pub struct SortEntry {
 
 /// The length of every key that goes on past its prefix.
 const LONG: usize = 9;
+const MOST_DIGIT_BITS: u32 = 11;
 
 impl SortEntry {
     #[inline(always)]
@@ -116,8 +117,8 @@ fn refine(tied: &mut [SortEntry], depth: usize, store: &Store) -> Option<usize> 
     Some(depth + common + 8)
 }
 
-/// Spreads entries over about as many slots by where their prefix lies between the least and the
-/// greatest, then sorts each slot. That beats comparing, and takes no longer when keys bunch up.
+/// A radix sort in two passes, by where each prefix lies between the least and the greatest. There
+/// are far more places than entries, so few share one, and only those are compared.
 fn sort_by_prefix(entries: &mut [SortEntry]) {
     let mut least = u64::MAX;
     let mut most = 0;
@@ -128,40 +129,44 @@ fn sort_by_prefix(entries: &mut [SortEntry]) {
     if entries.len() <= 64 || least == most {
         return entries.sort_unstable_by_key(SortEntry::order);
     }
-    let shift = ((most - least).ilog2() + 1).saturating_sub((entries.len().ilog2() + 1).min(16));
-    let slot = |entry: &SortEntry| ((entry.prefix - least) >> shift) as usize;
-    let mut next = vec![0u32; ((most - least) >> shift) as usize + 1];
-    entries.iter().for_each(|entry| next[slot(entry)] += 1);
+    let digit_bits = (entries.len().ilog2() / 2 + 4).min(MOST_DIGIT_BITS);
+    let shift = ((most - least).ilog2() + 1).saturating_sub(2 * digit_bits);
+    let place = |entry: &SortEntry| ((entry.prefix - least) >> shift) as usize;
+    let low_digit = |entry: &SortEntry| place(entry) & ((1 << digit_bits) - 1);
+    let high_digit = |entry: &SortEntry| place(entry) >> digit_bits;
+    let mut low_counts = vec![0; 1 << digit_bits];
+    let mut high_counts = vec![0; 1 << digit_bits];
+    for entry in entries.iter() {
+        low_counts[low_digit(entry)] += 1;
+        high_counts[high_digit(entry)] += 1;
+    }
+    let mut by_low_digit = entries.to_vec();
+    distribute(entries, &mut by_low_digit, low_counts, low_digit);
+    distribute(&by_low_digit, entries, high_counts, high_digit);
+    drop(by_low_digit);
+    for same_place in entries.chunk_by_mut(|a, b| place(a) == place(b)) {
+        if same_place.len() > 1 {
+            sort_by_prefix(same_place);
+        }
+    }
+}
+
+/// One stable pass. `counts` has the number of entries with each digit.
+fn distribute(
+    from: &[SortEntry],
+    to: &mut [SortEntry],
+    counts: Vec<u32>,
+    digit: impl Fn(&SortEntry) -> usize,
+) {
+    let mut next = counts;
     let mut start = 0;
-    let mut crowded = Vec::new();
     for count in &mut next {
-        let end = start + std::mem::replace(count, start);
-        if end - start > 16 {
-            crowded.push(start as usize..end as usize);
-        }
-        start = end;
+        start += std::mem::replace(count, start);
     }
-    let unsorted = entries.to_vec();
-    for entry in unsorted {
-        let at = &mut next[slot(&entry)];
-        entries[*at as usize] = entry;
+    for entry in from {
+        let at = &mut next[digit(entry)];
+        to[*at as usize] = *entry;
         *at += 1;
-    }
-    for slot in crowded {
-        sort_by_prefix(&mut entries[slot]);
-    }
-    // Each entry is now within a few steps of where it belongs, so an insertion sort is quick.
-    for n in 1..entries.len() {
-        if entries[n - 1].prefix < entries[n].prefix {
-            continue;
-        }
-        let entry = entries[n];
-        let mut at = n;
-        while at > 0 && entries[at - 1].order() > entry.order() {
-            entries[at] = entries[at - 1];
-            at -= 1;
-        }
-        entries[at] = entry;
     }
 }
 

@@ -169,6 +169,11 @@ impl<'a> ReduceOutput<'a> {
         Ok(())
     }
 
+    /// Whether nothing is noted about the rows, such as which group each comes from.
+    pub fn only_writes(&self) -> bool {
+        self.wanted.is_none()
+    }
+
     /// Tells that a group's rows are complete, so that counting can say how many each group has.
     #[inline(always)]
     pub fn end_group(&mut self) {
@@ -199,10 +204,12 @@ impl<'a> ReduceOutput<'a> {
             *last_tab = b'\n';
         }
         if self.wanted.is_some() {
+            std::hint::cold_path();
             self.rows.origins.push(RowOrigin { end: text.len(), group: self.group, code_line });
         } else if text.len() > SPILL_BYTES
             && let Some(spill) = &mut self.spill
         {
+            std::hint::cold_path();
             spill(text)?;
             text.clear();
         }

@@ -66,6 +66,25 @@ impl<'f> RowReader<'f> {
         }
     }
 
+    /// What [`Self::read`] would give for most records of a file with one column, with less work.
+    #[inline(always)]
+    pub fn read_one_cell(&self, record: Record) -> Option<Row<'f>> {
+        if record.offset < self.one_cell_from {
+            return None;
+        }
+        let layout = self.layout?;
+        let line = PaddedSlice::new(self.text, record.offset..record.offset + record.text.len());
+        matches!(*line, [b'!'..=b'~', .., b'!'..=b'~']).then(|| Row {
+            line,
+            table: self.table,
+            key: line,
+            bytes: line,
+            cells: &[],
+            order: &layout.order,
+            commas: layout.numbers,
+        })
+    }
+
     #[inline(always)]
     pub fn read<'a>(&'a mut self, record: Record<'a>) -> Reading<'a> {
         let line = PaddedSlice::new(self.text, record.offset..record.offset + record.text.len());
@@ -81,17 +100,6 @@ impl<'f> RowReader<'f> {
         };
         let order = &layout.order[..];
         let commas = layout.numbers;
-        if record.offset >= self.one_cell_from && matches!(*line, [b'!'..=b'~', .., b'!'..=b'~']) {
-            return Reading::Row(Row {
-                line,
-                table,
-                key: line,
-                bytes: line,
-                cells: &[],
-                order,
-                commas,
-            });
-        }
         if layout.has_comments && line.first() == Some(&b'#') {
             let is_header =
                 layout.header.as_ref().is_some_and(|header| header.bytes.start == record.offset);

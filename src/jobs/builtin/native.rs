@@ -20,6 +20,10 @@ pub type MapResult = Result<(), String>;
 
 /// None of these may remember anything from one call to the next.
 pub trait Builtin: Narrator + Send + Sync + 'static {
+    /// Whether `reduce` writes the same rows if it gets neighbouring groups as one. It is then
+    /// called that way when rows are only written, which saves much if most groups have one value.
+    const MAY_JOIN_GROUPS: bool = false;
+
     fn map(&self, row: &Row, out: &mut Emitter) -> MapResult;
 
     /// Runs only if the job's [`JobInfo::combiner`] is set. By default it changes nothing.
@@ -79,10 +83,16 @@ impl<B: Builtin> Job for Native<B> {
                 reported = record.offset;
                 out.check()?;
             }
-            let result = match reader.read(record) {
-                Reading::Row(row) => self.builtin.map(&row, out),
-                Reading::Bad(problem) => Err(problem),
-                Reading::Title | Reading::Header | Reading::Blank | Reading::Comment => continue,
+            let result = if let Some(row) = reader.read_one_cell(record) {
+                self.builtin.map(&row, out)
+            } else {
+                match reader.read(record) {
+                    Reading::Row(row) => self.builtin.map(&row, out),
+                    Reading::Bad(problem) => Err(problem),
+                    Reading::Title | Reading::Header | Reading::Blank | Reading::Comment => {
+                        continue;
+                    }
+                }
             };
             match result {
                 Ok(()) => out.log.accepted += 1,
@@ -105,6 +115,9 @@ impl<B: Builtin> Job for Native<B> {
 
     fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
         out.pairs_before_partition = task.pairs_before_partition;
+        if B::MAY_JOIN_GROUPS && out.only_writes() {
+            return groups.joined().map_or(Ok(()), |all| self.builtin.reduce(&all, out));
+        }
         for group in groups {
             self.builtin.reduce(&group, out)?;
             out.end_group();

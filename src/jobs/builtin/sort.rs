@@ -58,6 +58,8 @@ pub const TEXT_ADVICE: &str = "To sort names or dates, pass --text";
 struct Sort;
 
 impl Builtin for Sort {
+    const MAY_JOIN_GROUPS: bool = true;
+
     #[inline(always)]
     fn map(&self, row: &Row, out: &mut Emitter) -> MapResult {
         if let Some(number) = Number::plain(row.key()) {

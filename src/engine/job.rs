@@ -70,6 +70,8 @@ pub struct JobInfo {
     pub when_empty: Option<String>,
     /// What users should know before they trust a run, such as a property that does nothing.
     pub notices: Vec<String>,
+    /// Why its rows may change with the number of reducers, as whole sentences.
+    pub advice_on_reducers: Option<String>,
     pub source: Option<Source>,
     pub side_files: Vec<SideFilePreview>,
     pub nouns: Nouns,

@@ -1,11 +1,12 @@
 //! All that the rest of mrlens may ask about a job before it runs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::local_files::FileSearch;
-use super::{ColumnRole, JobSpec, LocalFile, Script, Setup};
+use super::{ColumnRole, Driver, JobSpec, LocalFile, Script, Setup};
 use crate::engine::Job;
 use crate::input::{Input, ReadOptions, SplitSize};
 
@@ -22,7 +23,23 @@ pub trait JobKind {
     /// Makes the job that the engine runs, and settles how its tables are read.
     fn build(&self, input: &mut Input, setup: &Setup) -> Result<Arc<dyn Job>>;
 
+    /// Starts the job's own program, if that submits its jobs. Then `build` is never called.
+    fn driver(&self, _input: &Input, _setup: &Setup) -> Option<Result<Box<dyn Driver>>> {
+        None
+    }
+
+    /// The job with `--main`, and with the arguments that follow `--`.
+    fn with_arguments(&self, main: Option<&str>, _arguments: Option<&[String]>) -> Result<JobSpec> {
+        let given = if main.is_some() { "--main is" } else { "arguments after -- are" };
+        bail!("{given} for a Java program, and {} is not one", self.name())
+    }
+
     // Its input.
+
+    /// The files that its arguments name. They are the input when no INPUT is given.
+    fn inputs_in_arguments(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// What each of its inputs is called.
     fn input_names(&self) -> &'static [&'static str] {
@@ -120,6 +137,8 @@ pub struct Defaults {
     pub fixes_mappers: bool,
     /// Whether its combiner runs without `--combiner`.
     pub uses_combiner: bool,
+    /// Whether it has a [`Driver`]. Then each submitted job brings defaults of its own.
+    pub submits_jobs: bool,
 }
 
 /// Reasons for a finding that can be read from the job itself. Each is a whole sentence.

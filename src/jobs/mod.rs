@@ -6,6 +6,7 @@
 mod builtin;
 mod builtin_kind;
 mod child;
+mod driver;
 mod kind;
 mod local_files;
 mod partitioner_name;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use builtin::{ColumnRole, Columns, JoinKind};
 pub use child::SideFile;
+pub use driver::{Driver, SubmittedJob};
 pub use kind::{Advice, Defaults, JobKind};
 pub use local_files::LocalFile;
 pub use partitioner_name::PartitionerName;

@@ -63,6 +63,7 @@ impl JobKind for Command {
             reducers: Some(flags.reducers.unwrap_or(1)),
             fixes_mappers: flags.reducers == Some(0) || flags.text("mapreduce.job.maps").is_some(),
             uses_combiner: flags.combiner.is_some(),
+            ..Defaults::default()
         }
     }
 

@@ -126,12 +126,18 @@ pub enum Granularity {
     Task,
 }
 
-/// The job's own names for the code that runs at a task's end: Hadoop's `cleanup`.
+/// The job's own names for the code that runs at a task's start and end: Hadoop's `setup` and `cleanup`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Hooks {
+    pub map_setup: Option<&'static str>,
     pub map_cleanup: Option<&'static str>,
+    pub reduce_setup: Option<&'static str>,
     pub reduce_cleanup: Option<&'static str>,
 }
+
+/// In place of a record's or a group's number: the task's setup, which comes before them all.
+/// Its cleanup has the number after the last record or group.
+pub const SETUP: usize = u32::MAX as usize;
 
 /// Hadoop has two APIs, which name their part files differently. Streaming uses the old one.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -128,7 +128,7 @@ pub use counters::Counters;
 pub use execution::{Execution, Provenance, Settings};
 pub use failure::{Failure, Fault};
 pub use job::{
-    Capabilities, Combiner, Granularity, HadoopApi, Hooks, Job, JobInfo, ReduceUnit,
+    Capabilities, Combiner, Granularity, HadoopApi, Hooks, Job, JobInfo, ReduceUnit, SETUP,
     SideFilePreview,
 };
 pub use join::{JoinInfo, Side};
@@ -139,7 +139,7 @@ pub use narrator::{Narrator, Nouns};
 pub use output::{Output, PartWriter};
 pub use partition::{AllKeys, PartitionStrategy, Partitioner};
 pub use pipeline::Summary;
-pub use source::{Function, Language, Source};
+pub use source::{Function, FunctionLines, Language, Source, SourceFile, SourceLine};
 pub use store::{
     Bucket, Cell, Cells, Emitter, Group, GroupIter, Groups, KeyValue, MapKey, Nothing, Pair,
     PairId, PairIndex, ReduceOutput, RowPattern, RowSpan, Rows, Store, Value, Values,

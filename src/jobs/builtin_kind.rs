@@ -43,9 +43,10 @@ impl JobKind for BuiltinName {
         self.definition().is_some_and(|definition| definition.options.contains(&option))
     }
 
-    fn editable_script(&self) -> Option<Script> {
+    fn editable_scripts(&self) -> Vec<Script> {
         let name = format!("{}.py", self.0.replace('-', "_"));
-        Some(Script::new(name, self.definition()?.python))
+        let Some(definition) = self.definition() else { return Vec::new() };
+        vec![Script::new(name, definition.python)]
     }
 
     fn is_saved_by_name(&self) -> bool {

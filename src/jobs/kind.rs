@@ -95,17 +95,17 @@ pub trait JobKind {
 
     // Its code.
 
-    /// The job's own code, which is edited in place.
-    fn script(&self) -> Option<&Script> {
-        None
+    /// The job's own code, which is edited in place. The main file comes first.
+    fn scripts(&self) -> &[Script] {
+        &[]
     }
 
     /// What the editor opens. For a built-in, that is the same job in Python.
-    fn editable_script(&self) -> Option<Script> {
-        self.script().cloned()
+    fn editable_scripts(&self) -> Vec<Script> {
+        self.scripts().to_vec()
     }
 
-    /// The job that an edited `editable_script` makes.
+    /// The job with `script` in place of the one of the same name among its `editable_scripts`.
     fn with_script(&self, script: Script) -> JobSpec {
         JobSpec::Python(script)
     }

@@ -133,7 +133,8 @@ fn check_texts(stop: &Stop, figures: Figures) -> Result<()> {
     fit::check_question(&question)?;
     let Some(function) = question.code else { return Ok(()) };
     let source = figures.trace.info().source.as_ref();
-    let code = source.and_then(|source| Some(source.function(source.opening(function)?)));
+    let code =
+        source.and_then(|source| Some(source.lines_in(source.definitions(function).next()?)));
     let code = code.unwrap_or_default();
     if code.is_empty() {
         bail!("its \"code\" names a function that this job does not have. Name another");

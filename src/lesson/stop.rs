@@ -154,9 +154,9 @@ impl Stop {
 
     fn edit_job(&self, job: &mut JobSpec) -> Result<()> {
         for [old, new] in &self.edit {
-            let Some(script) = job.script().filter(|script| script.code.contains(old)) else {
+            let Some(script) = job.scripts().iter().find(|script| script.code.contains(old)) else {
                 bail!(
-                    "it edits {old:?}, which is not in a Python job's code. Copy the text exactly"
+                    "it edits {old:?}, which is not in the job's own code. Copy the text exactly"
                 );
             };
             let code = script.code.replacen(old, new, 1);

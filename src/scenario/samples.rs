@@ -81,7 +81,9 @@ impl BundledJob {
 
     /// The job in Python. A built-in has a short version too, for users to start from.
     pub fn script(&self) -> Script {
-        if let Some(script) = JobSpec::builtin(&self.name).and_then(|job| job.editable_script()) {
+        if let Some(script) =
+            JobSpec::builtin(&self.name).and_then(|job| job.editable_scripts().pop())
+        {
             return script;
         }
         let name = format!("{}.py", self.name.replace('-', "_"));

@@ -70,7 +70,7 @@ fn all_figures(figures: Figures) -> String {
 /// What a caption may work out from the job's constants, or recall from an earlier round.
 fn worked_out(lesson: &str, traces: &[Trace]) -> Vec<f64> {
     let constant = |name: &str| {
-        let code = &traces[0].info().source.as_ref().unwrap().text;
+        let code = &traces[0].info().source.as_ref().unwrap().files[0].text;
         numbers_in(code.lines().find(|line| line.starts_with(name)).unwrap())[0]
     };
     match lesson {

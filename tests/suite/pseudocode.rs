@@ -33,12 +33,12 @@ fn emits(trace: &Trace) -> Emits {
     assert_eq!(source.language, Language::Pseudocode);
     let mut emits = Emits::new();
     let mut names = BTreeMap::new();
-    for &(function, opening) in &source.openings {
-        for (number, line) in source.function(opening) {
-            if line.contains("emit") {
-                let name = format!("{function:?} {}", line.trim());
+    for listed in &source.functions {
+        for line in source.lines_in(listed.lines.clone()) {
+            if line.text.contains("emit") {
+                let name = format!("{:?} {}", listed.function, line.text.trim());
                 emits.insert(name.clone(), Vec::new());
-                names.insert(number, name);
+                names.insert(line.number, name);
             }
         }
     }

@@ -5,16 +5,18 @@ use anyhow::{Result, bail};
 use super::reply::Description;
 use crate::engine::{
     Capabilities, Combiner, Fault, Function, Hooks, JobInfo, KeyKind, Language, PartitionStrategy,
-    ReduceUnit, Source,
+    ReduceUnit, Source, SourceFile,
 };
 use crate::jobs::{PartitionerName, Script};
 use crate::text::quoted;
 
-const OPENINGS: [(Function, &str); 6] = [
+const OPENINGS: [(Function, &str); 8] = [
+    (Function::MapSetup, "def mapper_init("),
     (Function::Map, "def mapper("),
     (Function::MapCleanup, "def mapper_final("),
     (Function::Combine, "def combiner("),
     (Function::Partition, "def partitioner("),
+    (Function::ReduceSetup, "def reducer_init("),
     (Function::Reduce, "def reducer("),
     (Function::ReduceCleanup, "def reducer_final("),
 ];
@@ -31,7 +33,13 @@ pub fn of(script: &Script, defined: &Description) -> Result<JobInfo> {
         refuse_misnamed_reducer(script)?;
     }
     let hook = |name| defined.has(name).then_some(name);
-    let hooks = Hooks { map_cleanup: hook("mapper_final"), reduce_cleanup: hook("reducer_final") };
+    let hooks = Hooks {
+        map_setup: hook("mapper_init"),
+        map_cleanup: hook("mapper_final"),
+        reduce_setup: hook("reducer_init"),
+        reduce_cleanup: hook("reducer_final"),
+    };
+    let file = SourceFile { name: script.name.clone(), text: script.code.clone() };
     Ok(JobInfo {
         name: script.name.clone(),
         keys: KeyKind::Any,
@@ -44,18 +52,15 @@ pub fn of(script: &Script, defined: &Description) -> Result<JobInfo> {
             hooks,
             ..Capabilities::default()
         },
-        source: Some(Source {
-            text: script.code.clone(),
-            language: Language::Python,
-            openings: OPENINGS.into(),
-        }),
+        source: Some(Source::indented(file, Language::Python, &OPENINGS)),
         ..JobInfo::default()
     })
 }
 
 /// A job without a reducer is map-only, so a misnamed one would quietly give raw pairs.
 fn refuse_misnamed_reducer(script: &Script) -> Result<()> {
-    const LIKE_A_REDUCER: [&str; 3] = ["def reduce(", "def reducer(", "def reducer_final("];
+    const LIKE_A_REDUCER: [&str; 4] =
+        ["def reduce(", "def reducer(", "def reducer_init(", "def reducer_final("];
     for (number, line) in (1..).zip(script.code.lines()) {
         let start = line.trim_start().to_lowercase();
         if LIKE_A_REDUCER.iter().any(|opening| start.starts_with(opening)) {

@@ -32,8 +32,8 @@ impl JobKind for Script {
         original.map_or(&["input"], |definition| definition.inputs)
     }
 
-    fn script(&self) -> Option<&Script> {
-        Some(self)
+    fn scripts(&self) -> &[Script] {
+        std::slice::from_ref(self)
     }
 
     fn code_to_confirm(&self) -> Option<Script> {

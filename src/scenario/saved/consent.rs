@@ -42,7 +42,7 @@ impl Scenario {
 }
 
 fn foreign_job(job: &JobSpec) -> Option<Script> {
-    if job.script().is_some_and(is_bundled_script) {
+    if matches!(job.scripts(), [script] if is_bundled_script(script)) {
         return None;
     }
     job.code_to_confirm()

@@ -65,7 +65,7 @@ impl Edits {
     pub fn new(scenario: &Scenario, saved_run: Option<PathBuf>) -> Self {
         let mut on_disk = BTreeMap::new();
         for (job, spec) in scenario.jobs.iter().enumerate() {
-            if let Some(script) = spec.script()
+            if let Some(script) = spec.scripts().first()
                 && script.path.is_some()
             {
                 on_disk.insert(job, script.clone());
@@ -115,7 +115,7 @@ impl Explorer {
                 spec.name()
             ));
         }
-        let Some(script) = spec.editable_script() else {
+        let Some(script) = spec.editable_scripts().into_iter().next() else {
             let came_in_saved_file =
                 self.edits.watched.is_empty() && !self.scenario.side_files.is_empty();
             return Effect::inform(if came_in_saved_file {
@@ -213,7 +213,7 @@ impl Explorer {
     /// The first job from `from` on whose code differs from its file, or has none and was edited.
     pub fn job_to_write(&self, from: usize) -> Option<ChangedJob> {
         for (job, spec) in self.scenario.jobs.iter().enumerate().skip(from) {
-            let Some(script) = spec.script() else { continue };
+            let Some(script) = spec.scripts().first() else { continue };
             let needs_writing = match self.edits.on_disk.get(&job) {
                 Some(known) => known.code != script.code,
                 None => self.is_job_unsaved(job),

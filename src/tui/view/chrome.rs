@@ -261,7 +261,7 @@ fn favourites(explorer: &Explorer) -> &'static [ExplorerAction] {
     let Some(scene) = Scene::of(explorer).filter(is_sound) else { return &[EditInput, EditJob] };
     if !explorer.is_in_lesson() {
         (screens::spec(explorer.screen).favourites)(scene)
-    } else if explorer.scenario.jobs[0].script().is_some() {
+    } else if !explorer.scenario.jobs[0].scripts().is_empty() {
         &[ToggleLesson, EditJob, Check]
     } else {
         &[ToggleLesson]

@@ -49,7 +49,7 @@ impl Listing {
             let text = text.replace('\t', "    ");
             let code = match source.language {
                 Language::Pseudocode => highlight_pseudocode(&text),
-                Language::Python => highlight(&text, false),
+                Language::Python | Language::Java => highlight(&text, false),
             };
             let has_raised = raised == Some(number);
             lines.push(CodeLine { number, code, results: Vec::new(), result_count: 0, has_raised });
@@ -67,7 +67,7 @@ impl Listing {
         }
         let title = match source.language {
             Language::Pseudocode => "pseudocode".into(),
-            Language::Python => info.name.clone(),
+            Language::Python | Language::Java => info.name.clone(),
         };
         Some(Self { title, stage, lines })
     }
@@ -160,15 +160,16 @@ fn function_of(stage: Stage, kind: StepKind) -> Function {
 
 /// The lines of `function`, without their margin. If `line` is in another, such as a helper, that one's.
 fn lines_at_work(source: &Source, function: Function, line: Option<u32>) -> Vec<(u32, &str)> {
-    let Some(opening) = source.opening(function) else { return Vec::new() };
-    let mut lines = source.function(opening);
+    let mut numbers = source.definitions(function).next().unwrap_or_default();
     if let Some(line) = line
-        && lines.iter().all(|&(number, _)| number != line)
+        && !numbers.contains(&line)
     {
-        let earlier = source.text.lines().take(line as usize);
-        let opening = earlier.filter(|text| text.starts_with(char::is_alphabetic)).last();
-        lines = opening.map(|opening| source.function(opening)).unwrap_or_default();
+        let earlier = source.lines().take(line as usize);
+        let opening = earlier.filter(|line| line.text.starts_with(char::is_alphabetic)).last();
+        numbers = opening.map(|opening| source.block_from(opening)).unwrap_or_default();
     }
+    let lines: Vec<_> =
+        source.lines_in(numbers).iter().map(|line| (line.number, line.text)).collect();
     let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
     let margin = lines.iter().map(|(_, text)| indent(text)).min().unwrap_or(0);
     lines.into_iter().map(|(number, text)| (number, &text[margin..])).collect()

@@ -71,8 +71,8 @@ struct Code {
 /// The function that the question is about.
 fn code(quiz: &Quiz, scene: Scene) -> Option<Code> {
     let source = scene.explorer.traces.get(quiz.hidden_step.round)?.info().source.as_ref()?;
-    let lines = source.function(source.opening(quiz.question.code?)?);
-    let lines: Vec<&str> = lines.into_iter().map(|(_, line)| line).collect();
+    let lines = source.lines_in(source.definitions(quiz.question.code?).next()?);
+    let lines: Vec<&str> = lines.iter().map(|line| line.text).collect();
     Some(Code {
         title: if source.language == Language::Pseudocode { "Pseudocode" } else { "Code" },
         lines: coloured(&lines, source.language),

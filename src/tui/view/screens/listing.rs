@@ -23,11 +23,11 @@ fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     };
     let title = match source.language {
         Language::Pseudocode => format!("{}, in pseudocode", job.name()),
-        Language::Python => job.name().into(),
+        Language::Python | Language::Java => job.name().into(),
     };
     let height = Pane::inner_height(area);
     let mut lines: Vec<&str> =
-        source.text.trim_end().lines().skip_while(|line| line.is_empty()).collect();
+        source.files[0].text.trim_end().lines().skip_while(|line| line.is_empty()).collect();
     if lines.len() > height {
         lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
     }
@@ -57,7 +57,7 @@ pub fn coloured(lines: &[&str], language: Language) -> Vec<Spans> {
         let line = line.replace('\t', "    ");
         coloured.push(match language {
             Language::Pseudocode => highlight_pseudocode(&line),
-            Language::Python => highlight(&line, in_docstring),
+            Language::Python | Language::Java => highlight(&line, in_docstring),
         });
         in_docstring ^= line.matches("\"\"\"").count() % 2 == 1;
     }

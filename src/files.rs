@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tempfile::{Builder, TempDir};
@@ -76,13 +76,20 @@ impl OutputFolder {
         self.staging.path()
     }
 
-    /// Appends to a file. Files are written one after another.
+    /// Appends to a file, which may be in a subfolder. Files are written one after another.
     pub fn append(&mut self, name: String, bytes: &[u8]) -> Result<()> {
+        if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) {
+            bail!("the job's file {name} would not be inside {}", self.target.display());
+        }
         let shown = self.target.join(&name);
+        let path = self.staging.path().join(&name);
         let write = || -> io::Result<()> {
             let mut file = match self.open.take() {
                 Some((open, file)) if open == name => file,
-                _ => fs::File::create(self.staging.path().join(&name))?,
+                _ => {
+                    fs::create_dir_all(parent(&path))?;
+                    fs::File::create(&path)?
+                }
             };
             file.write_all(bytes)?;
             self.open = Some((name, file));
@@ -99,5 +106,22 @@ impl OutputFolder {
             .with_context(|| format!("cannot make {}", self.target.display()))?;
         self.staging.disable_cleanup(true);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_output_folder_takes_subfolders_and_nothing_outside_it() {
+        let home = tempfile::tempdir().unwrap();
+        let target = home.path().join("out");
+        let mut folder = OutputFolder::new(&target).unwrap();
+        folder.append("passed/art-r-00000".into(), b"60\n").unwrap();
+        assert!(folder.append("../beside".into(), b"").is_err());
+        folder.finish().unwrap();
+        assert_eq!(fs::read(target.join("passed/art-r-00000")).unwrap(), b"60\n");
+        assert!(!exists(&home.path().join("beside")));
     }
 }

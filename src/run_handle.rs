@@ -1,4 +1,5 @@
-//! What a running job shares with whoever waits for it: progress one way, cancellation the other.
+//! What a running job shares with whoever waits for it: progress and prints one way,
+//! cancellation the other.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -19,6 +20,7 @@ pub struct RunHandle {
     out_of_time: AtomicBool,
     stage: Mutex<(&'static str, u64)>,
     done: AtomicU64,
+    prints: Mutex<String>,
 }
 
 impl RunHandle {
@@ -64,6 +66,18 @@ impl RunHandle {
     pub fn advance(&self, units: usize) -> Result<(), Cancelled> {
         self.done.fetch_add(units as u64, Relaxed);
         self.check()
+    }
+
+    /// Passes on what a driver printed. Here it outlives a run that fails.
+    pub fn add_prints(&self, more: &str) {
+        if let Ok(mut prints) = self.prints.lock() {
+            prints.push_str(more);
+        }
+    }
+
+    /// What drivers have printed since the last call.
+    pub fn take_prints(&self) -> String {
+        self.prints.lock().map(|mut prints| std::mem::take(&mut *prints)).unwrap_or_default()
     }
 
     /// The current stage, and the share of it that is done.

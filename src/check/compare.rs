@@ -73,7 +73,7 @@ impl Output {
         match self {
             Self::Rows { text, .. } => text
                 .split_inclusive(|&byte| byte == b'\n')
-                .map(|row| lossy(&row[..row.len() - 1]))
+                .map(|row| lossy(row.strip_suffix(b"\n").unwrap_or(row)))
                 .collect(),
             Self::Failed(fault) => vec![format!("fails: {}", fault.message)],
         }

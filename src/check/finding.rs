@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::compare::{Output, Precision, loose, unmatched};
 use super::locate::{self, Position, Rows};
-use super::trial::{Checker, Trial};
+use super::trial::{Checker, Trial, has_scattered_key};
 use super::{Cause, reason};
 use crate::input::Input;
 use crate::scenario::Scenario;
@@ -29,6 +29,7 @@ pub struct Finding {
     pub notes: Vec<String>,
     /// The run that goes wrong, and where.
     pub scenario: Scenario,
+    pub job: usize,
     pub round: usize,
     pub step: usize,
 }
@@ -57,19 +58,10 @@ impl Finding {
             sides: Vec::new(),
             notes: Vec::new(),
             scenario,
+            job: 0,
             round: 0,
             step: 0,
         }
-    }
-
-    /// Which job of a chain this is about, such as `round 2, mean.py`.
-    pub fn job_in_chain(&self) -> Option<String> {
-        let rounds = self.scenario.rounds();
-        if rounds.len() < 2 {
-            return None;
-        }
-        let job = rounds.get(self.round)?;
-        Some(format!("round {}, {}", self.round + 1, self.scenario.jobs[*job].title()))
     }
 
     pub(super) fn new(
@@ -112,8 +104,8 @@ impl Finding {
             notes.extend(failure_detail(last));
         }
         let scenario = checker.scenario_for(after);
-        let job = &scenario.jobs[scenario.rounds()[round]];
-        let reason = reason::of(cause, &traces[round], job.advice());
+        let job = traces[round].job;
+        let reason = reason::of(cause, &traces[round], scenario.jobs[job].advice());
         let side = |n: usize| {
             let rows = lacking[n].iter().copied().zip(outputs[n].iter().cloned());
             let rows = rows.filter(|(lacks, _)| {
@@ -132,6 +124,7 @@ impl Finding {
             sides: vec![side(0), side(1)],
             notes,
             scenario,
+            job,
             round,
             step,
         })
@@ -200,11 +193,8 @@ impl Side {
 /// The summary of a finding that one key shows.
 fn key_summary(cause: Cause, traces: &[Trace], round: usize) -> Option<String> {
     match cause {
-        Cause::Partitioner => traces.iter().find_map(|trace| {
-            let SplitKey { key, reducers: [one, other] } = trace.keys().key_on_two_reducers()?;
-            let key = trace.name_key(key);
-            Some(format!("the key {key} is sent to reducer {one} and to reducer {other}"))
-        }),
+        Cause::Partitioner => traces.iter().find_map(split_key_summary),
+        Cause::Reducers if has_scattered_key(&traces[round]) => split_key_summary(&traces[round]),
         Cause::Comparator => {
             let trace = &traces[round];
             let key = trace.name_key(trace.group_at(trace.repeated_key()?).key());
@@ -214,6 +204,12 @@ fn key_summary(cause: Cause, traces: &[Trace], round: usize) -> Option<String> {
         }
         _ => None,
     }
+}
+
+fn split_key_summary(trace: &Trace) -> Option<String> {
+    let SplitKey { key, reducers: [one, other] } = trace.keys().key_on_two_reducers()?;
+    let key = trace.name_key(key);
+    Some(format!("the key {key} is sent to reducer {one} and to reducer {other}"))
 }
 
 /// The summary of a finding that two outputs show. `lacking` marks their unmatched rows.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Cause;
 use super::compare::{Precision, unmatched};
+use super::trial::has_scattered_key;
 use crate::text::lossy;
 use crate::trace::{Phase, RowRef, StepKind, Trace};
 
@@ -48,6 +49,7 @@ fn difference_in_round(cause: Cause, before: &Trace, after: &Trace) -> Option<us
     }
     match cause {
         Cause::Partitioner => key_on_two_reducers(after),
+        Cause::Reducers if has_scattered_key(after) => key_on_two_reducers(after),
         Cause::Comparator => {
             let group = after.repeated_key()?;
             after.steps.position(StepKind::Shuffle, group.reducer.0, group.index)

@@ -9,6 +9,7 @@ mod reason;
 mod shrink;
 mod trial;
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,7 +19,7 @@ pub use finding::Finding;
 
 use crate::engine::Fault;
 use crate::run_handle::{RunHandle, TimedOut};
-use crate::scenario::Scenario;
+use crate::scenario::{RoundJob, Scenario};
 use crate::text::{count, list};
 use compare::Output;
 use trial::{Checker, PLAIN, Trial};
@@ -48,24 +49,46 @@ pub struct Verdict {
     unproven: Vec<Cause>,
 }
 
+/// Of all that drivers print, `run_handle` is left with what they printed in the plainest run.
 pub fn check(scenario: &Scenario, goals: &Goals, run_handle: &RunHandle) -> Result<Verdict> {
     let mut verdict = Verdict::default();
     verdict.check_commands(scenario);
+    let mut rounds = Rc::default();
     match Checker::new(scenario, goals, run_handle) {
-        Ok(checker) => {
-            if let Err(error) = verdict.check_runs(&checker) {
+        Ok(mut checker) => {
+            let learned = checker.learn_rounds();
+            let prints = run_handle.take_prints();
+            verdict.collect_notices(&checker);
+            let outcome = learned.and_then(|()| verdict.check_runs(&checker));
+            run_handle.take_prints();
+            run_handle.add_prints(&prints);
+            if let Err(error) = outcome {
                 verdict.add_failure(error, checker.scenario_for(checker.latest.get()))?;
             }
+            rounds = checker.rounds;
         }
         Err(error) => verdict.add_failure(error, scenario.clone())?,
     }
     for finding in &mut verdict.findings {
-        let is_about_one_job = finding.step > 0 || finding.cause == Cause::Command;
-        if is_about_one_job && let Some(job) = finding.job_in_chain() {
-            finding.summary = format!("in {job}, {}", finding.summary);
-        }
+        name_round(finding, &rounds);
     }
     Ok(verdict)
+}
+
+/// Says which round of a chain a finding is about, as in `in round 2, mean.py, …`.
+fn name_round(finding: &mut Finding, rounds: &[RoundJob]) {
+    let turns = finding.scenario.turns();
+    if finding.cause == Cause::Command {
+        let first_round = rounds.iter().position(|round| round.index == finding.job);
+        let first_turn = turns.partition_point(|&job| job < finding.job);
+        finding.round = first_round.unwrap_or(first_turn);
+    }
+    let is_chain = turns.len() > 1 || rounds.len() > 1 || finding.round > 0;
+    let is_about_one_job = finding.step > 0 || finding.cause == Cause::Command;
+    if is_chain && is_about_one_job {
+        let job = finding.scenario.jobs[finding.job].title();
+        finding.summary = format!("in round {}, {job}, {}", finding.round + 1, finding.summary);
+    }
 }
 
 impl Verdict {
@@ -75,21 +98,27 @@ impl Verdict {
             if !self.tried.contains(&Cause::Command) {
                 self.tried.push(Cause::Command);
             }
-            let round = scenario.rounds().partition_point(|&earlier| earlier < index);
             for problem in problems {
                 self.findings.push(Finding {
-                    round,
+                    job: index,
                     ..Finding::plain(Cause::Command, problem, scenario.clone())
                 });
             }
         }
     }
 
+    fn collect_notices(&mut self, checker: &Checker) {
+        let built = checker.jobs.iter().map(|job| job.info());
+        let ran = checker.rounds.iter().map(|round| &round.info);
+        for notice in built.chain(ran).flat_map(|info| &info.notices) {
+            let is_a_finding = self.findings.iter().any(|finding| finding.summary == *notice);
+            if !is_a_finding && !self.notices.contains(notice) {
+                self.notices.push(notice.clone());
+            }
+        }
+    }
+
     fn check_runs(&mut self, checker: &Checker) -> Result<()> {
-        self.notices = checker.jobs.iter().flat_map(|job| job.info().notices.clone()).collect();
-        self.notices
-            .retain(|notice| self.findings.iter().all(|finding| finding.summary != *notice));
-        self.notices.dedup();
         let wrote_nothing = match &*checker.plain_output()? {
             Output::Failed(fault) => return self.locate_failure(checker, fault),
             Output::Rows { text, .. } => text.is_empty(),
@@ -142,6 +171,7 @@ impl Verdict {
         let mut finding =
             Finding::plain(Cause::Fails, fault.message.clone(), checker.scenario_for(PLAIN));
         if let Some(last) = traces.last() {
+            finding.job = last.job;
             finding.round = traces.len() - 1;
             finding.step = last.steps.last();
             finding.notes = finding::failure_detail(last);
@@ -199,10 +229,20 @@ fn explain(checker: &Checker, trial: Trial, trials: &[Trial]) -> Result<Finding>
     // A known answer is for the whole input.
     let shrunk =
         if trial.cause == Cause::Expect { None } else { shrink::shrink(checker, trial, trials)? };
-    match shrunk {
+    let whole = &checker.scenario.input;
+    let finding = match shrunk {
         Some(shrink::Shrunk { lines, trial }) => {
-            Finding::new(&checker.on_lines(&lines), trial, &checker.scenario.input, Some(lines))
+            Finding::new(&checker.on_lines(&lines), trial, whole, Some(lines))
         }
-        None => Finding::new(checker, trial, &checker.scenario.input, None),
-    }
+        None => Finding::new(checker, trial, whole, None),
+    };
+    // A driver that fails between its jobs leaves no run to point into.
+    finding.or_else(|error| {
+        let fault: Fault = error.downcast()?;
+        let label = checker.label(trial.cause, trial.after);
+        let summary = format!("with {label}, the job fails: {}", fault.message);
+        let mut finding = Finding::plain(trial.cause, summary, checker.scenario_for(trial.after));
+        finding.notes = fault.detail.lines().map(String::from).collect();
+        Ok(finding)
+    })
 }

@@ -11,7 +11,8 @@ pub fn of(cause: Cause, trace: &Trace, advice: Advice) -> String {
         Cause::Combiner => {
             failing_combiner(trace).or_else(|| changed_key(trace)).or_else(|| disorder(trace))
         }
-        Cause::Reducers => advice.on_reducers,
+        Cause::Reducers => trace.info().advice_on_reducers.clone().or(advice.on_reducers),
+        Cause::Partitioner => advice.on_partitioner,
         Cause::Sorted => advice.on_key_order,
         _ => None,
     };

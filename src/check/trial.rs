@@ -12,12 +12,13 @@ use crate::engine::{Job, JobInfo, KeyKind, PartitionStrategy, ValueOrder};
 use crate::input::SplitSize;
 use crate::limits::Budget;
 use crate::run_handle::RunHandle;
-use crate::scenario::{Options, Scenario};
+use crate::scenario::{Options, RoundJob, Scenario};
 use crate::text::count;
 use crate::trace::Trace;
 
 /// Outputs are remembered while they are this small, since many trials share a configuration.
 const REMEMBERED_BYTES: usize = 1 << 20;
+const FINE_SPLITS: usize = 12;
 
 /// The settings that `check` varies.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,7 +39,7 @@ pub struct RunConfig {
 enum Splitting {
     Never,
     Percent(usize),
-    /// About one line to a split, up to a dozen splits.
+    /// About one line to a split, up to [`FINE_SPLITS`].
     Fine,
     AsChosen,
 }
@@ -57,6 +58,8 @@ pub struct Checker<'a> {
     pub run_handle: &'a RunHandle,
     /// While these live, each run can use the working folders of the one before.
     pub jobs: Rc<[Arc<dyn Job>]>,
+    /// What ran in each round of the plainest run. Empty if that failed.
+    pub rounds: Rc<[RoundJob]>,
     /// The configuration of the run that was started last.
     pub latest: Rc<Cell<RunConfig>>,
     /// For each round, the most reducers that had pairs in any one run. `None` if it is map-only.
@@ -64,9 +67,11 @@ pub struct Checker<'a> {
     remembered: RefCell<Vec<Remembered>>,
 }
 
+#[derive(Clone)]
 struct Remembered {
     options: Options,
     output: Rc<Output>,
+    rounds: Rc<[RoundJob]>,
 }
 
 /// One mapper to a file, one reducer and no combiner.
@@ -82,6 +87,7 @@ pub const PLAIN: RunConfig = RunConfig {
 impl<'a> Checker<'a> {
     pub fn new(scenario: &Scenario, goals: &'a Goals, run_handle: &'a RunHandle) -> Result<Self> {
         Ok(Self {
+            rounds: Rc::default(),
             jobs: run_handle.within(goals.timeout, || scenario.built_jobs(run_handle))?.into(),
             scenario: scenario.clone(),
             goals,
@@ -92,12 +98,19 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Makes the plainest run. Only a run shows which jobs a driver submits.
+    pub fn learn_rounds(&mut self) -> Result<()> {
+        self.rounds = self.run(PLAIN)?.rounds;
+        Ok(())
+    }
+
     /// The same checker with only some lines of the input, which are in order and counted from 1.
     pub fn on_lines(&self, lines: &[usize]) -> Self {
         let input = self.scenario.input.only_lines(|line| lines.binary_search(&line).is_ok());
         Self {
             scenario: Scenario { input, ..self.scenario.clone() },
             jobs: Rc::clone(&self.jobs),
+            rounds: Rc::clone(&self.rounds),
             latest: Rc::clone(&self.latest),
             most_busy_reducers: RefCell::default(),
             remembered: RefCell::default(),
@@ -106,7 +119,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn trials(&self, cause: Cause) -> Vec<Trial> {
-        let any = |test: fn(&JobInfo) -> bool| self.jobs.iter().any(|job| test(job.info()));
+        let any = |test: fn(&JobInfo) -> bool| self.rounds.iter().any(|round| test(&round.info));
         // Equal halves would hide a mean of means.
         let splittings = [
             Splitting::Percent(62),
@@ -198,14 +211,21 @@ impl<'a> Checker<'a> {
         let bytes = match splitting {
             Splitting::AsChosen => return None,
             Splitting::Never => return Some(SplitSize::Mappers(1)),
+            // A driver may find or make its input itself, and then no size is known.
+            Splitting::Percent(percent) if input.files.is_empty() => {
+                return Some(SplitSize::Mappers(100_usize.div_ceil(percent)));
+            }
+            Splitting::Fine if input.files.is_empty() => {
+                return Some(SplitSize::Mappers(FINE_SPLITS));
+            }
             Splitting::Percent(percent) => (longest * percent).div_ceil(100),
             Splitting::Fine => {
-                let lines = input.files.iter().map(|file| file.lines().take(12).count());
+                let lines = input.files.iter().map(|file| file.lines().take(FINE_SPLITS).count());
                 longest / lines.max().unwrap_or(0).max(1)
             }
         };
         // Later rounds have inputs of their own, and many small splits of those would be slow.
-        if self.scenario.rounds().len() > 1 {
+        if self.rounds.len() > 1 {
             Some(SplitSize::Mappers(input.split_count(SplitSize::Bytes(bytes))))
         } else {
             Some(SplitSize::Bytes(bytes.max(1)))
@@ -216,8 +236,10 @@ impl<'a> Checker<'a> {
         let scenario = self.scenario_for(config);
         let options = &scenario.options;
         let input = &scenario.input;
-        let mappers =
-            count(input.split_count(options.split().unwrap_or(SplitSize::Default)), "mapper");
+        let mappers = match options.split().unwrap_or(SplitSize::Default) {
+            SplitSize::Mappers(wanted) if input.files.is_empty() => count(wanted, "mapper"),
+            size => count(input.split_count(size), "mapper"),
+        };
         match cause {
             Cause::Rerun => format!("run {}", config.attempt + 1),
             Cause::Splits => mappers,
@@ -236,18 +258,25 @@ impl<'a> Checker<'a> {
             Cause::Files => "every file of this folder".into(),
             Cause::Expect => "the job".into(),
             _ if options.boundaries.is_empty() => {
-                count(scenario.reducers(scenario.jobs.len() - 1), "reducer")
+                let last_job = scenario.jobs.len() - 1;
+                let rounds = self.rounds.iter().filter(|round| round.index == last_job);
+                let own = rounds.filter_map(|round| round.own_reducers).max();
+                count(scenario.reducers(own), "reducer")
             }
             _ => count(options.boundaries.len() + 1, "reducer"),
         }
     }
 
     pub fn output(&self, config: RunConfig) -> Result<Rc<Output>> {
+        Ok(self.run(config)?.output)
+    }
+
+    fn run(&self, config: RunConfig) -> Result<Remembered> {
         let scenario = self.scenario_for(config);
         if let Some(known) =
             self.remembered.borrow().iter().find(|known| known.options == scenario.options)
         {
-            return Ok(Rc::clone(&known.output));
+            return Ok(known.clone());
         }
         let mut text = Vec::new();
         let budget = Budget::new(scenario.machine.max_memory);
@@ -261,22 +290,26 @@ impl<'a> Checker<'a> {
             .run_handle
             .within(self.goals.timeout, || scenario.run_to(self.run_handle, &mut collect));
         let is_small = text.len() <= REMEMBERED_BYTES;
+        let mut rounds = Rc::default();
         let output = Rc::new(match outcome {
             Ok(report) => {
                 let mut most = self.most_busy_reducers.borrow_mut();
-                most.resize(report.rounds.len(), None);
+                if most.len() < report.rounds.len() {
+                    most.resize(report.rounds.len(), None);
+                }
                 for (most, round) in most.iter_mut().zip(&report.rounds) {
                     *most = round.busy_reducers.max(*most);
                 }
+                rounds = report.jobs.into();
                 Output::rows(text)
             }
             Err(error) => Output::Failed(error.downcast()?),
         });
+        let known = Remembered { options: scenario.options, output, rounds };
         if is_small || config == PLAIN {
-            let known = Remembered { options: scenario.options, output: Rc::clone(&output) };
-            self.remembered.borrow_mut().push(known);
+            self.remembered.borrow_mut().push(known.clone());
         }
-        Ok(output)
+        Ok(known)
     }
 
     pub fn traces(&self, config: RunConfig) -> Result<Vec<Trace>> {
@@ -294,8 +327,10 @@ impl<'a> Checker<'a> {
             (Cause::Partitioner, _) => self.traces(after)?.iter().any(|trace| {
                 let partitioner_failed =
                     trace.failure().is_some_and(|failure| failure.fault.in_partitioner);
-                partitioner_failed || trace.keys().key_on_two_reducers().is_some()
+                let splits_a_key = trace.keys().key_on_two_reducers().is_some();
+                partitioner_failed || (splits_a_key && !has_scattered_key(trace))
             }),
+            (Cause::Reducers, _) if self.scatters_keys(after)? => true,
             (Cause::Sorted, _) => {
                 self.traces(after)?.last().is_some_and(|trace| !trace.is_output_sorted())
             }
@@ -315,6 +350,11 @@ impl<'a> Checker<'a> {
         })
     }
 
+    fn scatters_keys(&self, config: RunConfig) -> Result<bool> {
+        let may_scatter = self.rounds.iter().any(|round| round.info.advice_on_reducers.is_some());
+        Ok(may_scatter && self.traces(config)?.iter().any(has_scattered_key))
+    }
+
     pub fn first_failing(&self, trials: &[Trial]) -> Result<Option<Trial>> {
         for &trial in trials {
             if self.fails(trial)? {
@@ -323,4 +363,10 @@ impl<'a> Checker<'a> {
         }
         Ok(None)
     }
+}
+
+/// Whether one key reached two reducers for a reason that the job knows, such as a key class
+/// without `hashCode`. Its partitioner is not to blame then.
+pub fn has_scattered_key(trace: &Trace) -> bool {
+    trace.info().advice_on_reducers.is_some() && trace.keys().key_on_two_reducers().is_some()
 }

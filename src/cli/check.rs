@@ -56,7 +56,7 @@ pub fn main(args: Args) -> Result<()> {
     }
     console.catch_signals()?;
     let verdict = check::check(&scenario, &goals, &console.run_handle)?;
-    console.hide_progress();
+    console.finish();
     for notice in &verdict.notices {
         console::note(notice);
     }
@@ -119,16 +119,17 @@ fn as_json(verdict: &Verdict, job: &JobArgs) -> Value {
 
 /// The command that opens a finding.
 fn command(finding: &Finding, job: &JobArgs) -> String {
-    let mut words = job.to_arguments(&finding.scenario.options);
+    let mut flags = Vec::new();
     let ranges = line_ranges(finding, job);
     if !ranges.is_empty() {
         let typed: Vec<String> = ranges.iter().map(typed_range).collect();
-        words.extend(["--lines".into(), typed.join(",")]);
+        flags.extend(["--lines".into(), typed.join(",")]);
     }
     if finding.round > 0 {
-        words.extend(["--round".into(), (finding.round + 1).to_string()]);
+        flags.extend(["--round".into(), (finding.round + 1).to_string()]);
     }
-    words.extend(["--step".into(), (finding.step + 1).to_string()]);
+    flags.extend(["--step".into(), (finding.step + 1).to_string()]);
+    let words = job.to_arguments(&finding.scenario.options, flags);
     let words: Vec<String> = words.into_iter().map(quoted_for_shell).collect();
     format!("mrlens explore {}", words.join(" "))
 }

@@ -56,6 +56,14 @@ impl Console {
         self.bar.finish_and_clear();
     }
 
+    /// Hides the progress bar, and passes on what a driver printed.
+    pub fn finish(&self) {
+        self.hide_progress();
+        for line in self.run_handle.take_prints().lines() {
+            say(line);
+        }
+    }
+
     /// From here on a signal cancels the work, so that unfinished folders are removed.
     #[cfg(unix)]
     pub fn catch_signals(&self) -> Result<()> {
@@ -84,7 +92,7 @@ impl Console {
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.hide_progress();
+        self.finish();
     }
 }
 

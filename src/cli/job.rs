@@ -22,11 +22,19 @@ pub struct Usage(pub anyhow::Error);
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct JobArgs {
-    /// A bundled job (see `mrlens list`), a .py file, or `streaming` with Hadoop Streaming's flags
+    /// A bundled job (see `mrlens list`), a .py file, Java (a .java file, a folder of sources or a
+    /// .jar), or `streaming` with Hadoop Streaming's flags
     pub job: String,
     /// Files, folders, or - for standard input [default: the job's sample]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
+    /// The arguments of a Java program's main, as after `hadoop jar` [default: a folder of the
+    /// INPUTs, and an output path]
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+    /// The Java class whose main is run, if there are several or the jar names none
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
     /// Use this one of the job's samples
     #[arg(long, value_name = "NAME", conflicts_with = "inputs")]
     sample: Option<String>,
@@ -48,6 +56,9 @@ pub struct JobArgs {
     pub counters: bool,
     #[arg(skip)]
     job_flags: JobFlags,
+    /// Whether `--` was typed. Alone, it gives main no arguments at all.
+    #[arg(skip)]
+    has_dashes: bool,
     /// How many `--then` come before `--rounds`.
     #[arg(skip)]
     repeated: usize,
@@ -89,7 +100,10 @@ fn spec(name: &str) -> Result<JobSpec> {
     }
     let working_jobs = catalog.iter().filter(|job| !job.broken);
     let names: Vec<&str> = working_jobs.map(|job| job.name.as_str()).collect();
-    bail!("there is no job {name}. Name a .py file, streaming, or one of: {}", names.join(", "))
+    bail!(
+        "there is no job {name}. Name a .py, .java or .jar file, a folder of Java sources, streaming, or one of: {}",
+        names.join(", ")
+    )
 }
 
 /// A flag before each value.
@@ -107,11 +121,12 @@ pub struct ChosenRound {
 
 impl JobArgs {
     /// Adds what clap cannot parse.
-    pub fn complete(&mut self, job_flags: JobFlags, matches: &ArgMatches) {
+    pub fn complete(&mut self, job_flags: JobFlags, has_dashes: bool, matches: &ArgMatches) {
         let rounds = matches.index_of("rounds").unwrap_or(0);
         self.repeated =
             matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
         self.job_flags = job_flags;
+        self.has_dashes = has_dashes;
         self.options.boundaries =
             self.options.boundaries.iter().flat_map(|list| typed::split_list(list)).collect();
     }
@@ -119,10 +134,23 @@ impl JobArgs {
     pub fn plan(&self) -> Result<Plan> {
         console::start_threads(&self.machine)?;
         let FlaggedJob { job, files } = self.first_job().map_err(Usage)?;
-        let uses_sample = self.inputs.is_empty() && !files.has_input();
-        let scenario = self.scenario(job, uses_sample).map_err(Usage)?;
         let mut paths = files.input_paths()?;
         paths.extend_from_slice(&self.inputs);
+        let mut jobs = vec![job];
+        for name in &self.then {
+            jobs.push(spec(name).map_err(Usage)?);
+        }
+        let driver = jobs.iter().position(|job| job.defaults().submits_jobs);
+        if driver.is_none() {
+            // There is no main, so `--` only ends the options.
+            paths.extend(self.arguments.iter().map(PathBuf::from));
+        }
+        let main_names_input = driver == Some(0) && self.has_dashes && self.sample.is_none();
+        let uses_sample = paths.is_empty() && !files.has_input() && !main_names_input;
+        let scenario = self.scenario(jobs, uses_sample).map_err(Usage)?;
+        if paths.is_empty() && main_names_input {
+            paths = scenario.jobs[0].inputs_in_arguments();
+        }
         Ok(Plan {
             scenario,
             paths: if uses_sample { None } else { Some(paths) },
@@ -139,12 +167,14 @@ impl JobArgs {
         Ok(flagged)
     }
 
-    fn scenario(&self, job: JobSpec, uses_sample: bool) -> Result<Scenario> {
-        let mut scenario =
-            if uses_sample { self.sample_of(&job)? } else { Scenario::new(job, Input::default()) };
-        for name in &self.then {
-            scenario.jobs.push(spec(name)?);
-        }
+    fn scenario(&self, jobs: Vec<JobSpec>, uses_sample: bool) -> Result<Scenario> {
+        let mut scenario = if uses_sample {
+            self.sample_of(&jobs[0])?
+        } else {
+            Scenario::new(jobs[0].clone(), Input::default())
+        };
+        scenario.jobs.extend(jobs.into_iter().skip(1));
+        self.pass_arguments_to_main(&mut scenario)?;
         for file in &self.files {
             scenario.side_files.push(SideFile::parse(file)?);
         }
@@ -155,6 +185,17 @@ impl JobArgs {
         scenario.check_options_apply()?;
         self.check_boundaries_fit_reducers()?;
         Ok(scenario)
+    }
+
+    /// `--main` and what follows `--` are for the first driver of a chain.
+    fn pass_arguments_to_main(&self, scenario: &mut Scenario) -> Result<()> {
+        let driver = scenario.first_driver();
+        let arguments = (self.has_dashes && driver.is_some()).then_some(&self.arguments[..]);
+        if self.main.is_some() || arguments.is_some() {
+            let job = &mut scenario.jobs[driver.unwrap_or(0)];
+            *job = job.with_arguments(self.main.as_deref(), arguments)?;
+        }
+        Ok(())
     }
 
     fn sample_of(&self, job: &JobSpec) -> Result<Scenario> {
@@ -182,7 +223,7 @@ impl JobArgs {
         let scenario = self.plan()?.load(&console.run_handle)?.with_demo_defaults();
         console.catch_signals()?;
         let Recording { traces, notices } = scenario.record(&console.run_handle)?;
-        console.hide_progress();
+        console.finish();
         for notice in &notices {
             console::note(notice);
         }
@@ -211,11 +252,12 @@ impl JobArgs {
         Ok(ChosenRound { trace: traces.swap_remove(number - 1), number, of })
     }
 
-    /// The same job and input, as they would be typed with other options.
-    pub fn to_arguments(&self, options: &Options) -> Vec<String> {
+    /// The same job and input, as they would be typed with other options and `more_flags`.
+    pub fn to_arguments(&self, options: &Options, more_flags: Vec<String>) -> Vec<String> {
         let mut words = vec![self.job.clone()];
         words.extend(self.inputs.iter().map(|path| path.display().to_string()));
         words.extend(self.job_flags.without_output());
+        words.extend(repeat_flag("--main", self.main.as_slice()));
         words.extend(repeat_flag("--sample", self.sample.as_slice()));
         words.extend(repeat_flag("--file", &self.files));
         words.extend(repeat_flag("--python", self.machine.python.as_slice()));
@@ -224,6 +266,11 @@ impl JobArgs {
         words.extend(repeat_flag("--then", before_rounds));
         words.extend(options.to_arguments());
         words.extend(repeat_flag("--then", after_rounds));
+        words.extend(more_flags);
+        if self.has_dashes {
+            words.push("--".into());
+            words.extend_from_slice(&self.arguments);
+        }
         words
     }
 }

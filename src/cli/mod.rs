@@ -32,6 +32,8 @@ Examples:
   mrlens run join a.csv b.csv --on city      join two tables on a column
   mrlens partitions sort -r 5 --why          see why one reducer does all the work
   mrlens check my_job.py data.txt            find bugs that only a cluster would show
+  mrlens explore Sort.java a.txt b.txt       step through a Java program for Hadoop
+  mrlens run Join.java -- a.csv b.csv out    give main its own arguments
   mrlens explore streaming -input logs -mapper map.py -reducer reduce.py";
 
 /// Step through a MapReduce job, with Hadoop's own partitioning and key order
@@ -83,7 +85,11 @@ pub fn main() -> ExitCode {
 }
 
 fn parse(mut arguments: Vec<OsString>) -> Cli {
+    // What follows `--` is never a flag, not even one of Streaming's.
+    let dashes = arguments.iter().position(|argument| argument == "--");
+    let from_dashes = arguments.split_off(dashes.unwrap_or(arguments.len()));
     let job_flags = JobFlags::take_from(&mut arguments);
+    arguments.extend(from_dashes);
     let matches = Cli::command()
         .try_get_matches_from(&arguments)
         .unwrap_or_else(|error| exit_with(error, &arguments));
@@ -91,7 +97,7 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
     if let Some(job) = cli.command.as_mut().and_then(Command::job)
         && let Some((_, matches)) = matches.subcommand()
     {
-        job.complete(job_flags, matches);
+        job.complete(job_flags, dashes.is_some(), matches);
     }
     cli
 }

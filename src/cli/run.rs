@@ -43,8 +43,8 @@ pub fn main(args: Args) -> Result<()> {
     console.catch_signals()?;
     let report = if let Some(output) = output {
         let mut folder = OutputFolder::new(&output)?;
-        let mut report =
-            scenario.run_to(&console.run_handle, &mut |name, text| folder.append(name, text))?;
+        let mut report = scenario
+            .run_to_files(&console.run_handle, &mut |name, text| folder.append(name, text))?;
         copy_task_files(&report, &folder.unfinished_path().join(TASK_FILES))?;
         console.run_handle.check()?;
         folder.finish()?;
@@ -64,7 +64,7 @@ pub fn main(args: Args) -> Result<()> {
         }
         report
     };
-    console.hide_progress();
+    console.finish();
     print_report(&report, args.job.counters);
     Ok(())
 }

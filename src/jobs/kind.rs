@@ -146,6 +146,8 @@ pub struct Defaults {
 pub struct Advice {
     /// Why its rows may change with the number of reducers.
     pub on_reducers: Option<String>,
+    /// What usually goes wrong in a partitioner of its kind.
+    pub on_partitioner: Option<String>,
     /// Why its output may not be in key order.
     pub on_key_order: Option<String>,
 }

@@ -1,23 +1,42 @@
-//! Running a chain of jobs: each round reads the part files of the round before.
+//! Running a chain of jobs: each reads the output of the one before.
+//!
+//! A job has a **turn**, or several under `--rounds`. A **round** is one pass through the engine.
+//! Most turns are one round. A driver's turn has a round for each job that it submits, so the
+//! number of rounds is known only at the end.
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::Scenario;
+use super::round::{FileSink, Recorder, Round, RoundRunner, Summarizer};
 use super::round_output::RoundOutput;
-use crate::engine::{Counters, Execution, Job, JobInfo, Settings, Summary};
+use crate::engine::{Job, JobInfo, Summary};
 use crate::input::{Input, Written};
-use crate::limits::Budget;
+use crate::jobs::{Defaults, Driver, SubmittedJob};
+use crate::limits::{self, Budget};
 use crate::run_handle::RunHandle;
+use crate::text::thousands;
 use crate::trace::Trace;
 
 /// What a whole chain of jobs reports besides its rows.
 pub struct Report {
     /// Each round's counters and logs.
     pub rounds: Vec<Summary>,
+    /// What ran in each round.
+    pub jobs: Vec<RoundJob>,
     /// What was skipped, guessed or left unused.
     pub notices: Vec<String>,
+}
+
+/// The job that ran in a round.
+#[derive(Clone)]
+pub struct RoundJob {
+    /// The job of the scenario that it is, or that submitted it.
+    pub index: usize,
+    pub info: JobInfo,
+    /// How many reducers it asks for itself.
+    pub own_reducers: Option<usize>,
 }
 
 /// A whole chain of jobs, kept for looking at.
@@ -28,78 +47,38 @@ pub struct Recording {
     pub notices: Vec<String>,
 }
 
-/// A round that is ready to run.
-struct Round {
-    number: usize,
-    is_last: bool,
-    job: Arc<dyn Job>,
-    input: Input,
-    settings: Settings,
-}
-
-struct FinishedRound {
-    counters: Counters,
-    /// `None` ends the chain.
-    next_input: Option<Input>,
-}
-
 impl Scenario {
-    /// The job of each round, as an index into `jobs`.
-    pub fn rounds(&self) -> Vec<usize> {
-        let mut rounds = Vec::new();
+    /// The job of each turn, as an index into `jobs`.
+    pub fn turns(&self) -> Vec<usize> {
+        let mut turns = Vec::new();
         for job in 0..self.jobs.len() {
             let times = if job == self.repeated { self.options.rounds.unwrap_or(1) } else { 1 };
-            rounds.extend(std::iter::repeat_n(job, times));
+            turns.extend(std::iter::repeat_n(job, times));
         }
-        rounds
+        turns
     }
 
-    /// Runs every round, and passes on the last one's text with the name of its part file.
-    pub fn run_to(
-        &self,
-        run_handle: &RunHandle,
-        sink: &mut (dyn FnMut(String, &[u8]) -> Result<()> + Send),
-    ) -> Result<Report> {
-        let mut rounds = Vec::new();
-        let notices = self.run_rounds(run_handle, |round| {
-            let info = round.job.info().clone();
-            let mut output = RoundOutput::new(round.number, self.budget());
-            let mut write = |part, text: &[u8]| {
-                let name = info.part_name(part);
-                if round.is_last { sink(name, text) } else { output.append(name, text) }
-            };
-            let budget = self.budget();
-            let summary =
-                Execution::new(round.job, round.input, round.settings, run_handle, &budget)?
-                    .run_to(&mut write)?;
-            let counters = summary.counters.clone();
-            rounds.push(summary);
-            Ok(FinishedRound { counters, next_input: Some(output.into_input(info.written())) })
-        })?;
-        Ok(Report { rounds, notices })
+    /// Runs every round, and passes on the last one's text with the name of its file.
+    pub fn run_to(&self, run_handle: &RunHandle, sink: &mut FileSink) -> Result<Report> {
+        self.report(run_handle, Destination { sink, as_text: true })
+    }
+
+    /// [`Self::run_to`], but each file is as the job wrote it, which need not be text.
+    pub fn run_to_files(&self, run_handle: &RunHandle, sink: &mut FileSink) -> Result<Report> {
+        self.report(run_handle, Destination { sink, as_text: false })
+    }
+
+    fn report(&self, run_handle: &RunHandle, destination: Destination) -> Result<Report> {
+        let mut chain = Chain::new(self, run_handle, Summarizer::new(self, run_handle));
+        chain.run(Some(destination))?;
+        Ok(Report { rounds: chain.runner.summaries, jobs: chain.jobs, notices: chain.notices })
     }
 
     /// Runs every round and keeps it.
     pub fn record(&self, run_handle: &RunHandle) -> Result<Recording> {
-        let mut traces = Vec::new();
-        // Every round stays in memory, so all draw on one budget.
-        let budget = self.budget();
-        let notices = self.run_rounds(run_handle, |round| {
-            let execution =
-                Execution::new(round.job, round.input, round.settings, run_handle, &budget)?;
-            let trace = Trace::record(execution, run_handle)?;
-            let mut next_input = None;
-            if !round.is_last && trace.failure().is_none() {
-                budget.charge(trace.index_bytes())?;
-                let mut output = RoundOutput::new(round.number, self.budget());
-                output.append_rows_of(&trace)?;
-                next_input = Some(output.into_input(trace.info().written()));
-            }
-            let counters = trace.counters().clone();
-            traces.push(trace);
-            Ok(FinishedRound { counters, next_input })
-        })?;
-        Ok(Recording { traces, notices })
+        let mut chain = Chain::new(self, run_handle, Recorder::new(self, run_handle));
+        chain.run(None)?;
+        Ok(Recording { traces: chain.runner.traces, notices: chain.notices })
     }
 
     /// [`Self::record`] without the notices.
@@ -107,64 +86,172 @@ impl Scenario {
         Ok(self.record(run_handle)?.traces)
     }
 
-    /// Each job, ready to run. Later jobs have no input yet, and are built for an empty one.
+    /// Each job but the drivers, ready to run. Later jobs have no input yet, and are built for an
+    /// empty one.
     pub fn built_jobs(&self, run_handle: &RunHandle) -> Result<Vec<Arc<dyn Job>>> {
         let mut jobs = Vec::new();
         let mut input = self.input.clone();
-        for index in 0..self.jobs.len() {
-            jobs.push(self.build(index, index, &mut input, run_handle)?);
+        for (index, job) in self.jobs.iter().enumerate() {
+            if !job.defaults().submits_jobs {
+                jobs.push(self.build(index, index, &mut input, run_handle)?);
+            }
             input = Input::from_parts(Vec::new(), Written::default());
         }
         Ok(jobs)
     }
 
-    /// Prepares each round and hands it to `run`. Returns the notices of them all.
-    fn run_rounds(
-        &self,
-        run_handle: &RunHandle,
-        mut run: impl FnMut(Round) -> Result<FinishedRound>,
-    ) -> Result<Vec<String>> {
-        self.options.check_limits()?;
-        let rounds = self.rounds();
-        let mut notices = Vec::new();
-        let mut input = self.input.clone();
-        // While a job lives, the next one can use its tasks' working folders.
-        let mut _earlier_job = None;
-        for (number, &index) in rounds.iter().enumerate() {
-            let job = self.build(number, index, &mut input, run_handle)?;
-            let settings = self.settings(index, job.info(), &input)?;
-            notices.extend(input_notices(&input));
-            for notice in &job.info().notices {
-                if !notices.contains(notice) {
-                    notices.push(notice.clone());
-                }
-            }
-            if number == 0 {
-                notices.extend(self.ignored_options(job.info()));
-            }
-
-            let is_last = number + 1 == rounds.len();
-            let finished = run(Round { number, is_last, job: Arc::clone(&job), input, settings })?;
-            notices.extend(job.info().empty_notice(&finished.counters).map(String::from));
-            _earlier_job = Some(job);
-            let Some(next_input) = finished.next_input else { break };
-            input = next_input;
-        }
-        Ok(notices)
-    }
-
-    fn ignored_options(&self, first_job: &JobInfo) -> Vec<String> {
-        let mut notices = Vec::new();
-        if self.options.combiner && first_job.combiner.is_none() && self.rounds().len() == 1 {
-            notices.push(format!("{} has no combiner, so --combiner does nothing", first_job.name));
-        }
-        notices.extend(self.jobs[0].ignored_option(&self.options.read));
-        notices
-    }
-
     pub(super) fn budget(&self) -> Budget {
         Budget::new(self.machine.max_memory)
     }
+}
+
+/// Where the output of a turn goes.
+struct Destination<'a, 'b> {
+    sink: &'a mut FileSink<'b>,
+    /// Whether a driver's binary files are turned into lines.
+    as_text: bool,
+}
+
+/// A chain while it runs.
+struct Chain<'a, R> {
+    scenario: &'a Scenario,
+    run_handle: &'a RunHandle,
+    runner: R,
+    /// One for each round so far.
+    jobs: Vec<RoundJob>,
+    notices: Vec<String>,
+    /// While a job lives, the next one can use its tasks' working folders.
+    latest_job: Option<Arc<dyn Job>>,
+}
+
+impl<'a, R: RoundRunner> Chain<'a, R> {
+    fn new(scenario: &'a Scenario, run_handle: &'a RunHandle, runner: R) -> Self {
+        let notices = Vec::from_iter(scenario.jobs[0].ignored_option(&scenario.options.read));
+        Self { scenario, run_handle, runner, jobs: Vec::new(), notices, latest_job: None }
+    }
+
+    fn run(&mut self, destination: Option<Destination>) -> Result<()> {
+        self.scenario.options.check_limits()?;
+        let turns = self.scenario.turns();
+        let last_turn = turns.len() - 1;
+        let mut input = self.scenario.input.clone();
+        for (turn, &index) in turns[..last_turn].iter().enumerate() {
+            let mut output = RoundOutput::new(self.scenario.budget());
+            let sink = &mut |name, text: &[u8]| output.append(name, text);
+            self.run_turn(turn, index, input, Some(Destination { sink, as_text: true }))?;
+            if self.runner.has_failed() {
+                return Ok(());
+            }
+            input = output.into_input(&self.jobs);
+        }
+        self.run_turn(last_turn, turns[last_turn], input, destination)?;
+        self.note_unused_combiner();
+        Ok(())
+    }
+
+    fn run_turn(
+        &mut self,
+        turn: usize,
+        index: usize,
+        mut input: Input,
+        destination: Option<Destination>,
+    ) -> Result<()> {
+        let scenario = self.scenario;
+        if let Some(driver) = scenario.driver(turn, index, &mut input, self.run_handle) {
+            return self.run_driver(index, driver?.as_mut(), destination);
+        }
+        let job = scenario.build(turn, index, &mut input, self.run_handle)?;
+        let sink = destination.map(|destination| destination.sink);
+        self.run_round(index, job, input, &scenario.jobs[index].defaults(), sink)
+    }
+
+    fn run_driver(
+        &mut self,
+        index: usize,
+        driver: &mut dyn Driver,
+        destination: Option<Destination>,
+    ) -> Result<()> {
+        let name = self.scenario.jobs[index].name();
+        let first_round = self.jobs.len();
+        let mut prints_at_start = String::new();
+        loop {
+            let submitted = driver.next_job(self.run_handle);
+            let prints = driver.take_prints();
+            let is_at_start = self.jobs.len() == first_round;
+            if is_at_start && matches!(submitted, Ok(None)) {
+                bail!(no_job_message(name, &prints));
+            }
+            self.run_handle.add_prints(&prints);
+            if is_at_start {
+                prints_at_start = prints;
+            } else if let Some(trace) = self.runner.latest_trace() {
+                trace.driver_prints.push_str(&prints);
+            }
+
+            let Some(SubmittedJob { job, input, defaults }) = submitted? else { break };
+            if self.jobs.len() >= limits::ROUNDS {
+                bail!(
+                    "{name} keeps submitting jobs, and the limit is {} rounds. See whether its \
+                     loop ever ends",
+                    thousands(limits::ROUNDS)
+                );
+            }
+            self.run_round(index, job, input, &defaults, None)?;
+            if let Some(trace) = self.runner.latest_trace() {
+                trace.driver_prints = std::mem::take(&mut prints_at_start);
+            }
+            if self.runner.has_failed() {
+                return Ok(());
+            }
+        }
+        let Some(Destination { sink, as_text }) = destination else { return Ok(()) };
+        driver.write_output(self.run_handle, as_text, sink)
+    }
+
+    fn run_round(
+        &mut self,
+        index: usize,
+        job: Arc<dyn Job>,
+        input: Input,
+        defaults: &Defaults,
+        sink: Option<&mut FileSink>,
+    ) -> Result<()> {
+        let info = job.info();
+        let settings = self.scenario.settings(index, info, defaults, &input)?;
+        self.notices.extend(input_notices(&input));
+        for notice in &info.notices {
+            if !self.notices.contains(notice) {
+                self.notices.push(notice.clone());
+            }
+        }
+        self.jobs.push(RoundJob { index, info: info.clone(), own_reducers: defaults.reducers });
+        let round = Round { index, job: Arc::clone(&job), input, settings };
+        let counters = self.runner.run(round, sink)?;
+        self.notices.extend(info.empty_notice(&counters).map(String::from));
+        self.latest_job = Some(job);
+        Ok(())
+    }
+
+    fn note_unused_combiner(&mut self) {
+        if let [RoundJob { info, .. }] = &self.jobs[..]
+            && self.scenario.options.combiner
+            && info.combiner.is_none()
+        {
+            self.notices.push(format!("{} has no combiner, so --combiner does nothing", info.name));
+        }
+    }
+}
+
+/// Most such programs print how they want to be called.
+fn no_job_message(name: &str, prints: &str) -> String {
+    let message = format!(
+        "{name} ended without submitting a job. If its main needs other arguments, give them \
+         after --"
+    );
+    if prints.trim().is_empty() {
+        return message;
+    }
+    format!("{message}. It printed:\n{}", prints.trim_end())
 }
 
 /// What was skipped or guessed in each file.
@@ -174,3 +261,6 @@ fn input_notices(input: &Input) -> impl Iterator<Item = String> {
         Some(format!("{}: {notice}", file.name))
     })
 }
+
+#[cfg(test)]
+mod tests;

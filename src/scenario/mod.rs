@@ -2,6 +2,7 @@
 
 mod chain;
 mod options;
+mod round;
 mod round_output;
 pub mod samples;
 mod saved;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use chain::{Recording, Report};
+pub use chain::{Recording, Report, RoundJob};
 pub use options::{Machine, Options};
 pub use saved::{NamedJob, Saved};
 

@@ -27,7 +27,8 @@ const ALTERNATIVES: [[&str; 2]; 5] = [
 #[command(next_help_heading = "How the job runs")]
 #[serde(default)]
 pub struct Options {
-    /// How many reducers [default: 1 for run; elsewhere the sample's own setting, or 3]
+    /// How many reducers [default: the job's own; else 1 for run, and elsewhere the sample's own
+    /// setting, or 3]
     #[arg(short, long, value_name = "N")]
     pub reducers: Option<usize>,
     /// How many mappers, as nearly as the files allow

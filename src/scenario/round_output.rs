@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 
-use crate::input::{Input, Written};
+use super::RoundJob;
+use crate::input::Input;
 use crate::limits::Budget;
-use crate::trace::{RowRef, Trace};
 
 pub struct RoundOutput {
-    round: usize,
     parts: Vec<PartFile>,
     budget: Budget,
 }
@@ -18,8 +17,8 @@ struct PartFile {
 }
 
 impl RoundOutput {
-    pub fn new(round: usize, budget: Budget) -> Self {
-        Self { round, parts: Vec::new(), budget }
+    pub fn new(budget: Budget) -> Self {
+        Self { parts: Vec::new(), budget }
     }
 
     /// Part files are written one after another, so a new name starts the next file.
@@ -32,23 +31,10 @@ impl RoundOutput {
         Ok(())
     }
 
-    pub fn append_rows_of(&mut self, trace: &Trace) -> Result<()> {
-        for part in 0..trace.parts() {
-            let name = trace.info().part_name(part);
-            // A part without rows is still a file.
-            self.append(name.clone(), b"")?;
-            let header = trace.header(part).map(<[u8]>::to_vec);
-            let rows = (0..trace.rows(part)).map(|row| trace.row(RowRef { part, row }).bytes);
-            for mut line in header.into_iter().chain(rows) {
-                line.push(b'\n');
-                self.append(name.clone(), &line)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub fn into_input(self, written: Written) -> Input {
-        let folder = format!("round-{}", self.round + 1);
+    /// `rounds` are all so far. The last of them wrote these files.
+    pub fn into_input(self, rounds: &[RoundJob]) -> Input {
+        let folder = format!("round-{}", rounds.len());
+        let written = rounds.last().map(|round| round.info.written()).unwrap_or_default();
         let files =
             self.parts.into_iter().map(|part| (format!("{folder}/{}", part.name), part.text));
         Input::from_parts(files.collect(), written)

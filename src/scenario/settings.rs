@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::{Options, Scenario, samples};
 use crate::engine::{Job, JobInfo, PartitionStrategy, Settings};
 use crate::input::{Input, ReadOptions};
-use crate::jobs::{JobSpec, Setup};
+use crate::jobs::{Defaults, Driver, JobSpec, Setup};
 use crate::run_handle::RunHandle;
 
 /// One task of each kind shows little, so all commands but `run` start with this many.
@@ -19,7 +19,7 @@ impl Scenario {
     /// Sets several mappers and reducers, where neither the user nor the job has chosen.
     pub fn with_demo_defaults(mut self) -> Self {
         let defaults = self.jobs[0].defaults();
-        if defaults.reducers.is_none() {
+        if defaults.reducers.is_none() && self.first_driver().is_none() {
             self.options.reducers.get_or_insert(DEMO_TASKS);
         }
         let mappers_are_chosen = self.options.split().is_some() || defaults.fixes_mappers;
@@ -29,14 +29,19 @@ impl Scenario {
         self
     }
 
-    /// The reducers of one of the jobs, unless boundaries say otherwise.
-    pub fn reducers(&self, index: usize) -> usize {
-        self.options.reducers.or(self.jobs[index].defaults().reducers).unwrap_or(1).max(1)
+    /// The first of the jobs that submits jobs itself.
+    pub fn first_driver(&self) -> Option<usize> {
+        self.jobs.iter().position(|job| job.defaults().submits_jobs)
     }
 
-    /// Whether the combiner is on, for any job that has one.
-    pub fn uses_combiner(&self) -> bool {
-        self.jobs.iter().any(|job| self.combiner_passes(job) > 0)
+    /// The reducers of a job that asks for `own` itself, unless boundaries say otherwise.
+    pub fn reducers(&self, own: Option<usize>) -> usize {
+        self.options.reducers.or(own).unwrap_or(1).max(1)
+    }
+
+    /// Whether the combiner of one of the jobs is on, if it has one.
+    pub fn uses_combiner(&self, index: usize) -> bool {
+        self.combiner_passes(&self.jobs[index].defaults()) > 0
     }
 
     pub fn set_combiner(&mut self, is_on: bool) {
@@ -47,14 +52,15 @@ impl Scenario {
     pub fn set_combiner_passes(&mut self, passes: usize) {
         self.options.combiner = passes == 1;
         self.options.combiner_passes = None;
-        if self.jobs.iter().any(|job| self.combiner_passes(job) != passes) {
+        if self.jobs.iter().any(|job| self.combiner_passes(&job.defaults()) != passes) {
             self.options.combiner_passes = Some(passes);
         }
     }
 
     /// How many times a job's combiner runs, if it has one.
-    fn combiner_passes(&self, job: &JobSpec) -> usize {
-        let is_on = self.options.combiner || job.defaults().uses_combiner;
+    fn combiner_passes(&self, defaults: &Defaults) -> usize {
+        // A driver gives a job a combiner only in order to use it.
+        let is_on = self.options.combiner || defaults.uses_combiner || defaults.submits_jobs;
         self.options.combiner_passes.unwrap_or(usize::from(is_on))
     }
 
@@ -71,7 +77,13 @@ impl Scenario {
         Ok(())
     }
 
-    pub(super) fn settings(&self, index: usize, info: &JobInfo, input: &Input) -> Result<Settings> {
+    pub(super) fn settings(
+        &self,
+        index: usize,
+        info: &JobInfo,
+        defaults: &Defaults,
+        input: &Input,
+    ) -> Result<Settings> {
         let options = &self.options;
         let job = &self.jobs[index];
         let partitioner = match options.partition_strategy() {
@@ -80,13 +92,17 @@ impl Scenario {
         };
         let reducers = match &partitioner {
             PartitionStrategy::Given(boundaries) => boundaries.len() + 1,
-            _ => self.reducers(index),
+            _ => self.reducers(defaults.reducers),
         };
         Options { reducers: Some(reducers), ..Options::default() }.check_limits()?;
         Ok(Settings {
             reducers,
             split_size: options.split().unwrap_or(job.split_size(input)?),
-            combiner_passes: if info.combiner.is_some() { self.combiner_passes(job) } else { 0 },
+            combiner_passes: if info.combiner.is_some() {
+                self.combiner_passes(defaults)
+            } else {
+                0
+            },
             partitioner,
             value_order: options.value_order.unwrap_or_default(),
             skip_bad: options.read.skip_bad,
@@ -96,13 +112,36 @@ impl Scenario {
 
     pub(super) fn build(
         &self,
-        round: usize,
+        turn: usize,
         index: usize,
         input: &mut Input,
         run_handle: &RunHandle,
     ) -> Result<Arc<dyn Job>> {
         let job = &self.jobs[index];
-        let read = self.read_options(round);
+        self.with_setup(turn, job, input, run_handle, |input, setup| job.build(input, setup))
+    }
+
+    /// Starts a job's own program, if it has one.
+    pub(super) fn driver(
+        &self,
+        turn: usize,
+        index: usize,
+        input: &mut Input,
+        run_handle: &RunHandle,
+    ) -> Option<Result<Box<dyn Driver>>> {
+        let job = &self.jobs[index];
+        self.with_setup(turn, job, input, run_handle, |input, setup| job.driver(input, setup))
+    }
+
+    fn with_setup<T>(
+        &self,
+        turn: usize,
+        job: &JobSpec,
+        input: &mut Input,
+        run_handle: &RunHandle,
+        start: impl FnOnce(&mut Input, &Setup) -> T,
+    ) -> T {
+        let read = self.read_options(turn);
         if read.header && !reads_tables(job) {
             input.skip_first_lines();
         }
@@ -119,14 +158,14 @@ impl Scenario {
             python: self.machine.python.as_deref(),
             run_handle,
         };
-        job.build(input, &setup)
+        start(input, &setup)
     }
 
     /// A header belongs to the user's files. A separator is for the first job that reads tables,
     /// and numbers keep their decimal mark from round to round.
-    fn read_options(&self, round: usize) -> ReadOptions {
+    fn read_options(&self, turn: usize) -> ReadOptions {
         let given = self.options.read.clone();
-        if round == 0 {
+        if turn == 0 {
             given
         } else if reads_tables(&self.jobs[0]) {
             ReadOptions { decimal: given.decimal, ..ReadOptions::default() }

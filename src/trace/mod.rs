@@ -44,6 +44,10 @@ use run::Run;
 
 pub struct Trace {
     run: Run,
+    /// The job of the scenario that this round comes from.
+    pub job: usize,
+    /// What the driver printed from this round to the next. Its first round has what came before.
+    pub driver_prints: String,
     pub steps: Steps,
     /// The loads of this run.
     pub balance: Balance,
@@ -73,6 +77,8 @@ impl Trace {
         let repeats = RepeatIndex::new(&run);
         run_handle.advance(1)?;
         Ok(Self {
+            job: 0,
+            driver_prints: String::new(),
             steps: Steps::new(&run),
             balance: Balance { partitioner: run.partitioner.clone(), loads },
             largest_group: phases::largest_group(&run),

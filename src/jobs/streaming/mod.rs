@@ -96,6 +96,7 @@ impl JobKind for Command {
         Advice {
             on_reducers: advice_on_reducers(&flags),
             on_key_order: flags.missing_comparator().map(|missing| missing + "."),
+            ..Advice::default()
         }
     }
 

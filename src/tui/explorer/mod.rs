@@ -78,6 +78,8 @@ pub struct Explorer {
     trial: Option<Scenario>,
     /// Whether `traces` are of an earlier scenario, since the run of this one is under way.
     awaits_run: bool,
+    /// The job to name and to edit while there is no run.
+    job_shown_last: usize,
     /// Where to be once there is a run again.
     position_after_run: Position,
     run_facts: settings::RunFacts,
@@ -134,6 +136,7 @@ impl Explorer {
             stashed_input: None,
             trial: None,
             awaits_run: false,
+            job_shown_last: 0,
             position_after_run: Position::Anchor(Anchor::default()),
             run_facts: settings::RunFacts::default(),
             edits: edits::Edits::new(&scenario, file),
@@ -217,7 +220,9 @@ impl Explorer {
 
     /// Which of the scenario's jobs is on the screen.
     pub fn job(&self) -> usize {
-        self.scenario.rounds().get(self.round).copied().unwrap_or(0)
+        let shown = self.trace().map_or(self.job_shown_last, |trace| trace.job);
+        // The run may be of an earlier scenario, which had more jobs.
+        shown.min(self.scenario.jobs.len() - 1)
     }
 
     pub fn anchor(&self) -> Option<Anchor> {

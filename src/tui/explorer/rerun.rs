@@ -58,6 +58,8 @@ pub struct Rerun {
 pub struct FinishedRun {
     rerun: Rerun,
     traces: Result<Vec<Trace>>,
+    /// What a driver printed, which may say why there are no traces.
+    prints: String,
 }
 
 impl Rerun {
@@ -68,7 +70,7 @@ impl Rerun {
         }
         self.old_traces.clear();
         let traces = self.scenario.run_recorded(run_handle);
-        FinishedRun { rerun: self, traces }
+        FinishedRun { rerun: self, traces, prints: run_handle.take_prints() }
     }
 }
 
@@ -103,6 +105,7 @@ impl Explorer {
         if kind == RunKind::Trial && !self.traces.is_empty() {
             return Some(Notice::Problem(reason));
         }
+        self.job_shown_last = self.job();
         self.traces = Vec::new();
         self.focus = None;
         self.screen = Screen::Step;
@@ -128,6 +131,7 @@ impl Explorer {
 
     fn start_run(&mut self, scenario: Scenario, kind: RunKind, after: AfterRun) -> Effect {
         let followed_key = self.followed_key();
+        self.job_shown_last = self.job();
         let is_large = scenario.input.bytes() > SMALL_BYTES;
         let old_traces = if is_large { std::mem::take(&mut self.traces) } else { Vec::new() };
         let watched = self.edits.watched.clone();
@@ -142,11 +146,16 @@ impl Explorer {
         }))
     }
 
-    pub(super) fn finish_run(&mut self, FinishedRun { rerun, traces }: FinishedRun) -> Vec<Effect> {
+    pub(super) fn finish_run(&mut self, finished: FinishedRun) -> Vec<Effect> {
+        let FinishedRun { rerun, traces, prints } = finished;
         let traces = match traces {
             Ok(traces) => traces,
             Err(error) => {
-                let notice = self.give_up(rerun.kind, format!("{error:#}"));
+                let mut reason = format!("{error:#}");
+                if !prints.trim().is_empty() {
+                    reason += &format!("\n\nBefore that, main printed:\n{}", prints.trim_end());
+                }
+                let notice = self.give_up(rerun.kind, reason);
                 let mut effects = Vec::from_iter(notice.map(Effect::Notify));
                 if let Some(reason) = error.downcast_ref::<ChooseColumns>() {
                     effects.push(Effect::ChooseColumns(reason.clone()));

@@ -169,7 +169,7 @@ impl Explorer {
         match setting {
             Setting::Reducers(by) => self.change_reducers(&mut scenario, by)?,
             Setting::Combiner if !self.run_facts.has_combiner => bail!("This job has no combiner."),
-            Setting::Combiner => scenario.set_combiner(!scenario.uses_combiner()),
+            Setting::Combiner => scenario.set_combiner(!scenario.uses_combiner(self.job())),
             Setting::Partitioner => {
                 let next = self.strategy_after(&self.strategy_in(&scenario));
                 scenario.options.set_partition_strategy(next);

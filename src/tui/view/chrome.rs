@@ -80,7 +80,7 @@ impl Frame {
         let mut count = trace.map_or(String::new(), |trace| {
             format!("  step {} of {}", thousands(step + 1), thousands(trace.steps.last() + 1))
         });
-        let rounds = explorer.scenario.rounds().len();
+        let rounds = explorer.traces.len();
         if rounds > 1 {
             count = format!("  round {}/{rounds}{count}", round + 1);
         }

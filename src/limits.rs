@@ -14,6 +14,9 @@ pub const MAPPERS: usize = 100_000;
 pub const REDUCERS: usize = 10_000;
 pub const ROUNDS: usize = 1_000;
 pub const THREADS: usize = 256;
+pub const JAR_BYTES: u64 = 512 << 20;
+/// Of all of a job's jars together.
+pub const SAVED_JAR_BYTES: u64 = 64 << 20;
 /// The text area holds its cursor in 16 bits.
 pub const EDITOR_LINES: usize = 20_000;
 pub const EDITOR_LINE_BYTES: usize = 10_000;

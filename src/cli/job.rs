@@ -87,18 +87,16 @@ fn spec(name: &str) -> Result<JobSpec> {
     if let Some(job) = FlaggedJob::parse_quoted(name)? {
         return Ok(job);
     }
-    let plain = name.to_lowercase().replace(['-', '_'], "");
-    let catalog = samples::catalog();
-    if let Some(bundled) = catalog.iter().find(|job| job.name.replace('-', "") == plain) {
+    if let Some(bundled) = samples::typed(name) {
         return Ok(bundled.spec());
     }
     if let Some(job) = JobSpec::read(Path::new(name))? {
         return Ok(job);
     }
-    if plain.ends_with(".json") {
+    if name.to_lowercase().ends_with(".json") {
         bail!("a saved file opens with: mrlens explore {name}");
     }
-    let working_jobs = catalog.iter().filter(|job| !job.broken);
+    let working_jobs = samples::catalog().iter().filter(|job| !job.broken);
     let names: Vec<&str> = working_jobs.map(|job| job.name.as_str()).collect();
     bail!(
         "there is no job {name}. Name a .py, .java or .jar file, a folder of Java sources, streaming, or one of: {}",

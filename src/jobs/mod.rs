@@ -1,4 +1,4 @@
-//! The jobs that the engine can run: built-ins, Python files and Hadoop Streaming programs.
+//! The jobs that the engine can run: built-ins, Python files, Java and Hadoop Streaming programs.
 //!
 //! Each kind has a folder that implements [`JobKind`], and a variant of [`JobSpec`]. Nothing
 //! outside this module asks which kind a job is.
@@ -7,16 +7,19 @@ mod builtin;
 mod builtin_kind;
 mod child;
 mod driver;
+mod java;
 mod kind;
 mod local_files;
 mod partitioner_name;
+mod pyspark;
 mod python;
 mod streaming;
 
+use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use builtin::{ColumnRole, Columns, JoinKind};
@@ -36,6 +39,7 @@ use crate::run_handle::RunHandle;
 pub enum JobSpec {
     Builtin(builtin_kind::BuiltinName),
     Python(Script),
+    Java(java::Program),
     Streaming(streaming::Command),
 }
 
@@ -46,20 +50,60 @@ impl Deref for JobSpec {
         match self {
             Self::Builtin(name) => name,
             Self::Python(script) => script,
+            Self::Java(program) => program,
             Self::Streaming(command) => command,
         }
     }
 }
 
 impl JobSpec {
-    /// The job in a file. `None` if no kind of job has files that end as this one does.
+    /// The job in a file or a folder. `None` if no kind of job has such files.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        Ok(match ending.as_str() {
+        if path.is_dir() {
+            return Ok(java::Program::read_folder(path)?.map(Self::Java));
+        }
+        Ok(match ending(path).as_str() {
             "py" => Some(Self::Python(Script::read(path.into())?)),
+            "java" => Some(Self::Java(java::Program::read_file(path)?)),
+            "jar" => Some(Self::Java(java::Program::read_jar(path)?)),
             _ => None,
         })
     }
+
+    /// Whether `read` takes a file of this name.
+    pub fn is_file_name(name: &str) -> bool {
+        ["py", "java", "jar"].contains(&ending(Path::new(name)).as_str())
+    }
+
+    /// The job that this code is all of.
+    pub fn of_script(script: Script) -> Self {
+        if ending(Path::new(&script.name)) == "java" {
+            Self::Java(java::Program::of_script(script))
+        } else {
+            Self::Python(script)
+        }
+    }
+
+    /// The same job, with no tie to the files that its code came from.
+    pub fn copy(&self) -> Self {
+        match self {
+            Self::Python(script) => Self::Python(Script::new(&script.name, &script.code)),
+            Self::Java(program) => Self::Java(program.copy()),
+            other => other.clone(),
+        }
+    }
+
+    /// Fails if a saved file may not hold this job.
+    pub fn check_saved(&self) -> Result<()> {
+        match self {
+            Self::Java(program) => program.check_saved(),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// A file of code.
@@ -80,10 +124,27 @@ impl Script {
     }
 
     pub fn read(path: PathBuf) -> Result<Self> {
-        let code = std::fs::read_to_string(&path)
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let problem = || format!("cannot read {}", path.display());
+        let code = if ending(&path) == "java" {
+            // Java files often have comments in an encoding such as GBK.
+            encoding_rs::UTF_8.decode(&fs::read(&path).with_context(problem)?).0.into_owned()
+        } else {
+            fs::read_to_string(&path).with_context(problem)?
+        };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, code: code.trim_start_matches('\u{feff}').into(), path: Some(path) })
+    }
+
+    /// Fails if the file at `path` has bytes that reading it as code would lose.
+    pub fn check_may_replace(path: &Path) -> Result<()> {
+        if path.is_file() && fs::read(path).is_ok_and(|bytes| encoding_rs::UTF_8.decode(&bytes).2) {
+            bail!(
+                "{} is not UTF-8, so writing over it would lose some of its text. Press s and \
+                 type another path.",
+                path.display()
+            );
+        }
+        Ok(())
     }
 }
 

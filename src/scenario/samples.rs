@@ -1,5 +1,6 @@
 //! The bundled jobs and datasets, which `samples/catalog.json` lists and the binary holds.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
@@ -45,6 +46,17 @@ pub fn bundled(name: &str) -> Option<&'static BundledJob> {
     catalog().iter().find(|job| job.name == name)
 }
 
+/// The bundled job that a user means by `name`. A file of their own wins over a bundled file.
+pub fn typed(name: &str) -> Option<&'static BundledJob> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let job = catalog().iter().find(|job| plain(&job.name) == plain(name))?;
+    if !job.is_java() {
+        return Some(job);
+    }
+    // A slip in the name of the user's own file must not run ours in its place.
+    if job.name == name && !Path::new(name).exists() { Some(job) } else { None }
+}
+
 /// A sample by its name. It is one of `job`'s if that is a bundled job, and otherwise any job's.
 pub fn scenario_with_dataset(job: Option<&str>, name: &str) -> Result<Scenario> {
     let has_it = |job: &&BundledJob| job.datasets.iter().any(|dataset| dataset.name == name);
@@ -71,7 +83,7 @@ pub(super) fn opens_no_file(job: &JobSpec) -> bool {
 
 impl BundledJob {
     pub fn spec(&self) -> JobSpec {
-        JobSpec::builtin(&self.name).unwrap_or_else(|| JobSpec::Python(self.script()))
+        JobSpec::builtin(&self.name).unwrap_or_else(|| JobSpec::of_script(self.script()))
     }
 
     /// Whether it is built in, and so runs without Python.
@@ -79,8 +91,16 @@ impl BundledJob {
         JobSpec::builtin(&self.name).is_some()
     }
 
-    /// The job in Python. A built-in has a short version too, for users to start from.
+    pub fn is_java(&self) -> bool {
+        self.name.ends_with(".java")
+    }
+
+    /// The job's code. A built-in has a short version in Python, for users to start from.
     pub fn script(&self) -> Script {
+        if self.is_java() {
+            let folder = if self.broken { "java/bugs" } else { "java" };
+            return Script::new(&self.name, text(&format!("{folder}/{}", self.name)));
+        }
         if let Some(script) =
             JobSpec::builtin(&self.name).and_then(|job| job.editable_scripts().pop())
         {

@@ -46,7 +46,7 @@ pub struct Saved {
     overrides: Map<String, Value>,
     /// The folder that the file was read from.
     #[serde(skip)]
-    folder: PathBuf,
+    folder: Option<PathBuf>,
     pub position: Anchor,
     /// Whatever else the file holds, such as a lesson's stops.
     #[serde(flatten)]
@@ -56,10 +56,10 @@ pub struct Saved {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(
     untagged,
-    expecting = "a bundled job's name, a .py file, or an object with python or streaming"
+    expecting = "a bundled job's name, a job's file, or an object with python, java or streaming"
 )]
 enum SavedJob {
-    /// A bundled job, or a `.py` file.
+    /// A bundled job, or a job's file.
     Named(String),
     Own(JobSpec),
 }
@@ -121,6 +121,7 @@ fn is_zero(n: &usize) -> bool {
 
 impl Saved {
     pub fn new(scenario: &Scenario, position: Anchor) -> Result<Self> {
+        scenario.jobs.iter().try_for_each(|job| job.check_saved())?;
         let is_large = scenario.input.bytes() > limits::EDITOR_BYTES;
         let file = |file| SavedFile::new(file, is_large);
         let inlined = inlined::Inlined::new(scenario);
@@ -146,7 +147,7 @@ impl Saved {
             side_files: inlined.side_files.into_iter().map(side_file).collect(),
             options: scenario.options.given(),
             overrides: Map::new(),
-            folder: PathBuf::new(),
+            folder: None,
             position,
             rest: Map::new(),
         })
@@ -170,13 +171,14 @@ impl Saved {
             .with_context(|| format!("cannot read {}", path.display()))?;
         let mut saved =
             Self::parse(&text).with_context(|| format!("cannot open {}", path.display()))?;
-        saved.folder = path.parent().unwrap_or(Path::new("")).into();
-        saved.find_files_in_folder();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        saved.find_files_in(folder);
+        saved.folder = Some(folder.into());
         Ok(saved)
     }
 
     /// A path that leads nowhere from the launch folder is taken from this file's folder.
-    fn find_files_in_folder(&mut self) {
+    fn find_files_in(&mut self, folder: &Path) {
         let mut paths = Vec::new();
         for file in self.input.iter_mut().flatten() {
             if let Content::Path(path) = &mut file.content {
@@ -190,7 +192,7 @@ impl Saved {
         }
         for path in paths {
             if !path.exists()
-                && let Ok(beside) = std::path::absolute(self.folder.join(&path))
+                && let Ok(beside) = std::path::absolute(folder.join(&path))
             {
                 *path = beside;
             }
@@ -198,7 +200,7 @@ impl Saved {
     }
 
     pub fn job_named(&self, name: &str) -> Result<NamedJob> {
-        let mut job = NamedJob::read(name, &self.folder)?;
+        let mut job = NamedJob::read(name, self.folder.as_deref())?;
         if self.is_format_1()
             && let Some(script) = format_1::job(name)
         {
@@ -252,11 +254,14 @@ impl Saved {
         let mut from_files = Vec::new();
         for job in &self.jobs {
             match job {
-                SavedJob::Own(spec) => jobs.push(spec.clone()),
+                SavedJob::Own(spec) => {
+                    spec.check_saved()?;
+                    jobs.push(spec.clone());
+                }
                 SavedJob::Named(name) => {
                     let named = self.job_named(name)?;
                     jobs.push(named.spec.clone());
-                    if named_job::is_file_name(name) {
+                    if JobSpec::is_file_name(name) {
                         from_files.push(named);
                     }
                 }

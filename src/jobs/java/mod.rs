@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use jar::Jar;
 pub use methods::Method;
 
-use super::{JobKind, JobSpec, Script, Setup};
+use super::{Defaults, JobKind, JobSpec, Script, Setup};
 use crate::engine::Job;
 use crate::input::Input;
 use folder::SourceFolder;
@@ -75,6 +75,10 @@ impl JobKind for Program {
 
     fn reads_any_bytes(&self) -> bool {
         true
+    }
+
+    fn defaults(&self) -> Defaults {
+        Defaults { submits_jobs: true, ..Defaults::default() }
     }
 
     fn scripts(&self) -> &[Script] {

@@ -42,14 +42,17 @@ impl Scenario {
 }
 
 fn foreign_job(job: &JobSpec) -> Option<Script> {
-    if matches!(job.scripts(), [script] if is_bundled_script(script)) {
+    if is_bundled(job) {
         return None;
     }
     job.code_to_confirm()
 }
 
-fn is_bundled_script(script: &Script) -> bool {
-    let is_same = |bundled: Script| bundled.code == script.code;
+/// Bundled code with anything added, such as a jar or an argument, is not bundled.
+fn is_bundled(job: &JobSpec) -> bool {
+    let [script] = job.scripts() else { return false };
+    let is_same =
+        |bundled: Script| bundled.code == script.code && JobSpec::of_script(script.clone()) == *job;
     samples::catalog()
         .iter()
         .any(|job| is_same(job.script()) || format_1::job(&job.name).is_some_and(is_same))

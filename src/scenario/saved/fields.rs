@@ -20,6 +20,7 @@ const TOP: &[&str] = &[
 const INPUT: &[&str] = &["name", "text", "path", "input", "size", "crc32"];
 const SIDE_FILE: &[&str] = &["name", "text", "path", "unshipped", "size", "crc32"];
 const PYTHON_JOB: &[&str] = &["name", "code"];
+const JAVA_JOB: &[&str] = &["name", "sources", "jars", "main", "arguments"];
 
 pub fn check_lesson(lesson: &Value) -> Result<()> {
     let items = |field: &str| lesson[field].as_array().into_iter().flatten();
@@ -32,6 +33,7 @@ pub fn check_lesson(lesson: &Value) -> Result<()> {
     }
     for job in items("jobs") {
         check(&job["python"], PYTHON_JOB, "a job in \"jobs\"")?;
+        check(&job["java"], JAVA_JOB, "a job in \"jobs\"")?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A job that a file gives by name: a bundled one, or a `.py` file beside it.
+//! A job that a file gives by name: a bundled one, or a file beside it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::inlined::Inlined;
 use crate::input::Input;
-use crate::jobs::{JobSpec, Script, SideFile};
+use crate::jobs::{JobSpec, SideFile};
 use crate::scenario::{Scenario, samples};
 
 #[derive(Debug, Clone)]
@@ -19,26 +19,33 @@ pub struct NamedJob {
 }
 
 impl NamedJob {
-    /// Reads the job, and runs none of it.
-    pub(super) fn read(name: &str, folder: &Path) -> Result<Self> {
-        if !is_file_name(name) {
-            let bundled = samples::bundled(name).with_context(|| {
-                format!("there is no bundled job {name}. Use one from `mrlens list`, or a .py file")
-            })?;
+    /// Reads the job, and runs none of it. A bundled lesson has no `folder`.
+    pub(super) fn read(name: &str, folder: Option<&Path>) -> Result<Self> {
+        let path = folder.unwrap_or(Path::new("")).join(name);
+        let is_beside = folder.is_some() && JobSpec::is_file_name(name) && path.is_file();
+        if !is_beside && let Some(bundled) = samples::bundled(name) {
             let side_files = bundled.scenario(bundled.dataset(None)?).side_files;
             return Ok(Self { spec: bundled.spec(), side_files, unshipped: BTreeSet::new() });
         }
-        let path = folder.join(name);
-        if !path.is_file() {
-            bail!("there is no job file {}. Give its path from this file's folder", path.display());
+        if !JobSpec::is_file_name(name) {
+            bail!(
+                "there is no bundled job {name}. Use one from `mrlens list`, or a .py, .java or \
+                 .jar file"
+            );
         }
+        let on_disk = if is_beside { JobSpec::read(&path)? } else { None };
+        let on_disk = on_disk.with_context(|| {
+            format!(
+                "there is no job file {}. Give its path from this file's folder",
+                path.display()
+            )
+        })?;
         // The job and its modules are copied, so the code that is agreed to is the code that runs,
         // and no edit of a lesson's can reach the file.
-        let script = Script::read(path)?;
-        let copy = Script::new(&script.name, &script.code);
-        let on_disk = Scenario::new(JobSpec::Python(script), Input::default());
-        let Inlined { side_files, unshipped, .. } = Inlined::new(&on_disk);
-        Ok(Self { spec: JobSpec::Python(copy), side_files, unshipped })
+        let spec = on_disk.copy();
+        let Inlined { side_files, unshipped, .. } =
+            Inlined::new(&Scenario::new(on_disk, Input::default()));
+        Ok(Self { spec, side_files, unshipped })
     }
 
     /// Adds the files that the job needs, but for those that the scenario has its own of.
@@ -50,10 +57,6 @@ impl NamedJob {
             }
         }
     }
-}
-
-pub(super) fn is_file_name(name: &str) -> bool {
-    name.to_lowercase().ends_with(".py")
 }
 
 impl Scenario {

@@ -12,16 +12,8 @@ use crate::jobs::pyspark;
 use crate::text::lossy;
 
 /// The folders of `share/hadoop` that `hadoop classpath` names, in its order.
-const SHARE_FOLDERS: [&str; 8] = [
-    "common/lib",
-    "common",
-    "hdfs/lib",
-    "hdfs",
-    "mapreduce/lib",
-    "mapreduce",
-    "yarn/lib",
-    "yarn",
-];
+const SHARE_FOLDERS: [&str; 8] =
+    ["common/lib", "common", "hdfs/lib", "hdfs", "mapreduce/lib", "mapreduce", "yarn/lib", "yarn"];
 
 /// How the names start of Spark's jars that Hadoop programs use. Each jar slows Java's start.
 const FROM_SPARK: &[&str] = &[

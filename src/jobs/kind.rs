@@ -137,7 +137,7 @@ pub struct Defaults {
     pub fixes_mappers: bool,
     /// Whether its combiner runs without `--combiner`.
     pub uses_combiner: bool,
-    /// Whether it has a [`Driver`]. Then each submitted job brings defaults of its own.
+    /// Whether it has a [`Driver`], or comes from one. Each submitted job has its own defaults.
     pub submits_jobs: bool,
 }
 

@@ -196,6 +196,7 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
                     thousands(limits::ROUNDS)
                 );
             }
+            let defaults = Defaults { submits_jobs: true, ..defaults };
             self.run_round(index, job, input, &defaults, None)?;
             if let Some(trace) = self.runner.latest_trace() {
                 trace.driver_prints = std::mem::take(&mut prints_at_start);
@@ -204,6 +205,7 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
                 return Ok(());
             }
         }
+        self.scenario.check_partitioner_was_used(index, &self.jobs[first_round..])?;
         let Some(Destination { sink, as_text }) = destination else { return Ok(()) };
         driver.write_output(self.run_handle, as_text, sink)
     }

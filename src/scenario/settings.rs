@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::{Options, Scenario, samples};
-use crate::engine::{Job, JobInfo, PartitionStrategy, Settings};
+use super::{Options, RoundJob, Scenario, samples};
+use crate::engine::{Job, JobInfo, KeyKind, PartitionStrategy, Settings};
 use crate::input::{Input, ReadOptions};
 use crate::jobs::{Defaults, Driver, JobSpec, Setup};
 use crate::run_handle::RunHandle;
@@ -77,6 +77,29 @@ impl Scenario {
         Ok(())
     }
 
+    fn chosen_partitioner(&self, index: usize) -> Option<PartitionStrategy> {
+        if index == self.partitioned { self.options.partition_strategy() } else { None }
+    }
+
+    /// Refuses a partitioner that none of the `rounds` of one driver could use.
+    pub(super) fn check_partitioner_was_used(
+        &self,
+        index: usize,
+        rounds: &[RoundJob],
+    ) -> Result<()> {
+        let Some(chosen) = self.chosen_partitioner(index) else { return Ok(()) };
+        if rounds.iter().any(|round| suits(&chosen, &round.info.keys)) {
+            return Ok(());
+        }
+        if chosen == PartitionStrategy::Range {
+            bail!(
+                "the range partitioner needs numbers as keys. Use --partitioner sample, or \
+                 --boundaries"
+            );
+        }
+        bail!("the boundaries must be keys of {}, in rising order", self.jobs[index].name())
+    }
+
     pub(super) fn settings(
         &self,
         index: usize,
@@ -86,8 +109,9 @@ impl Scenario {
     ) -> Result<Settings> {
         let options = &self.options;
         let job = &self.jobs[index];
-        let partitioner = match options.partition_strategy() {
-            Some(chosen) if index == self.partitioned => chosen,
+        let partitioner = match self.chosen_partitioner(index) {
+            // The jobs of one driver share the option, but not their type of key.
+            Some(chosen) if !defaults.submits_jobs || suits(&chosen, &info.keys) => chosen,
             _ => info.partitioner.clone(),
         };
         let reducers = match &partitioner {
@@ -172,6 +196,20 @@ impl Scenario {
         } else {
             ReadOptions { header: false, no_header: false, ..given }
         }
+    }
+}
+
+/// Whether a partitioner may work with such keys.
+fn suits(partitioner: &PartitionStrategy, keys: &KeyKind) -> bool {
+    match (partitioner, keys) {
+        // Only the run shows what these are.
+        (_, KeyKind::Any) => true,
+        (PartitionStrategy::Range, _) => matches!(keys, KeyKind::Number),
+        (PartitionStrategy::Given(texts), _) => {
+            let parsed: Option<Vec<_>> = texts.iter().map(|text| keys.parse(text, None)).collect();
+            parsed.is_some_and(|boundaries| boundaries.is_sorted_by(|low, high| low < high))
+        }
+        _ => true,
     }
 }
 

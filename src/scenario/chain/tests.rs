@@ -112,3 +112,17 @@ fn an_endless_driver_stops_at_the_limit_of_rounds() {
     assert!(error.to_string().contains("the limit is 1,000 rounds"), "{error}");
     assert_eq!(chain.runner.summaries.len(), limits::ROUNDS);
 }
+
+#[test]
+fn a_partitioner_that_suits_none_of_the_submitted_jobs_is_refused() {
+    let mut scenario = word_count();
+    scenario.options.boundaries = vec!["g".into(), "p".into()];
+    let traces = record(&scenario, 1, &RunHandle::default()).unwrap();
+    assert_eq!(traces[0].settings().reducers, 3);
+
+    scenario.options.boundaries.reverse();
+    let run_handle = RunHandle::default();
+    let error = record(&scenario, 2, &run_handle).err().unwrap();
+    assert!(error.to_string().contains("in rising order"), "{error}");
+    assert!(run_handle.take_prints().ends_with("0 left\n"), "a later job might have suited them");
+}

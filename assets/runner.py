@@ -23,9 +23,11 @@ REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
 COPIES = struct.Struct("<II")
-FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", "mapper_final", "reducer_final")
+HOOKS = ("mapper_init", "mapper_final", "reducer_init", "reducer_final")
+FUNCTIONS = ("mapper", "combiner", "partitioner", "group", "reducer", *HOOKS)
 DIGITS = [b"i%d" % digit for digit in range(10)]
 END_OF_ITEMS = 0xFFFFFFFF
+SETUP = 0xFFFFFFFF  # in place of the number of a record or a group
 PRINT_BUDGET = 1 << 20
 SHOWN_CHARACTERS = 500
 MODULE = "mrlens_job"
@@ -349,11 +351,21 @@ class Task:
         if written := cells(key) + cells(value):
             self.send(ROW, first=utf8("\t".join(written)))
 
+    def set_up(self, name: str, emit: Callable[[Any, Any], None]) -> None:
+        if not getattr(self.job, name, None):
+            return
+        self.index = SETUP
+        self.emit_all(name, self.function(name, 0)(), emit)
+        if self.watcher:
+            self.watcher.look()
+        self.index = 0
+
     def map(self) -> None:
         if getattr(self.job, "reducer", None):
             emit = self.pair_sender(self.settings["uses_own_partitioner"])
         else:
             emit = self.send_text_pair
+        self.set_up("mapper_init", emit)
         mapper = self.function("mapper", 2)
         for offset, line in self.items():
             try:
@@ -392,6 +404,7 @@ class Task:
         elif self.settings["kind"] == "combine":
             self.run_on_groups("combiner", self.pair_sender(False))
         else:
+            self.set_up("reducer_init", self.send_row)
             self.run_on_groups("reducer", self.send_row)
             self.emit_all("reducer_final", self.function("reducer_final", 0)(), self.send_row)
         if self.watcher:

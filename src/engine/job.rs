@@ -139,6 +139,11 @@ pub struct Hooks {
 /// Its cleanup has the number after the last record or group.
 pub const SETUP: usize = u32::MAX as usize;
 
+/// A number that sorts as a task meets its setup, its records or groups, and its cleanup.
+pub fn order_in_task(item: usize) -> usize {
+    if item == SETUP { 0 } else { item + 1 }
+}
+
 /// Hadoop has two APIs, which name their part files differently. Streaming uses the old one.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum HadoopApi {

@@ -129,7 +129,7 @@ pub use execution::{Execution, Provenance, Settings};
 pub use failure::{Failure, Fault};
 pub use job::{
     Capabilities, Combiner, Granularity, HadoopApi, Hooks, Job, JobInfo, ReduceUnit, SETUP,
-    SideFilePreview,
+    SideFilePreview, order_in_task,
 };
 pub use join::{JoinInfo, Side};
 pub use key::{

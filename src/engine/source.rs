@@ -6,6 +6,9 @@
 
 use std::ops::Range;
 
+/// Where it is not clear which function holds a line, this many lines on each side stand for it.
+const LINES_AROUND: u32 = 4;
+
 #[derive(Debug, Clone)]
 pub struct Source {
     pub files: Vec<SourceFile>,
@@ -61,8 +64,25 @@ impl SourceLine<'_> {
         self.text.trim().is_empty()
     }
 
+    /// In columns, with four to a tab.
     pub fn indent(&self) -> usize {
-        self.text.len() - self.text.trim_start().len()
+        let margin = self.text.chars().take_while(|c| c.is_whitespace());
+        margin.map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    }
+
+    fn starts_with(&self, starts: &[&str]) -> bool {
+        starts.iter().any(|start| self.text.trim_start().starts_with(start))
+    }
+
+    fn opens_java_class(&self) -> bool {
+        self.text.split_whitespace().any(|word| ["class", "interface", "enum"].contains(&word))
+    }
+}
+
+impl Language {
+    /// The language of a user's file.
+    pub fn of_file(name: &str) -> Self {
+        if name.to_lowercase().ends_with(".java") { Self::Java } else { Self::Python }
     }
 }
 
@@ -81,7 +101,7 @@ impl Source {
     pub fn indented(file: SourceFile, language: Language, openings: &[(Function, &str)]) -> Self {
         let mut source = Self { files: vec![file], language, functions: Vec::new() };
         for &(function, opening) in openings {
-            let first = source.lines().find(|line| line.text.trim_start().starts_with(opening));
+            let first = source.lines().find(|line| line.starts_with(&[opening]));
             if let Some(lines) = first.map(|first| source.block_from(first)) {
                 source.functions.push(FunctionLines { function, lines });
             }
@@ -105,14 +125,55 @@ impl Source {
         self.lines().find(|line| line.number == number)
     }
 
-    /// Those of these lines that are not blank.
+    /// These lines, but for blank ones and for an `@Override` at their start.
     pub fn lines_in(&self, numbers: Range<u32>) -> Vec<SourceLine<'_>> {
         let lines = self.lines().take_while(|line| line.number < numbers.end);
-        lines.filter(|line| line.number >= numbers.start && !line.is_blank()).collect()
+        let lines = lines.filter(|line| line.number >= numbers.start && !line.is_blank());
+        lines.skip_while(|line| line.text.trim() == "@Override").collect()
+    }
+
+    /// The function that holds a line, even if it is a helper and so is not listed.
+    pub fn around(&self, number: u32) -> Option<Range<u32>> {
+        if let Some(listed) = self.functions.iter().find(|listed| listed.lines.contains(&number)) {
+            return Some(listed.lines.clone());
+        }
+        let line = self.line(number)?;
+        let file_start = number + 1 - line.number_in_file;
+        let file = file_start..file_start + line.file.text.lines().count() as u32;
+        let function = if self.language == Language::Java {
+            self.java_method_around(line, file.clone())
+        } else {
+            let mut earlier = self.lines_in(file.start..number + 1);
+            earlier.retain(|line| line.text.starts_with(char::is_alphabetic));
+            earlier.pop().map(|first| self.block_from(first))
+        };
+        let nearby = number.saturating_sub(LINES_AROUND).max(file.start)
+            ..(number + LINES_AROUND + 1).min(file.end);
+        Some(function.filter(|lines| lines.contains(&number)).unwrap_or(nearby))
+    }
+
+    /// Goes by the indentation: the method starts at the outermost line that is inside a class.
+    fn java_method_around(&self, line: SourceLine, file: Range<u32>) -> Option<Range<u32>> {
+        let mut first = line;
+        for earlier in self.lines_in(file.start..line.number).into_iter().rev() {
+            if earlier.indent() >= first.indent() || earlier.starts_with(&["{", "}", "/", "*"]) {
+                continue;
+            }
+            if earlier.opens_java_class() {
+                break;
+            }
+            first = earlier;
+        }
+        if first.number == line.number {
+            return None;
+        }
+        let mut later = self.lines_in(line.number..file.end).into_iter();
+        let last = later.find(|it| it.indent() <= first.indent() && it.starts_with(&["}"]))?;
+        Some(first.number..last.number + 1)
     }
 
     /// `first`, and the lines after it that are indented further.
-    pub fn block_from(&self, first: SourceLine) -> Range<u32> {
+    fn block_from(&self, first: SourceLine) -> Range<u32> {
         let later = self.lines().filter(|line| line.number > first.number && !line.is_blank());
         let last = later.take_while(|line| line.indent() > first.indent()).last();
         first.number..last.unwrap_or(first).number + 1
@@ -130,7 +191,50 @@ impl Source {
             return if code_line == 0 { None } else { Some(code_line) };
         }
         let lines = self.lines_in(self.definitions(function).next()?);
-        let mut emits = lines.iter().filter(|line| line.text.trim_start().starts_with("emit("));
+        let mut emits = lines.iter().filter(|line| line.starts_with(&["emit("]));
         emits.nth(code_line as usize).map(|line| line.number)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HELPERS: &str = "\
+class Pairs {
+\tstatic int written;
+
+\tstatic void put(Context context, Text key)
+\t\t\tthrows IOException
+\t{
+//\t\tlog(key);
+\t\tif (key != null) {
+\t\t\tcontext.write(key, key);
+\t\t}
+\t}
+
+\tstatic void other() {}
+}
+";
+
+    fn two_files() -> Source {
+        let file = |name: &str, text: &str| SourceFile { name: name.into(), text: text.into() };
+        let files = vec![file("Main.java", "class Main {\n}"), file("Pairs.java", HELPERS)];
+        Source { files, language: Language::Java, functions: Vec::new() }
+    }
+
+    #[test]
+    fn a_line_in_a_later_file_is_shown_with_its_helper_method() {
+        let source = two_files();
+        let line = source.line(11).unwrap();
+        assert_eq!(line.file.name, "Pairs.java");
+        assert_eq!(line.number_in_file, 9);
+        assert_eq!(source.around(11), Some(6..14));
+    }
+
+    #[test]
+    fn a_line_outside_any_method_is_shown_with_its_neighbours_in_the_file() {
+        assert_eq!(two_files().around(4), Some(3..9));
+        assert_eq!(two_files().around(17), None);
     }
 }

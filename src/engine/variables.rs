@@ -1,5 +1,7 @@
 //! What a task's code remembers from one record or group to the next.
 
+use super::order_in_task;
+
 /// The variables that changed during a task. An item is one of its records or groups.
 #[derive(Debug, Default, Clone)]
 pub struct Variables {
@@ -36,12 +38,15 @@ impl Variables {
 
 impl Variable {
     pub fn value_after(&self, item: usize) -> &str {
-        let so_far = self.changes.partition_point(|change| change.item <= item);
+        let so_far = self
+            .changes
+            .partition_point(|change| order_in_task(change.item) <= order_in_task(item));
         self.changes[..so_far].last().map_or(&self.initial, |change| &change.value)
     }
 
     pub fn changes_at(&self, item: usize) -> bool {
-        self.changes.binary_search_by_key(&item, |change| change.item).is_ok()
+        let order = |change: &Change| order_in_task(change.item);
+        self.changes.binary_search_by_key(&order_in_task(item), order).is_ok()
     }
 
     pub fn longest_value(&self) -> &str {

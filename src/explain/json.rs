@@ -42,10 +42,10 @@ fn step_data(trace: &Trace, step: Step) -> Value {
         add_group(trace, &mut data, step, &group);
     }
     match step.kind {
-        StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+        StepKind::MapStart | StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
             add_pairs(trace, &mut data, step)
         }
-        StepKind::Reduce | StepKind::ReduceEnd => {
+        StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
             add_rows(trace, &mut data, step.task, trace.rows_of_step(step));
         }
         StepKind::ReduceTask | StepKind::Part => {
@@ -87,7 +87,11 @@ fn task_data(trace: &Trace, step: Step) -> Value {
             "line": trace.line_of(step.record()),
             "record": lossy(trace.input_record(step.record()).text),
         }),
-        StepKind::MapEnd | StepKind::MapTask | StepKind::Combine | StepKind::Partition => {
+        StepKind::MapStart
+        | StepKind::MapEnd
+        | StepKind::MapTask
+        | StepKind::Combine
+        | StepKind::Partition => {
             json!({ "mapper": mapper })
         }
         StepKind::CombineTask => json!({
@@ -96,7 +100,9 @@ fn task_data(trace: &Trace, step: Step) -> Value {
             "pairs_out": trace.sent(mapper).pair_count(),
         }),
         StepKind::Sort => json!({ "mapper": mapper, "runs": runs(trace, mapper) }),
-        StepKind::Shuffle | StepKind::Reduce | StepKind::ReduceEnd => json!({ "reducer": reducer }),
+        StepKind::Shuffle | StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
+            json!({ "reducer": reducer })
+        }
         StepKind::ReduceTask => {
             let groups = trace.received(reducer).iter().take(MOST_LISTED);
             let keys: Value = groups.map(|group| trace.key_text(group.key())).collect();

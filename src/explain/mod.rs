@@ -21,7 +21,7 @@ pub use diagnosis::{Diagnosis, SkewCause, diagnose};
 pub use json::step_json;
 pub use loads::{LoadColumn, key_range, load_cell, partitioner_title, sortedness, verdict};
 pub use narrate::partition::arithmetic as partition_arithmetic;
-pub use narrate::reduce::cleanup_name as reduce_cleanup_name;
+pub use narrate::reduce::{cleanup_name as reduce_cleanup_name, setup_name as reduce_setup_name};
 pub use narrate::sentence;
 pub use overview::{
     Column, Item, Limits, Node, Overview, Summary, TaskSummary, Tasks, overview, summary,

@@ -58,6 +58,13 @@ fn note_on_subject(trace: &Trace, path: &Path) -> Option<String> {
             if trace.is_traced_by_task() {
                 return Some(format!("Reducer {reducer} wrote this row."));
             }
+            if trace.is_row_from_setup(row) {
+                let setup = narrate::reduce::setup_name(trace);
+                return Some(format!(
+                    "{setup} wrote this row before the first group on reducer {reducer}, so no \
+                     pair has gone into it."
+                ));
+            }
             let cleanup = narrate::reduce::cleanup_name(trace);
             Some(format!(
                 "{cleanup} wrote this row after the last group, so any group on reducer {reducer} \

@@ -132,10 +132,10 @@ fn check_texts(stop: &Stop, figures: Figures) -> Result<()> {
     }
     fit::check_question(&question)?;
     let Some(function) = question.code else { return Ok(()) };
-    let source = figures.trace.info().source.as_ref();
-    let code =
-        source.and_then(|source| Some(source.lines_in(source.definitions(function).next()?)));
-    let code = code.unwrap_or_default();
+    let trace = figures.trace;
+    let lines = trace.lines_of_function(function, trace.steps.get(figures.step));
+    let source = trace.info().source.as_ref();
+    let code = source.zip(lines).map(|(source, lines)| source.lines_in(lines)).unwrap_or_default();
     if code.is_empty() {
         bail!("its \"code\" names a function that this job does not have. Name another");
     }

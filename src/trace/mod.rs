@@ -6,6 +6,7 @@
 //! stored does not show outside this folder. The `explain` module puts the answers into words.
 
 mod anchor;
+mod code;
 mod group_view;
 mod lineage;
 mod load;
@@ -21,6 +22,7 @@ mod task_log;
 use anyhow::Result;
 
 pub use anchor::Anchor;
+pub use code::CodeAtWork;
 pub use group_view::{GroupView, Repeat};
 pub use lineage::{Focus, KeyLineage, Path, Subject};
 pub use load::{Balance, KeyWork, Load, SortedKeys, SplitKey, Work};
@@ -32,7 +34,7 @@ pub use steps::{Phase, Step, StepKind, Steps};
 
 use crate::engine::{
     Counters, Execution, Failure, Fault, Granularity, Group, JobInfo, MapperId, Narrator,
-    ReducerId, Settings,
+    ReducerId, SETUP, Settings,
 };
 use crate::input::Input;
 use crate::run_handle::RunHandle;
@@ -176,6 +178,7 @@ impl Trace {
     /// The record or group that a step works on. A task's end comes one past the last.
     pub fn item(&self, step: Step) -> usize {
         match step.kind {
+            StepKind::MapStart | StepKind::ReduceStart => SETUP,
             StepKind::MapEnd => self.record_count(step.mapper()),
             StepKind::ReduceEnd => self.received(step.reducer()).len(),
             _ => step.index,

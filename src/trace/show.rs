@@ -35,6 +35,9 @@ impl Trace {
     pub fn name_group(&self, group: &Group) -> String {
         match self.show_grouping_key(group) {
             Some(shown) => format!("group {}", clip(&shown, 32)),
+            None if self.is_ordered_by_keys(group) => {
+                format!("the group that starts with key {}", self.name_key(group.key()))
+            }
             None => format!("key {}", self.name_key(group.key())),
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::Run;
 use super::{GroupRef, RecordRef};
-use crate::engine::{Granularity, MapperId, ReducerId, Stage};
+use crate::engine::{Granularity, MapperId, ReducerId, SETUP, Stage};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +32,8 @@ pub enum StepKind {
     /// The untouched input.
     Start,
     Split,
+    /// The code that a mapper runs before its first record.
+    MapStart,
     /// One record becomes pairs.
     Record,
     /// The code that a mapper runs after its last record.
@@ -50,6 +52,8 @@ pub enum StepKind {
     /// One key's values come together.
     #[serde(rename = "gather")]
     Shuffle,
+    /// The code that a reducer runs before its first group.
+    ReduceStart,
     /// One group becomes output.
     Reduce,
     ReduceEnd,
@@ -62,12 +66,15 @@ impl StepKind {
     pub fn phase(self) -> Phase {
         match self {
             Self::Start | Self::Split => Phase::Input,
-            Self::Record | Self::MapEnd | Self::MapTask | Self::Combine | Self::CombineTask => {
-                Phase::Map
-            }
+            Self::MapStart
+            | Self::Record
+            | Self::MapEnd
+            | Self::MapTask
+            | Self::Combine
+            | Self::CombineTask => Phase::Map,
             Self::Partition | Self::Sort => Phase::Partition,
             Self::Shuffle => Phase::Shuffle,
-            Self::Reduce | Self::ReduceEnd | Self::ReduceTask => Phase::Reduce,
+            Self::ReduceStart | Self::Reduce | Self::ReduceEnd | Self::ReduceTask => Phase::Reduce,
             Self::Part | Self::Counters => Phase::Output,
         }
     }
@@ -125,12 +132,36 @@ struct StepSpan {
     steps: TaskSteps,
 }
 
-/// One run of the job's code: a step for each record or group, and then perhaps one for its end.
+/// One run of the job's code: a step for each record or group, and perhaps one for its start and its end.
 struct TaskPlan {
     stage: Stage,
     task: usize,
     items: usize,
+    has_setup: bool,
     has_cleanup: bool,
+}
+
+/// The kinds of step that a stage has.
+struct StageKinds {
+    start: StepKind,
+    item: StepKind,
+    end: StepKind,
+    whole: StepKind,
+}
+
+impl StageKinds {
+    fn of(stage: Stage) -> Self {
+        use StepKind::*;
+        match stage {
+            Stage::Map => Self { start: MapStart, item: Record, end: MapEnd, whole: MapTask },
+            Stage::Combine => {
+                Self { start: CombineTask, item: Combine, end: CombineTask, whole: CombineTask }
+            }
+            Stage::Reduce => {
+                Self { start: ReduceStart, item: Reduce, end: ReduceEnd, whole: ReduceTask }
+            }
+        }
+    }
 }
 
 impl Steps {
@@ -152,11 +183,21 @@ impl Steps {
         }
         for (task, mapper) in run.mappers.iter().enumerate() {
             let items = mapper.records.len();
+            let has_setup = hooks.map_setup.is_some() || mapper.log.prints.contains_key(&SETUP);
             let has_cleanup = hooks.map_cleanup.is_some();
-            self.add_task(run, TaskPlan { stage: Stage::Map, task, items, has_cleanup })?;
+            self.add_task(
+                run,
+                TaskPlan { stage: Stage::Map, task, items, has_setup, has_cleanup },
+            )?;
             if mapper.combined.is_some() {
                 let items = mapper.emitted.groups.len();
-                let plan = TaskPlan { stage: Stage::Combine, task, items, has_cleanup: false };
+                let plan = TaskPlan {
+                    stage: Stage::Combine,
+                    task,
+                    items,
+                    has_setup: false,
+                    has_cleanup: false,
+                };
                 self.add_task(run, plan)?;
             }
         }
@@ -174,8 +215,13 @@ impl Steps {
         }
         for (task, reducer) in run.reducers.iter().enumerate() {
             let items = reducer.groups.len();
+            let has_setup =
+                hooks.reduce_setup.is_some() || reducer.log().prints.contains_key(&SETUP);
             let has_cleanup = hooks.reduce_cleanup.is_some();
-            self.add_task(run, TaskPlan { stage: Stage::Reduce, task, items, has_cleanup })?;
+            self.add_task(
+                run,
+                TaskPlan { stage: Stage::Reduce, task, items, has_setup, has_cleanup },
+            )?;
         }
         for part in 0..super::phases::part_count(run) {
             self.add(StepKind::Part, part, 1);
@@ -185,23 +231,23 @@ impl Steps {
 
     /// Adds a task's steps. If it failed, breaks off after the step that did.
     fn add_task(&mut self, run: &Run, plan: TaskPlan) -> ControlFlow<()> {
-        let TaskPlan { stage, task, items, has_cleanup } = plan;
-        let (item_kind, end_kind, whole_kind) = match stage {
-            Stage::Map => (StepKind::Record, StepKind::MapEnd, StepKind::MapTask),
-            Stage::Combine => (StepKind::Combine, StepKind::CombineTask, StepKind::CombineTask),
-            Stage::Reduce => (StepKind::Reduce, StepKind::ReduceEnd, StepKind::ReduceTask),
-        };
+        let TaskPlan { stage, task, items, has_setup, has_cleanup } = plan;
+        let kinds = StageKinds::of(stage);
         let failure = run.failure.as_ref().filter(|it| it.stage == stage && it.task == task);
+        let failed_item = failure.map(|failure| failure.fault.index);
         if run.job.info().capabilities.lineage == Granularity::Task {
-            self.add(whole_kind, task, 1);
-        } else if let Some(failure) = failure
-            && failure.fault.index < items
-        {
-            self.add(item_kind, task, failure.fault.index + 1);
+            self.add(kinds.whole, task, 1);
+        } else if failed_item == Some(SETUP) {
+            self.add(kinds.start, task, 1);
         } else {
-            self.add(item_kind, task, items);
-            if has_cleanup || failure.is_some() {
-                self.add(end_kind, task, 1);
+            self.add(kinds.start, task, usize::from(has_setup));
+            if let Some(item) = failed_item
+                && item < items
+            {
+                self.add(kinds.item, task, item + 1);
+            } else {
+                self.add(kinds.item, task, items);
+                self.add(kinds.end, task, usize::from(has_cleanup || failure.is_some()));
             }
         }
         if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -236,6 +282,9 @@ impl Steps {
     /// The step in which map reads a record or, if the job is traced by task, its whole task.
     pub(super) fn mapping(&self, record: RecordRef) -> Option<usize> {
         let task = record.mapper.0;
+        if record.index == SETUP {
+            return self.position(StepKind::MapStart, task, 0);
+        }
         self.position(StepKind::Record, task, record.index).or(self.position(
             StepKind::MapTask,
             task,
@@ -246,6 +295,9 @@ impl Steps {
     /// The step in which reduce takes a group or, if the job is traced by task, its whole task.
     pub(super) fn reducing(&self, group: GroupRef) -> Option<usize> {
         let task = group.reducer.0;
+        if group.index == SETUP {
+            return self.position(StepKind::ReduceStart, task, 0);
+        }
         self.position(StepKind::Reduce, task, group.index).or(self.position(
             StepKind::ReduceTask,
             task,

@@ -7,15 +7,16 @@ impl Trace {
     /// The log of the task that a step belongs to, if the job's code runs in that step.
     pub fn task_log(&self, step: Step) -> Option<&TaskLog> {
         match step.kind {
-            StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
+            StepKind::MapStart | StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
                 Some(&self.run.mappers[step.task].log)
             }
             StepKind::Combine | StepKind::CombineTask => {
                 Some(&self.run.mappers[step.task].combine_log)
             }
-            StepKind::Reduce | StepKind::ReduceEnd | StepKind::ReduceTask => {
-                Some(self.run.reducers[step.task].log())
-            }
+            StepKind::ReduceStart
+            | StepKind::Reduce
+            | StepKind::ReduceEnd
+            | StepKind::ReduceTask => Some(self.run.reducers[step.task].log()),
             _ => None,
         }
     }
@@ -53,12 +54,16 @@ impl Trace {
 
     fn is_last_of_task(&self, step: Step) -> bool {
         let has_step = |kind, index| self.steps.position(kind, step.task, index).is_some();
-        let has_end_step = match step.kind {
+        let has_later_kind = match step.kind {
+            StepKind::MapStart => has_step(StepKind::Record, 0) || has_step(StepKind::MapEnd, 0),
+            StepKind::ReduceStart => {
+                has_step(StepKind::Reduce, 0) || has_step(StepKind::ReduceEnd, 0)
+            }
             StepKind::Record => has_step(StepKind::MapEnd, 0),
             StepKind::Combine => has_step(StepKind::CombineTask, 0),
             StepKind::Reduce => has_step(StepKind::ReduceEnd, 0),
             _ => false,
         };
-        !has_end_step && !has_step(step.kind, step.index + 1)
+        !has_later_kind && !has_step(step.kind, step.index + 1)
     }
 }

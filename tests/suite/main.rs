@@ -20,6 +20,7 @@ mod pseudocode;
 mod questions;
 mod saved;
 mod screens;
+mod setup_steps;
 mod tasks;
 #[cfg(unix)]
 mod terminal;

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::{Cells, KeyValue, Values};
 use crate::bytes::PaddedSlice;
-use crate::engine::{Side, TaskLog};
+use crate::engine::{SETUP, Side, TaskLog, order_in_task};
 
 /// Text beyond this is passed on, if there is somewhere to pass it.
 const SPILL_BYTES: usize = 4 << 20;
@@ -233,12 +233,20 @@ impl Rows {
         Some((&self.text[start..origin.end - 1], origin.code_line))
     }
 
+    /// How many of the kept rows the task's setup wrote.
+    pub fn count_of_setup(&self) -> u64 {
+        self.origins.partition_point(|origin| origin.group == SETUP) as u64
+    }
+
     /// For each of so many groups, the rows up to and including its own.
     pub fn take_group_ends(&mut self, groups: usize) -> Vec<u64> {
         if !self.group_ends.is_empty() {
             return std::mem::take(&mut self.group_ends);
         }
-        let rows_through = |group| self.origins.partition_point(|origin| origin.group <= group);
+        let rows_through = |group| {
+            self.origins
+                .partition_point(|origin| order_in_task(origin.group) <= order_in_task(group))
+        };
         (0..groups).map(|group| rows_through(group) as u64).collect()
     }
 }

@@ -38,7 +38,9 @@ fn if_short(lead: &str, text: &str) -> String {
 }
 
 fn is_first_of_run(trace: &Trace, record: RecordRef, pairs_before: usize) -> bool {
-    record.mapper.0 == 0 && pairs_before == 0 && !trace.info().map_only
+    let first = RecordRef { mapper: record.mapper, index: 0 };
+    let from_setup = trace.pairs_of_record(first).start;
+    record.mapper.0 == 0 && pairs_before == from_setup && !trace.info().map_only
 }
 
 fn definition(trace: &Trace, first: Pair, pairs: usize) -> String {
@@ -81,6 +83,15 @@ fn what_may_remain(trace: &Trace, at: RecordRef) -> String {
         ([], Some(cleanup)) => format!(" The mapper may still emit pairs later, in {cleanup}."),
         ([only], _) => format!(" It changes the variable {} instead.", clip(&only.name, 30)),
         (several, _) => format!(" It changes {} instead.", count(several.len(), "variable")),
+    }
+}
+
+pub fn setup(trace: &Trace, step: Step) -> String {
+    let name = trace.info().capabilities.hooks.map_setup.unwrap_or(super::SETUP);
+    let start = format!("Before mapper {} reads its first record, {name} runs once", step.mapper());
+    match trace.pairs_of_step(step).len() {
+        0 => format!("{start}."),
+        pairs => format!("{start}, and emits {}.", count(pairs, "pair")),
     }
 }
 

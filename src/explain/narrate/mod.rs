@@ -12,6 +12,8 @@ use crate::trace::{StepKind, Trace};
 
 /// Hadoop's name for the code at a task's end, for a job that has no name of its own for it.
 const CLEANUP: &str = "cleanup";
+/// The same for the code at its start.
+const SETUP: &str = "setup";
 
 pub fn sentence(trace: &Trace, position: usize) -> String {
     if let Some(fault) = trace.fault_at(position) {
@@ -21,6 +23,7 @@ pub fn sentence(trace: &Trace, position: usize) -> String {
     match step.kind {
         StepKind::Start => input::start(trace),
         StepKind::Split => input::split(trace, step.mapper()),
+        StepKind::MapStart => map::setup(trace, step),
         StepKind::Record => map::record(trace, step.record()),
         StepKind::MapEnd => map::cleanup(trace, step),
         StepKind::MapTask => map::whole_task(trace, step),
@@ -29,6 +32,7 @@ pub fn sentence(trace: &Trace, position: usize) -> String {
         StepKind::Partition => partition::group(trace, step),
         StepKind::Sort => sort::runs(trace, step.mapper()),
         StepKind::Shuffle => shuffle::group(trace, step.group()),
+        StepKind::ReduceStart => reduce::setup(trace, step),
         StepKind::Reduce => reduce::group(trace, step.group()),
         StepKind::ReduceEnd => reduce::cleanup(trace, step),
         StepKind::ReduceTask => reduce::whole_task(trace, step.reducer()),

@@ -17,10 +17,15 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
     let sentence = own_words.unwrap_or_else(|| {
         let name = trace.name_group(&group);
         let values = count(group.len(), "value");
-        format!(
-            "Reduce is called once for {name}, with {values}. It writes {}.",
-            count(rows, "row")
-        )
+        let again = GroupRef { index: at.index + 1, ..at };
+        let called = if trace.continues_a_key(at) {
+            "called again"
+        } else if trace.continues_a_key(again) {
+            "called"
+        } else {
+            "called once"
+        };
+        format!("Reduce is {called} for {name}, with {values}. It writes {}.", count(rows, "row"))
     });
     match near_miss(trace, &group) {
         // Two lines have room for the near miss only after the first sentence.
@@ -29,6 +34,20 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
             format!("{} {near_miss}", first.trim_end())
         }
         None => sentence,
+    }
+}
+
+/// The job's name for the code that runs before a reducer's first group.
+pub fn setup_name(trace: &Trace) -> &'static str {
+    trace.info().capabilities.hooks.reduce_setup.unwrap_or(super::SETUP)
+}
+
+pub fn setup(trace: &Trace, step: Step) -> String {
+    let name = setup_name(trace);
+    let start = format!("Before reducer {} takes any group, {name} runs once", step.reducer());
+    match trace.rows_of_step(step).end {
+        0 => format!("{start}."),
+        rows => format!("{start}, and writes {}.", count(rows, "row")),
     }
 }
 

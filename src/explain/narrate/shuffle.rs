@@ -8,7 +8,9 @@ pub fn group(trace: &Trace, at: GroupRef) -> String {
     let group = trace.group_at(at);
     let name = trace.name_group(&group);
     if trace.received(at.reducer).find(group.key()).is_some_and(|first| first < at.index) {
-        let cause = if trace.is_combined() {
+        let cause = if trace.continues_a_key(at) {
+            "the job's comparator did not return 0 for it and the same key before it"
+        } else if trace.is_combined() {
             "the combiner wrote its keys out of order, and Hadoop does not sort them again"
         } else {
             "the sort treats it as equal to other keys, so they stay mixed"

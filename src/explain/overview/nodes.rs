@@ -166,7 +166,7 @@ impl NodeBuilder<'_> {
         let header_lines = usize::from(header.is_some());
         let line_of = |row: u64| header_lines + row as usize;
         let current = self.step_in(part).and_then(|step| match step.kind {
-            StepKind::Reduce | StepKind::ReduceEnd => {
+            StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
                 let rows = trace.rows_of_step(step);
                 Some(line_of(rows.start)..line_of(rows.end))
             }

@@ -204,7 +204,7 @@ impl Trace {
         }
         let reducer = self.reducer_of(id);
         let key = self.sent_pair(id).key;
-        let with_key = self.run.reducers[reducer.0].groups.find_all(&self.run.sent, key);
+        let with_key = self.run.reducers[reducer.0].groups_with(&self.run.sent, key);
         let holds_pair = |&index: &usize| self.received(reducer).get(index).ids.contains(&id);
         let index = match with_key[..] {
             [only] => only,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::{Group, MapperId, Pair, PairId};
+use crate::engine::{Group, MapperId, Pair, PairId, order_in_task};
 use crate::trace::{RecordRef, Step, StepKind, Trace};
 
 impl Trace {
@@ -28,8 +28,10 @@ impl Trace {
     /// The numbers of a record's pairs among those that its mapper emitted.
     pub fn pairs_of_record(&self, record: RecordRef) -> Range<usize> {
         let emitted = &self.run.mappers[record.mapper.0].emitted;
-        let before = |index| emitted.count_while(|id| self.emitted_pair(id).record < index);
-        before(record.index)..before(record.index + 1)
+        let before =
+            |order| emitted.count_while(|id| order_in_task(self.emitted_pair(id).record) < order);
+        let order = order_in_task(record.index);
+        before(order)..before(order + 1)
     }
 
     /// The numbers of the pairs that a map step emitted. A sort step is about all of them.
@@ -43,8 +45,8 @@ impl Trace {
     /// The record that an emitted pair comes from, if that is known.
     pub fn record_of(&self, id: PairId) -> Option<RecordRef> {
         let record = RecordRef { mapper: id.mapper(), index: self.emitted_pair(id).record };
-        let is_from_cleanup = record.index >= self.record_count(record.mapper);
-        if self.is_traced_by_task() || is_from_cleanup { None } else { Some(record) }
+        let is_from_setup_or_cleanup = record.index >= self.record_count(record.mapper);
+        if self.is_traced_by_task() || is_from_setup_or_cleanup { None } else { Some(record) }
     }
 
     /// What the job found wrong with a record that it skipped.

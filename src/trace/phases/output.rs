@@ -1,6 +1,6 @@
 //! The output: part files and their rows.
 
-use crate::engine::{MapperId, PairId, ReducerId};
+use crate::engine::{MapperId, PairId, ReducerId, SETUP};
 use crate::text::preview;
 use crate::trace::run::Run;
 use crate::trace::{GroupRef, RecordRef, RowRef, StepKind, Trace};
@@ -55,11 +55,16 @@ impl Trace {
     pub fn group_of_row(&self, at: RowRef) -> Option<GroupRef> {
         let reducer = self.run.reducers.get(at.part)?;
         let index = reducer.group_of_row(at.row);
-        let is_from_cleanup = index >= reducer.groups.len();
-        if self.is_traced_by_task() || is_from_cleanup {
+        let is_from_setup_or_cleanup = index >= reducer.groups.len();
+        if self.is_traced_by_task() || is_from_setup_or_cleanup {
             return None;
         }
         Some(GroupRef { reducer: ReducerId(at.part), index })
+    }
+
+    /// Whether a reducer wrote a row before its first group.
+    pub fn is_row_from_setup(&self, at: RowRef) -> bool {
+        self.run.reducers.get(at.part).is_some_and(|reducer| reducer.group_of_row(at.row) == SETUP)
     }
 
     /// The step that wrote a row.

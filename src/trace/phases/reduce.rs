@@ -26,7 +26,7 @@ impl Trace {
     /// The groups that a key ends up in. In a sound job, that is one.
     pub fn groups_with(&self, key: &[u8]) -> Vec<GroupRef> {
         let on_reducer = |reducer: ReducerId| {
-            let groups = self.run.reducers[reducer.0].groups.find_all(&self.run.sent, key);
+            let groups = self.run.reducers[reducer.0].groups_with(&self.run.sent, key);
             groups.into_iter().take(MOST_GROUPS).map(move |index| GroupRef { reducer, index })
         };
         if self.reducer_count() > 0 && self.info().capabilities.reduce == ReduceUnit::Group {

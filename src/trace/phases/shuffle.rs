@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::engine::{MapperId, PairId, ReducerId, Side};
+use crate::engine::{Group, MapperId, PairId, ReducerId, Side};
 use crate::trace::run::Run;
 use crate::trace::{GroupRef, Repeat, Trace};
 
@@ -72,6 +72,10 @@ impl Trace {
     /// The mappers that a group's values come from, in order.
     pub fn contributions(&self, at: GroupRef) -> Vec<Contribution> {
         let group = self.group_at(at);
+        if self.continues_a_key(at) || self.continues_a_key(GroupRef { index: at.index + 1, ..at })
+        {
+            return self.contributions_by_pair(&group);
+        }
         let senders = self.senders(at.reducer);
         // Either list has every mapper that adds to the group, so the shorter one will do.
         let mut mappers: Vec<MapperId> = if senders.len() < group.len() {
@@ -94,6 +98,32 @@ impl Trace {
             }
         }
         contributions
+    }
+
+    /// Whether a group starts with the key that the one before it ended with. A comparator that
+    /// never returns 0 does that.
+    pub fn continues_a_key(&self, at: GroupRef) -> bool {
+        let groups = self.received(at.reducer);
+        if !(1..groups.len()).contains(&at.index) {
+            return false;
+        }
+        let before = groups.get(at.index - 1);
+        before.pair(before.len() - 1).key == groups.get(at.index).key()
+    }
+
+    /// For a group that has only some of the pairs with its key.
+    fn contributions_by_pair(&self, group: &Group) -> Vec<Contribution> {
+        let mut ids = group.ids.to_vec();
+        ids.sort_unstable_by_key(|&id| (id.mapper(), self.run.sent.key(id), id));
+        let contribution = |ids: &[PairId]| {
+            let mapper = ids[0].mapper();
+            let sent = self.sent(mapper);
+            let with_key = sent.find(self.run.sent.key(ids[0]))?;
+            let earlier = sent.get(with_key).ids.partition_point(|&id| id < ids[0]);
+            let first = sent.pairs_of(with_key).start + earlier;
+            Some(Contribution { mapper, pairs: first..first + ids.len() })
+        };
+        ids.chunk_by(|a, b| a.mapper() == b.mapper()).filter_map(contribution).collect()
     }
 
     /// Whether a mapper adds any value from one side of a join.

@@ -12,7 +12,7 @@ pub use recorder::record;
 
 use crate::engine::{
     Counters, Failure, Group, Groups, Job, PairId, PairIndex, Partitioner, ReduceOutput,
-    ReduceUnit, ReducerId, RowSpan, Rows, Settings, Store, Task, TaskId, TaskLog,
+    ReduceUnit, ReducerId, RowSpan, Rows, SETUP, Settings, Store, Task, TaskId, TaskLog,
 };
 use crate::input::{Input, Split};
 use crate::limits::Budget;
@@ -47,6 +47,8 @@ pub struct MapTaskRecord {
 pub struct ReduceTaskRecord {
     pub groups: Groups,
     pub pairs_before_partition: u64,
+    /// The rows that the task wrote before its first group.
+    setup_rows: u64,
     /// The rows up to and including each group's, and last those of the task's end.
     row_ends: Vec<u64>,
     /// The output of a job whose groups cannot be reduced again one by one.
@@ -74,11 +76,23 @@ impl ReduceTaskRecord {
 
     /// A group's rows within the part. One past the last group stands for the task's end.
     pub fn rows_of(&self, group: usize) -> Range<u64> {
-        group.checked_sub(1).map_or(0, |earlier| self.row_ends[earlier])..self.row_ends[group]
+        match group {
+            SETUP => 0..self.setup_rows,
+            0 => self.setup_rows..self.row_ends[0],
+            _ => self.row_ends[group - 1]..self.row_ends[group],
+        }
     }
 
     pub fn group_of_row(&self, row: u64) -> usize {
-        self.row_ends.partition_point(|&end| end <= row)
+        if row < self.setup_rows { SETUP } else { self.row_ends.partition_point(|&end| end <= row) }
+    }
+
+    /// Every group that holds `key`. A job's own comparator may part equal keys, even neighbours.
+    pub fn groups_with(&self, sent: &Store, key: &[u8]) -> Vec<usize> {
+        let mut found = self.groups.find_all(sent, key);
+        let later = found.last().map_or(0..0, |last| last + 1..self.groups.len());
+        found.extend(later.take_while(|&index| self.groups.get(sent, index).key() == key));
+        found
     }
 }
 

@@ -128,6 +128,7 @@ fn reduce_task_record(buckets: Vec<Reduced<KeptBucket>>) -> ReduceTaskRecord {
         // Only a reducer that is one bucket has a log, and rows that are kept.
         record.pairs_before_partition = pairs_before_partition;
         record.log = bucket.log;
+        record.setup_rows = rows.count_of_setup();
         record.kept_rows = rows;
     }
     record.row_ends.push(rows_so_far);

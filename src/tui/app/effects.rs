@@ -78,7 +78,7 @@ impl App {
                     WorkResult::Checked(check::check(&scenario, &goals, run_handle))
                 });
             }
-            Effect::Save => self.fulfil(saving::ask_for_next_file(explorer, 0, None)),
+            Effect::Save => self.fulfil(saving::ask_for_next_file(explorer, None, None)),
             Effect::Close => {
                 self.fulfil(saving::ask_before_leaving(Some(explorer), Leave::ToPicker))
             }
@@ -118,7 +118,7 @@ impl App {
             Request::ReloadJob(job) => self.with_explorer(|explorer| [explorer.reload_job(job)]),
             Request::SaveAndLeave(leave) => {
                 let Some(explorer) = &self.state.explorer else { return };
-                self.fulfil(saving::ask_for_next_file(explorer, 0, Some(leave)));
+                self.fulfil(saving::ask_for_next_file(explorer, None, Some(leave)));
             }
             Request::Write(pending) => {
                 let Some(explorer) = &mut self.state.explorer else { return };

@@ -249,7 +249,7 @@ impl App {
         }
         let Some(explorer) = &mut self.state.explorer else { return false };
         if let Some(changed) = explorer.take_job_changed_on_disk() {
-            let would_lose_edits = explorer.is_job_unsaved(changed.job);
+            let would_lose_edits = explorer.is_script_unsaved(&changed.id);
             let question = format!(
                 "{} has changed on disk. Load it, and lose the edits that you made here?",
                 changed.script.name

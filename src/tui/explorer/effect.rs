@@ -27,7 +27,7 @@ pub enum Effect {
     Close,
 }
 
-/// A line of the input. Both count from 0.
+/// A line in one of the editor's files. Both count from 0.
 #[derive(Clone, Copy, Default)]
 pub struct InputCursor {
     pub file: usize,

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use edits::{ChangedJob, ChangedText, Edit, EditTarget, JobToEdit};
+pub use edits::{ChangedJob, ChangedText, Edit, EditTarget, JobToEdit, ScriptId};
 pub use effect::{Effect, InputCursor};
 pub use lesson::OpenLesson;
 pub use rerun::{AfterRun, RunKind};

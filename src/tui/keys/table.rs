@@ -158,7 +158,7 @@ pub(super) static TABLE: &[Binding] = &[
 
     // Working on a job.
     bind(&[In::Steps, In::Lesson, In::Findings], &[("e", Explorer(EditJob))],
-        "edit the job in Python").hint("e", "edit job", 11),
+        "edit the job's code").hint("e", "edit job", 11),
     bind(STEPPING, &[("C", Explorer(Check))], "check for cluster bugs").hint("C", "check", 12),
     bind(&[In::Steps], &[("P", Explorer(TogglePredicting))], "predict mode on or off"),
     bind(&[In::Steps, In::Lesson, In::Findings], &[("t", Explorer(ToggleLesson))],

@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 use tui_textarea::{CursorMove, TextArea};
 
 use super::{Confirm, Keystroke, ModeOutcome, Request, cycled, typing};
+use crate::engine::Language;
 use crate::input::Input;
 use crate::limits::{EDITOR_BYTES, EDITOR_LINE_BYTES, EDITOR_LINES};
 use crate::text::{size, thousands};
@@ -73,12 +74,17 @@ impl Editor {
         Ok(Self { target, files, current: cursor.file, replaces_table_job: false })
     }
 
-    pub fn of_job(JobToEdit { job, script, line, replaces_table_job }: JobToEdit) -> Result<Self> {
-        check_bytes(script.code.len())?;
-        let mut file = EditedFile::new(&script.name, script.code.as_bytes())?;
-        file.go_to_line(line);
-        let target = EditTarget::Job { job, script };
-        Ok(Self { target, files: vec![file], current: 0, replaces_table_job })
+    pub fn of_job(
+        JobToEdit { job, scripts, cursor, replaces_table_job }: JobToEdit,
+    ) -> Result<Self> {
+        check_bytes(scripts.iter().map(|script| script.code.len()).sum())?;
+        let mut files = Vec::new();
+        for script in &scripts {
+            files.push(EditedFile::new(&script.name, script.code.as_bytes())?);
+        }
+        files[cursor.file].go_to_line(cursor.line);
+        let target = EditTarget::Job { job, scripts };
+        Ok(Self { target, files, current: cursor.file, replaces_table_job })
     }
 
     pub fn edit(&self) -> Edit {
@@ -93,6 +99,11 @@ impl Editor {
 
     pub fn is_code(&self) -> bool {
         matches!(self.target, EditTarget::Job { .. })
+    }
+
+    /// `None` for the input.
+    pub fn language(&self) -> Option<Language> {
+        if self.is_code() { Some(Language::of_file(&self.files[self.current].name)) } else { None }
     }
 
     pub(super) fn handle(&mut self, keystroke: Keystroke, window: Rect) -> ModeOutcome {
@@ -148,9 +159,9 @@ impl Editor {
     }
 
     fn type_key(&mut self, key: KeyEvent, page: usize) {
-        let is_code = self.is_code();
+        let language = self.language();
         let text = &mut self.files[self.current].text;
-        if is_code && typing::indent(text, key.code) {
+        if language.is_some_and(|language| typing::indent(text, key.code, language)) {
             return;
         }
         match key.code {

@@ -22,7 +22,7 @@ pub struct Picker {
 
 pub enum PickerItem {
     Job(&'static BundledJob),
-    /// A Python job, a saved run or a lesson, by its path.
+    /// A user's own job, a saved run or a lesson, by its path.
     File,
     Lesson(Box<lesson::BundledLesson>),
 }
@@ -92,7 +92,7 @@ impl Picker {
                 open_job(job, self.data_choices()[self.data_choice.unwrap_or(0)], machine)
             }
             PickerItem::File => {
-                let label = "Path of a .py job, or of a saved .json run or lesson";
+                let label = "Path of a .py or .java job, or of a saved .json run or lesson";
                 Request::prompt(Prompt::new(label, Purpose::FileToOpen))
             }
             PickerItem::Lesson(lesson) => {
@@ -130,8 +130,12 @@ pub fn open_typed_file(typed: &str, machine: Machine) -> Request {
             Opened::saved(&Saved::read(&path)?, Some(path), &machine, run_handle)
         }));
     }
-    match Script::read(path) {
-        Ok(script) => InputPaths::new(JobSpec::Python(script)).ask_or_open(machine),
+    let job = JobSpec::read(&path).and_then(|job| match job {
+        Some(job) => Ok(job),
+        None => Script::read(path).map(JobSpec::Python),
+    });
+    match job {
+        Ok(job) => InputPaths::new(job).ask_or_open(machine),
         Err(error) => Request::problem(error),
     }
 }

@@ -11,10 +11,9 @@ use anyhow::{Result, bail};
 use super::prompt::{is_json, typed_path};
 use super::{Confirm, Leave, Prompt, Purpose, Request};
 use crate::files;
-use crate::jobs::Script;
 use crate::scenario::{Saved, Scenario};
 use crate::trace::Anchor;
-use crate::tui::explorer::{ChangedJob, Explorer};
+use crate::tui::explorer::{ChangedJob, Explorer, ScriptId};
 use crate::tui::notice::Notice;
 
 /// Leaves at once if nothing is unsaved, and asks first otherwise.
@@ -27,12 +26,18 @@ pub fn ask_before_leaving(explorer: Option<&Explorer>, leave: Leave) -> Request 
     Request::confirm(confirm.or_else(Request::Leave(leave)))
 }
 
-/// Asks where to write the next edited job from `from_job` on, or else the run.
-pub fn ask_for_next_file(explorer: &Explorer, from_job: usize, leave: Option<Leave>) -> Request {
-    if let Some(changed) = explorer.job_to_write(from_job) {
+/// Asks where to write the next edited script after `after`, or else the run.
+pub fn ask_for_next_file(
+    explorer: &Explorer,
+    after: Option<&ScriptId>,
+    leave: Option<Leave>,
+) -> Request {
+    if let Some(changed) = explorer.script_to_write(after) {
         let script = &changed.script;
         let suggested = script.path.clone().unwrap_or(file_name(&script.name).into());
-        let label = "Write the job's code to (leave empty to skip)";
+        let has_several_files = explorer.scenario.jobs.iter().any(|job| job.scripts().len() > 1);
+        let what = if has_several_files { &script.name } else { "the job's code" };
+        let label = format!("Write {what} to (leave empty to skip)");
         let prompt = Prompt::new(label, Purpose::JobFile(changed, leave));
         return Request::prompt(prompt.suggesting(&suggested));
     }
@@ -48,16 +53,16 @@ pub fn ask_for_next_file(explorer: &Explorer, from_job: usize, leave: Option<Lea
 
 pub fn write_job(
     explorer: &Explorer,
-    ChangedJob { job, script }: ChangedJob,
+    ChangedJob { id, script }: ChangedJob,
     typed: &str,
     leave: Option<Leave>,
 ) -> Request {
     if typed.trim().is_empty() {
-        return ask_for_next_file(explorer, job + 1, leave);
+        return ask_for_next_file(explorer, Some(&id), leave);
     }
     let path = typed_path(typed);
 
-    PendingWrite::new(path, script.code, Contents::Job { job }, leave).into_request()
+    PendingWrite::new(path, script.code, Contents::Script(id), leave).into_request()
 }
 
 /// A run on its way to a file. Turning it into JSON may be slow, so it holds all that it needs.
@@ -107,7 +112,7 @@ pub struct PendingWrite {
 }
 
 enum Contents {
-    Job { job: usize },
+    Script(ScriptId),
     Run,
 }
 
@@ -131,12 +136,10 @@ impl PendingWrite {
         }
         let shown = self.path.display().to_string();
         match self.contents {
-            Contents::Job { job } => {
-                let name = file_name(&self.path);
-                let script = Script { name, path: Some(self.path), code: self.text };
-                explorer.note_job_written(ChangedJob { job, script });
+            Contents::Script(id) => {
+                explorer.note_script_written(&id, self.path, self.text);
                 let notice = Notice::Good(format!("Wrote {shown}."));
-                vec![Request::Notify(notice), ask_for_next_file(explorer, job + 1, self.leave)]
+                vec![Request::Notify(notice), ask_for_next_file(explorer, Some(&id), self.leave)]
             }
             Contents::Run => {
                 explorer.note_run_saved(self.path);
@@ -169,7 +172,9 @@ fn suggested_run_file(explorer: &Explorer) -> PathBuf {
     }
     let job = file_name(explorer.scenario.jobs[0].name());
     let ending = if explorer.lesson.is_some() { "-run.json" } else { ".json" };
-    format!("{}{ending}", job.trim_end_matches(".py")).into()
+    let endings = [".py", ".java", ".jar"];
+    let stem = endings.iter().find_map(|it| job.strip_suffix(it)).unwrap_or(&job);
+    format!("{stem}{ending}").into()
 }
 
 /// A job's name may come from a saved file, which gets no say in the folder that is written to.

@@ -3,6 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tui_textarea::{CursorMove, TextArea};
 
+use crate::engine::Language;
 use crate::tui::keys;
 
 const INDENT: &str = "    ";
@@ -47,27 +48,57 @@ fn cursor_moves(key: KeyEvent, page: usize) -> Option<Vec<CursorMove>> {
     })
 }
 
-/// Python's indentation: Enter keeps it and deepens it after a colon; Tab and Backspace move by
-/// a level. Returns whether the key was one of these.
-pub fn indent(text: &mut TextArea, key: KeyCode) -> bool {
+/// Enter keeps the indentation, and deepens it where a block opens. Tab and Backspace move by a
+/// level, and so does Java's closing brace. Returns whether the key was one of these.
+pub fn indent(text: &mut TextArea, key: KeyCode, language: Language) -> bool {
     let cursor = text.cursor();
     let before: String = text.lines()[cursor.0].chars().take(cursor.1).collect();
     let margin = &before[..before.len() - before.trim_start().len()];
-    let is_in_margin = before == margin && text.selection_range().is_none();
+    let is_java = language == Language::Java;
+    let level = if is_java { java_level(text.lines()) } else { INDENT };
+    let can_go_back =
+        before == margin && text.selection_range().is_none() && before.ends_with(level);
+    let go_back = |text: &mut TextArea| {
+        for _ in 0..=(before.len() - 1) % level.len() {
+            text.delete_char();
+        }
+    };
     match key {
         KeyCode::Enter => {
-            let deeper = if before.trim_end().ends_with(':') { INDENT } else { "" };
+            let opener = if is_java { '{' } else { ':' };
+            let deeper = if before.trim_end().ends_with(opener) { level } else { "" };
             text.insert_str(format!("\n{margin}{deeper}"));
         }
         KeyCode::Tab => {
-            text.insert_str(&INDENT[before.len() % INDENT.len()..]);
+            text.insert_str(&level[before.len() % level.len()..]);
         }
-        KeyCode::Backspace | KeyCode::BackTab if is_in_margin && before.ends_with(INDENT) => {
-            for _ in 0..=(before.len() - 1) % INDENT.len() {
-                text.delete_char();
-            }
+        KeyCode::Backspace | KeyCode::BackTab if can_go_back => go_back(text),
+        KeyCode::Char('}') if is_java && can_go_back => {
+            go_back(text);
+            text.insert_char('}');
         }
         _ => return false,
     }
     true
+}
+
+/// Java has no one custom, so a level is as deep as the file's first.
+fn java_level(lines: &[String]) -> &'static str {
+    let level_of = |line: &String| ["\t", INDENT, "  "].into_iter().find(|it| line.starts_with(it));
+    lines.iter().find_map(level_of).unwrap_or(INDENT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_java_block_is_indented_as_the_file_is() {
+        let mut text = TextArea::from(["class A {", "  void f() {"]);
+        text.move_cursor(CursorMove::Jump(1, u16::MAX));
+        for key in [KeyCode::Enter, KeyCode::Enter, KeyCode::Char('}')] {
+            assert!(indent(&mut text, key, Language::Java));
+        }
+        assert_eq!(text.lines()[2..], ["    ", "  }"]);
+    }
 }

@@ -6,7 +6,7 @@ mod variables;
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-pub use lexer::{highlight, highlight_pseudocode};
+pub use lexer::{Lexer, excerpt};
 
 use super::pane::Pane;
 use super::spans::squeeze;

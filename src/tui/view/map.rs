@@ -42,7 +42,7 @@ pub fn record_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let title = format!("Mapper {mapper} · {}", trace.file(mapper).short_name());
     let records_width = records_width(scene).max(width(&title));
     let (records, emitted) = beside_pairs(scene, area, records_width, pairs);
-    let records = records_pane(scene, records, title).current(Some(trace.item(scene.step)));
+    let records = records_pane(scene, records, title).current(scene.current_item());
     [records].into_iter().chain(emitted).chain(below).collect()
 }
 

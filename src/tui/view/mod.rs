@@ -32,6 +32,7 @@ use ratatui::style::Style;
 use super::explorer::{Explorer, PaneMetrics, PaneRows};
 use super::state::State;
 use super::theme;
+use crate::engine::SETUP;
 use crate::trace::{Focus, Step, Trace};
 pub use locate::locate;
 use pane::Pane;
@@ -51,6 +52,11 @@ impl<'a> Scene<'a> {
         let trace = explorer.trace()?;
         let step = trace.steps.get(explorer.step);
         Some(Self { explorer, trace, step, focus: explorer.focus.as_ref() })
+    }
+
+    /// The record or group at work. A task's setup comes before any.
+    fn current_item(&self) -> Option<usize> {
+        Some(self.trace.item(self.step)).filter(|&item| item != SETUP)
     }
 
     fn follows(&self, key: &[u8]) -> bool {

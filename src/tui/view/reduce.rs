@@ -9,7 +9,7 @@ use super::{Scene, bottom, grid, left, output};
 use crate::engine::{Group, Stage};
 use crate::explain;
 use crate::text::{count, pad, preview, thousands};
-use crate::trace::{GroupRef, RowRef, Subject};
+use crate::trace::{GroupRef, RowRef, StepKind, Subject};
 use crate::tui::theme;
 
 /// With fewer columns than these beside it, the part file goes under the group.
@@ -66,6 +66,11 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let work = match group {
         Some(group) if is_grid => grid::pane(scene, middle, group),
         Some(group) => values_pane(scene, middle, group),
+        None if scene.step.kind == StepKind::ReduceStart => Pane::text(
+            middle,
+            format!("{}()", explain::reduce_setup_name(trace)),
+            "This code runs once, before the reducer takes any group.",
+        ),
         None => Pane::text(
             middle,
             format!("{}()", explain::reduce_cleanup_name(trace)),
@@ -96,14 +101,15 @@ fn values_digits(scene: Scene) -> usize {
 fn groups_pane(scene: Scene, area: Rect) -> Pane {
     let trace = scene.trace;
     let reducer = scene.step.reducer();
-    let current = scene.trace.item(scene.step);
+    let current = scene.current_item();
     let groups = trace.received(reducer);
     let digits = values_digits(scene);
     let figures_width = digits + rows_digits(scene) + 5;
     let row = move |n: usize, columns: usize| {
         let group = groups.get(n);
         let rows = trace.row_count_of_group(GroupRef { reducer, index: n });
-        let made = if n <= current { format!(" → {}", thousands(rows)) } else { String::new() };
+        let made =
+            if Some(n) <= current { format!(" → {}", thousands(rows)) } else { String::new() };
         let key =
             plain(pad(&trace.show_group(&group), columns.saturating_sub(figures_width)) + "  ");
         Row::new(vec![key, plain(format!("{:>digits$}{made}", thousands(group.len())))])
@@ -111,7 +117,7 @@ fn groups_pane(scene: Scene, area: Rect) -> Pane {
     };
     let pane = Pane::list(area, format!("Reducer {reducer}"), groups.len(), row)
         .wrapping()
-        .current(Some(current))
+        .current(current)
         .tinted(theme::reducer(reducer.0));
     pane.note("in → out").subjects(move |n| Some(Subject::Key(groups.get(n).key().into())))
 }

@@ -3,10 +3,9 @@
 use ratatui::layout::Rect;
 
 use super::Results;
-use super::lexer::{highlight, highlight_pseudocode};
+use super::lexer::excerpt;
 use crate::engine::{Function, Language, Source, Stage};
 use crate::text::width;
-use crate::trace::StepKind;
 use crate::tui::theme;
 use crate::tui::view::Scene;
 use crate::tui::view::groups::{Label, flow, hanging};
@@ -19,6 +18,8 @@ const ARROW: &str = "→ ";
 const INDENT: usize = 8;
 /// One line's results take at most this many lines more than the code does.
 const MOST_EXTRA_LINES: usize = 2;
+/// A marked line is wrapped onto this many lines, however few there are to spare.
+const MOST_MARKED_LINES: usize = 3;
 
 pub struct Listing {
     title: String,
@@ -37,20 +38,23 @@ struct CodeLine {
 
 impl Listing {
     pub fn new(scene: Scene, stage: Stage, results: Results) -> Option<Self> {
-        let info = scene.trace.info();
-        let source = info.source.as_ref()?;
-        let function = function_of(stage, scene.step.kind);
+        let source = scene.trace.info().source.as_ref()?;
+        let at_work = scene.trace.code_at(scene.explorer.step)?;
+        let function = at_work.function;
         let raised = scene.trace.fault_at(scene.explorer.step).and_then(|fault| fault.code_line);
-        let first_result = results.shown.first();
-        let emitting = first_result.and_then(|it| source.emitting_line(function, it.code_line));
+        let shown = source.lines_in(at_work.lines.unwrap_or_default());
+        let Some(last) = shown.last() else {
+            return Some(Self::without_code(source, function, stage));
+        };
 
+        let digits = last.number_in_file.to_string().len();
         let mut lines = Vec::new();
-        for (number, text) in lines_at_work(source, function, raised.or(emitting)) {
-            let text = text.replace('\t', "    ");
-            let code = match source.language {
-                Language::Pseudocode => highlight_pseudocode(&text),
-                Language::Python | Language::Java => highlight(&text, false),
-            };
+        for (line, mut code) in shown.iter().zip(excerpt(&shown, source.language)) {
+            // Java's compiler and its exceptions speak of lines in long files.
+            if source.language == Language::Java {
+                code.insert(0, styled(format!("{:>digits$} ", line.number_in_file), theme::FAINT));
+            }
+            let number = line.number;
             let has_raised = raised == Some(number);
             lines.push(CodeLine { number, code, results: Vec::new(), result_count: 0, has_raised });
         }
@@ -65,11 +69,19 @@ impl Listing {
             // Those that are not listed are counted with the last that is.
             line.result_count += if n + 1 == listed { 1 + results.all - listed } else { 1 };
         }
-        let title = match source.language {
-            Language::Pseudocode => "pseudocode".into(),
-            Language::Python | Language::Java => info.name.clone(),
+        Some(Self { title: last.file.name.clone(), stage, lines })
+    }
+
+    fn without_code(source: &Source, function: Function, stage: Stage) -> Self {
+        let why = if source.definitions(function).next().is_some() {
+            "This mapper emits nothing that tells which of the job's classes it runs."
+        } else {
+            "The code that runs in this step is not among the job's sources."
         };
-        Some(Self { title, stage, lines })
+        let code = vec![plain(why)];
+        let line =
+            CodeLine { number: 0, code, results: Vec::new(), result_count: 0, has_raised: false };
+        Self { title: "Code".into(), stage, lines: vec![line] }
     }
 
     /// The rows that its pane takes, if it is as wide as `area` and may have `most`.
@@ -125,8 +137,9 @@ impl CodeLine {
         let mut code = self.code.clone();
         if self.has_raised {
             code.push(styled("  ✗", theme::ERROR));
+            return wrap_spans(code, columns, MOST_MARKED_LINES);
         }
-        if self.has_raised || self.results.is_empty() {
+        if self.results.is_empty() {
             return wrap_spans(code, columns, 1 + extra_lines);
         }
         // Unless a result is alone, the count of those left out may have to stand beside it.
@@ -135,7 +148,7 @@ impl CodeLine {
         if code_width + width(ARROW) + result_width <= columns {
             return self.results_after(padded(code, code_width), columns, 1 + extra_lines);
         }
-        let mut lines = wrap_spans(code, columns, 2);
+        let mut lines = wrap_spans(code, columns, MOST_MARKED_LINES);
         lines.extend(self.results_after(padded(Vec::new(), INDENT), columns, extra_lines.max(1)));
         lines
     }
@@ -146,31 +159,4 @@ impl CodeLine {
         let labels = self.results.iter().map(|text| Label::one(styled(text, theme::STRONG)));
         hanging(start, flow(labels, self.result_count, room, most_lines).lines)
     }
-}
-
-fn function_of(stage: Stage, kind: StepKind) -> Function {
-    match (stage, kind) {
-        (Stage::Map, StepKind::MapEnd) => Function::MapCleanup,
-        (Stage::Map, _) => Function::Map,
-        (Stage::Combine, _) => Function::Combine,
-        (Stage::Reduce, StepKind::ReduceEnd) => Function::ReduceCleanup,
-        (Stage::Reduce, _) => Function::Reduce,
-    }
-}
-
-/// The lines of `function`, without their margin. If `line` is in another, such as a helper, that one's.
-fn lines_at_work(source: &Source, function: Function, line: Option<u32>) -> Vec<(u32, &str)> {
-    let mut numbers = source.definitions(function).next().unwrap_or_default();
-    if let Some(line) = line
-        && !numbers.contains(&line)
-    {
-        let earlier = source.lines().take(line as usize);
-        let opening = earlier.filter(|line| line.text.starts_with(char::is_alphabetic)).last();
-        numbers = opening.map(|opening| source.block_from(opening)).unwrap_or_default();
-    }
-    let lines: Vec<_> =
-        source.lines_in(numbers).iter().map(|line| (line.number, line.text)).collect();
-    let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
-    let margin = lines.iter().map(|(_, text)| indent(text)).min().unwrap_or(0);
-    lines.into_iter().map(|(number, text)| (number, &text[margin..])).collect()
 }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::engine::Variables;
+use crate::engine::{Variables, order_in_task};
 use crate::text::thousands;
 use crate::tui::theme;
 use crate::tui::view::Scene;
@@ -22,7 +22,7 @@ pub fn height(variables: &Variables, area: Rect) -> usize {
 pub fn pane<'a>(scene: Scene<'a>, variables: &'a Variables, area: Rect) -> Pane<'a> {
     let item = scene.trace.item(scene.step);
     if let Some(watched) = variables.unwatched_from
-        && item >= watched
+        && order_in_task(item) >= order_in_task(watched)
     {
         let text =
             format!("They are kept only for this task's first {} steps.", thousands(watched));

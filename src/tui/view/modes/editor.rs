@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use crate::text::width;
 use crate::tui::modes::Editor;
 use crate::tui::theme;
-use crate::tui::view::code::highlight;
+use crate::tui::view::code::Lexer;
 use crate::tui::view::pane::{Pane, Row};
 use crate::tui::view::spans::{Spans, plain, styled};
 
@@ -17,13 +17,14 @@ pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
     let digits = lines.len().to_string().len();
     let room = Pane::inner_width(area).saturating_sub(digits + 5);
     let hidden = hidden_characters(&lines[cursor.0], cursor.1, room);
+    let lexers = editor.language().map(|language| lexer_at_each(lines, Lexer::new(language)));
     let row = move |n: usize, columns: usize| {
-        let in_docstring =
-            || lines[..n].iter().map(|line| line.matches("\"\"\"").count()).sum::<usize>() % 2 == 1;
-        let spans = if editor.is_code() {
-            highlight(&lines[n], in_docstring())
-        } else {
-            vec![plain(&lines[n])]
+        let spans = match &lexers {
+            Some(lexers) => {
+                let mut lexer = lexers[n];
+                lexer.colour(&lines[n])
+            }
+            None => vec![plain(&lines[n])],
         };
         let characters = spans
             .iter()
@@ -59,6 +60,16 @@ pub fn pane(editor: &Editor, area: Rect) -> Pane<'_> {
     Pane::list(area, format!("Edit {}{changed}{which}", file.name), lines.len(), row)
         .around(cursor.0)
         .without_gutter()
+}
+
+/// The lexer as it is at the start of each line, which may be inside a comment or a string.
+fn lexer_at_each(lines: &[String], mut lexer: Lexer) -> Vec<Lexer> {
+    let mut lexers = Vec::new();
+    for line in lines {
+        lexers.push(lexer);
+        lexer.skip(line);
+    }
+    lexers
 }
 
 /// The view slides sideways to keep the cursor in it. This many characters go off its left edge.

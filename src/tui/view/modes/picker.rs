@@ -37,6 +37,7 @@ pub fn panes(picker: &Picker, area: Rect) -> Vec<Pane<'_>> {
             "Your own file",
             "Press Enter, and type the path of one of these:\n\n\
              • a job in Python (.py)\n\
+             • a job in Java (.java, .jar or a folder)\n\
              • a run that you saved with s (.json)\n\
              • a lesson of your own (.json)",
         )),

@@ -6,8 +6,8 @@ use crate::engine::Language;
 use crate::explain::Question;
 use crate::tui::modes::Quiz;
 use crate::tui::theme;
+use crate::tui::view::code::excerpt;
 use crate::tui::view::pane::{Pane, Row};
-use crate::tui::view::screens::listing::coloured;
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
 use crate::tui::view::{Scene, top};
 
@@ -70,12 +70,13 @@ struct Code {
 
 /// The function that the question is about.
 fn code(quiz: &Quiz, scene: Scene) -> Option<Code> {
-    let source = scene.explorer.traces.get(quiz.hidden_step.round)?.info().source.as_ref()?;
-    let lines = source.lines_in(source.definitions(quiz.question.code?).next()?);
-    let lines: Vec<&str> = lines.iter().map(|line| line.text).collect();
+    let trace = scene.explorer.traces.get(quiz.hidden_step.round)?;
+    let source = trace.info().source.as_ref()?;
+    let step = trace.steps.get(quiz.hidden_step.step);
+    let lines = source.lines_in(trace.lines_of_function(quiz.question.code?, step)?);
     Some(Code {
         title: if source.language == Language::Pseudocode { "Pseudocode" } else { "Code" },
-        lines: coloured(&lines, source.language),
+        lines: excerpt(&lines, source.language),
     })
 }
 

@@ -42,7 +42,7 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let (area, files) = files::left_by_task(scene, area);
     let mut panes = match scene.step.kind {
         StepKind::Start | StepKind::Split => input::panes(scene, area),
-        StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
+        StepKind::MapStart | StepKind::Record | StepKind::MapEnd => map::record_panes(scene, area),
         StepKind::Combine => map::combine_panes(scene, area),
         StepKind::MapTask | StepKind::CombineTask | StepKind::ReduceTask => {
             task::panes(scene, area)
@@ -50,7 +50,9 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
         StepKind::Partition => partition::panes(scene, area),
         StepKind::Sort => sort::panes(scene, area),
         StepKind::Shuffle => shuffle::panes(scene, area),
-        StepKind::Reduce | StepKind::ReduceEnd => reduce::panes(scene, area),
+        StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
+            reduce::panes(scene, area)
+        }
         StepKind::Part | StepKind::Counters => output::panes(scene, area),
     };
     panes.extend(files);

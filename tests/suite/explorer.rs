@@ -300,7 +300,7 @@ fn a_built_in_becomes_python_and_says_what_changed() {
         .shows("No output row changed")
         .shows("reduce(fox)");
     driver
-        .press("e Down*4 End Enter")
+        .press("1 e Down*4 End Enter")
         .paste("if word == 'fox':")
         .press("Enter")
         .paste("continue")

@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use super::prompt::{is_json, typed_path};
 use super::{Confirm, Leave, Prompt, Purpose, Request};
 use crate::files;
+use crate::jobs::Script;
 use crate::scenario::{Saved, Scenario};
 use crate::trace::Anchor;
 use crate::tui::explorer::{ChangedJob, Explorer, ScriptId};
@@ -61,7 +62,9 @@ pub fn write_job(
         return ask_for_next_file(explorer, Some(&id), leave);
     }
     let path = typed_path(typed);
-
+    if let Err(error) = Script::check_may_replace(&path) {
+        return Request::problem(error);
+    }
     PendingWrite::new(path, script.code, Contents::Script(id), leave).into_request()
 }
 

@@ -11,7 +11,7 @@ pub use lexer::{Lexer, excerpt};
 use super::pane::Pane;
 use super::spans::squeeze;
 use super::{Scene, bottom, is_wide, top};
-use crate::engine::{Pair, Stage, Variables};
+use crate::engine::{Language, Pair, Stage, Variables};
 use crate::trace::Trace;
 use crate::tui::theme;
 use listing::Listing;
@@ -110,6 +110,8 @@ impl<'a> Part<'a> {
 struct Log {
     text: String,
     has_traceback: bool,
+    /// Java lists the line that failed first, and Python last.
+    is_java: bool,
 }
 
 impl Log {
@@ -121,7 +123,12 @@ impl Log {
         if lines.is_empty() {
             return None;
         }
-        Some(Self { text: lines.join("\n"), has_traceback: traceback.is_some() })
+        let language = scene.trace.info().source.as_ref().map(|source| source.language);
+        Some(Self {
+            text: lines.join("\n"),
+            has_traceback: traceback.is_some(),
+            is_java: language == Some(Language::Java),
+        })
     }
 
     fn height(&self, area: Rect) -> usize {
@@ -129,7 +136,9 @@ impl Log {
     }
 
     fn pane<'a>(&self, area: Rect) -> Pane<'a> {
-        if self.has_traceback {
+        if self.has_traceback && self.is_java {
+            Pane::text(area, "Stack trace", &self.text).tinted(theme::ERROR)
+        } else if self.has_traceback {
             Pane::text(area, "Traceback", &self.text).around(usize::MAX).tinted(theme::ERROR)
         } else {
             Pane::text(area, "Printed", &self.text)

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use jar::Jar;
 pub use methods::Method;
 
-use super::{Defaults, JobKind, JobSpec, Script, Setup};
+use super::{Advice, Defaults, JobKind, JobSpec, Script, Setup};
 use crate::engine::Job;
 use crate::input::Input;
 use folder::SourceFolder;
@@ -79,6 +79,13 @@ impl JobKind for Program {
 
     fn defaults(&self) -> Defaults {
         Defaults { submits_jobs: true, ..Defaults::default() }
+    }
+
+    fn advice(&self) -> Advice {
+        let on_partitioner = "getPartition must give 0 to partitions - 1, from the key alone, for \
+                              any number of reducers. In Java, % of a negative number or hash \
+                              code is negative; Math.floorMod is not.";
+        Advice { on_partitioner: Some(on_partitioner.into()), ..Advice::default() }
     }
 
     fn scripts(&self) -> &[Script] {

@@ -9,6 +9,8 @@ mod needed;
 mod outline;
 mod read;
 mod saving;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod toolchain;
 

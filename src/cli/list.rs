@@ -6,9 +6,12 @@ use super::{console, lesson};
 use crate::scenario::samples;
 
 pub fn main() -> Result<()> {
-    let (classic, others) = samples::catalog().iter().partition(|job| job.is_classic());
+    let (classic, others): (_, Vec<_>) =
+        samples::catalog().iter().partition(|job| job.is_classic());
+    let (in_java, in_python) = others.into_iter().partition(|job| job.is_java());
     let mut text = section("Built-in jobs, and their samples (--sample NAME)", classic);
-    text += &section("Jobs in Python", others);
+    text += &section("Jobs in Python", in_python);
+    text += &section("Jobs in Java", in_java);
     text += &lesson::listing()?;
     console::print(text.as_bytes())
 }

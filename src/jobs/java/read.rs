@@ -198,16 +198,17 @@ fn mains(candidates: &[Candidate]) -> Vec<Main<'_>> {
     mains
 }
 
-/// Their names, with their files where a name does not tell the file.
+/// All of their names, with their files where two share a name.
 fn describe(mains: &[Main]) -> String {
-    list(mains.iter().map(|main| {
+    let names = mains.iter().map(|main| {
         let name = main.class.replace('$', ".");
         if mains.iter().filter(|other| other.class == main.class).count() > 1 {
             format!("{name} in {}", main.file)
         } else {
             name
         }
-    }))
+    });
+    names.collect::<Vec<_>>().join(", ")
 }
 
 /// Advice for a user who named the first candidate, which has no main.

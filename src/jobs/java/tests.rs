@@ -80,7 +80,7 @@ fn main_picks_one_of_several_programs_with_its_nearest_classes() {
     ]);
     let job = read(&folder, "").unwrap();
     let problem = program(&job).check_main().unwrap_err().to_string();
-    assert!(problem.ends_with("--main: p.First and p.Second"), "{problem}");
+    assert!(problem.ends_with("--main: p.First, p.Second"), "{problem}");
     for name in ["Second", "p.Second"] {
         let chosen = job.with_arguments(Some(name), None).unwrap();
         assert_eq!(names(&chosen), ["two/Second.java", "two/M.java"]);

@@ -1,0 +1,29 @@
+<?xml version="1.0"?>
+<!-- Every scheme leads to the private file system, so no path leads to a host. -->
+<configuration>
+  <property><name>fs.file.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.hdfs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.webhdfs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.swebhdfs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.viewfs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.s3.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.s3a.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.s3n.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.gs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.wasb.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.wasbs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.abfs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.abfss.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.adl.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.oss.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.cosn.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.o3fs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.ofs.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.ftp.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.sftp.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.http.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.https.impl</name><value>mrlens.PrivateFileSystem</value></property>
+  <property><name>fs.defaultFS</name><value>file:///</value></property>
+  <property><name>hadoop.tmp.dir</name><value>${java.io.tmpdir}</value></property>
+  <property><name>hadoop.security.authentication</name><value>simple</value></property>
+</configuration>

@@ -7,12 +7,23 @@ use super::{
     PartitionStrategy, ReduceOutput, Source, Task,
 };
 use crate::input::{RowFormat, Written};
+use crate::run_handle::RunHandle;
 
 /// The engine hands a job whole tasks, so a job may run each one in a child process.
 pub trait Job: Send + Sync {
     fn info(&self) -> &JobInfo;
 
     fn map(&self, task: &MapTask, out: &mut Emitter) -> Result<()>;
+
+    /// With [`JobInfo::ranks_keys`], gets every pair once the mappers have ended.
+    fn learn_key_order(&self, _: &mut dyn Iterator<Item = Pair>, _: &RunHandle) -> Result<()> {
+        Ok(())
+    }
+
+    /// After that, the bytes that sort a pair's key in its place.
+    fn ranked_key(&self, pair: Pair) -> Vec<u8> {
+        pair.key.into()
+    }
 
     /// Gets the groups that one mapper holds for one reducer.
     fn combine(&self, _task: &Task, _groups: GroupIter, _out: &mut Emitter) -> Result<()> {
@@ -56,6 +67,8 @@ pub struct JobInfo {
     /// What sets this run of the job apart from the usual, such as `left join`.
     pub variant: Option<String>,
     pub keys: KeyKind,
+    /// Whether a key's bytes sort in the right order only after the job has compared all keys.
+    pub ranks_keys: bool,
     /// The partitioner that is used unless the user picks another.
     pub partitioner: PartitionStrategy,
     pub combiner: Option<Combiner>,

@@ -56,6 +56,17 @@ pub(super) fn run(execution: &Execution, outputs: &mut MapOutputs) -> Result<()>
             "the mappers made more than the limit of 4 billion pairs. Use a combiner, or less input"
         );
     }
+    if execution.job.info().ranks_keys {
+        rank_keys(execution, &mut outputs.pairs)?;
+    }
+    Ok(())
+}
+
+/// Hadoop calls a job's comparator all through its sort and merge. Here the job ranks its keys once.
+fn rank_keys(execution: &Execution, pairs: &mut Store) -> Result<()> {
+    let all = (0..pairs.mappers()).flat_map(|mapper| pairs.pairs_of(MapperId(mapper)));
+    execution.job.learn_key_order(&mut all.map(|raw| pairs.pair(raw.id)), execution.run_handle)?;
+    pairs.replace_keys(|pair| execution.job.ranked_key(pair));
     Ok(())
 }
 

@@ -69,11 +69,14 @@ fn run_buckets<O: Output>(
     let mut finished = run_tasks(execution, &ids, |task, turn| {
         let bucket = &buckets[turn];
         let task = Task { pairs_before_partition: bucket.pairs_before_partition, ..task };
-        let groups = partitions.groups(execution, bucket);
+        let mut groups = partitions.groups(execution, bucket);
         let mut rows = output.open(turn, bucket);
 
         let result = execution.job.reduce(&task, groups.all(partitions.pairs), &mut rows);
 
+        if let Some(starts) = rows.group_starts.take() {
+            groups.regroup(partitions.pairs, starts, result.is_ok());
+        }
         let result = result.and_then(|()| Ok(execution.run_handle.advance(bucket.pairs)?));
         if result.is_err() {
             output.abort();

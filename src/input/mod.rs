@@ -82,6 +82,8 @@ pub struct File {
     /// Gzip cannot be cut into splits.
     pub gzip: bool,
     pub bzip2: bool,
+    /// Set for what is one split already, which a job's own input format made.
+    pub is_one_split: bool,
     /// The encoding that the text was converted from.
     pub encoding: Option<&'static str>,
     /// Set for the jobs that read tables.

@@ -92,7 +92,7 @@ impl File {
     /// Full splits are cut while more than 1.1 of them remain. Gzip cannot be cut.
     fn split_count(&self, size: usize) -> usize {
         let past_slack = (self.text.len() * 10).saturating_sub(size.saturating_mul(11));
-        if self.gzip || past_slack == 0 {
+        if self.gzip || self.is_one_split || past_slack == 0 {
             1
         } else {
             1 + past_slack.div_ceil(size.saturating_mul(10))

@@ -118,7 +118,7 @@ final class SubmittedJob {
 
   /** As src/jobs/java/run/description.rs reads it. */
   void describe(Message message) throws Exception {
-    message.text(conf.getJobName()).number(conf.getNumReduceTasks()).flag(writesWithNewApi());
+    message.number(conf.getNumReduceTasks()).flag(writesWithNewApi());
     keys.describe(message);
     functions.describe(message);
     splits.describe(message);

@@ -46,9 +46,7 @@ impl KeyKind {
         match (self, key) {
             (Self::Text, Key::Text(text)) => text.clone(),
             (Self::Number, Key::Number(number)) => number.as_ref().to_vec(),
-            (Self::Collated(collate), Key::Text(text)) => {
-                [&collate(text), text, &(text.len() as u64).to_be_bytes()[..]].concat()
-            }
+            (Self::Collated(collate), Key::Text(text)) => Self::collated(&collate(text), text),
             (Self::Fields, Key::Tuple(items)) => fields::write(items),
             _ => {
                 let mut bytes = Vec::with_capacity(32);
@@ -56,6 +54,11 @@ impl KeyKind {
                 bytes
             }
         }
+    }
+
+    /// A key of the kind [`Self::Collated`].
+    pub fn collated(collation: &[u8], text: &[u8]) -> Vec<u8> {
+        [collation, text, &(text.len() as u64).to_be_bytes()].concat()
     }
 
     pub fn decode(&self, mut bytes: &[u8]) -> Key {

@@ -122,10 +122,31 @@ impl Arena {
     /// The reducer that was chosen for a pair, or else the one that the partitioner gives its key.
     #[inline(always)]
     pub fn reducer_of(&self, pair: RawPair, partitioner: &Partitioner) -> ReducerId {
-        match self.chosen_reducers.binary_search_by_key(&pair.id.offset(), |chosen| chosen.offset) {
-            Ok(at) => ReducerId(self.chosen_reducers[at].reducer as usize),
-            Err(_) => partitioner.reducer_of_padded(pair.key),
+        match self.chosen_reducer(pair) {
+            Some(reducer) => ReducerId(reducer as usize),
+            None => partitioner.reducer_of_padded(pair.key),
         }
+    }
+
+    #[inline(always)]
+    fn chosen_reducer(&self, pair: RawPair) -> Option<u32> {
+        let chosen = &self.chosen_reducers;
+        let at = chosen.binary_search_by_key(&pair.id.offset(), |chosen| chosen.offset).ok()?;
+        Some(chosen[at].reducer)
+    }
+
+    /// The same pairs under other keys.
+    pub(super) fn with_keys(&self, key_of: impl Fn(Pair) -> Vec<u8>) -> Self {
+        let empty = Self::new(self.mapper, Provenance::Off);
+        let mut arena = Self { origin_bytes: self.origin_bytes, ..empty };
+        for raw in self.all() {
+            if let Some(reducer) = self.chosen_reducer(raw) {
+                arena.choose_reducer(reducer);
+            }
+            let pair = self.pair(raw);
+            arena.push(&&key_of(pair)[..], &pair.value, pair.record as u32, pair.code_line);
+        }
+        arena
     }
 
     #[inline(always)]

@@ -74,6 +74,11 @@ impl<'a> Emitter<'a> {
         self.arena.push(&key, &value, self.record, code_line);
     }
 
+    /// Counts pairs that the job has written to a file itself.
+    pub fn count_written_by_job(&mut self, pairs: u64) {
+        self.count += pairs;
+    }
+
     /// Counts a bad record that `--skip-bad` leaves out. `problem` is worded to follow "it".
     pub fn skip(&mut self, record: usize, problem: String) {
         self.log.skipped += 1;

@@ -193,6 +193,22 @@ impl Groups {
         }
     }
 
+    /// Makes the groups start where a job says that they did. If it did not get to the end, the
+    /// later groups stay as they are.
+    pub(in crate::engine) fn regroup(&mut self, store: &Store, mut starts: Vec<u32>, is_all: bool) {
+        if self.is_empty() {
+            return;
+        }
+        let end = self.starts.pop();
+        if !is_all {
+            let last = starts.last().copied();
+            starts.extend(self.starts.iter().filter(|&&start| Some(start) > last));
+        }
+        starts.extend(end);
+        self.starts = starts;
+        *self = std::mem::take(self).indexed(store);
+    }
+
     /// The groups of neighbouring buckets as one.
     pub fn concat(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 {

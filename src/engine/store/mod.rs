@@ -86,6 +86,11 @@ impl Store {
         self.arena(mapper).all()
     }
 
+    /// Every [`PairId`] changes.
+    pub(super) fn replace_keys(&mut self, key_of: impl Fn(Pair) -> Vec<u8> + Sync) {
+        self.arenas.par_iter_mut().for_each(|arena| *arena = arena.with_keys(&key_of));
+    }
+
     /// A mapper's pairs by key.
     pub(super) fn sorted(&self, mapper: MapperId) -> Groups {
         sort(&mut SortEntry::all(self.arena(mapper)), self)

@@ -24,6 +24,8 @@ pub struct ReduceOutput<'a> {
     pub pairs_before_partition: u64,
     /// The group that the next rows come from.
     pub group: usize,
+    /// From a job that forms its groups itself: the number of the first pair of each so far.
+    pub group_starts: Option<Vec<u32>>,
     pub log: TaskLog,
     pub rows: Rows,
     /// The rows to make, with their origins. `None` is all rows, with nothing noted about them.
@@ -76,6 +78,7 @@ impl<'a> ReduceOutput<'a> {
         Self {
             pairs_before_partition: 0,
             group: 0,
+            group_starts: None,
             log: TaskLog::default(),
             rows,
             wanted: None,
@@ -167,6 +170,11 @@ impl<'a> ReduceOutput<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Counts rows that the job has written to a file itself.
+    pub fn count_written_by_job(&mut self, rows: u64) {
+        self.rows.count += rows;
     }
 
     /// Whether nothing is noted about the rows, such as which group each comes from.

@@ -60,13 +60,19 @@ impl TaskFolders {
             None => self.new_folder().context("cannot make a working folder for a task")?,
         };
         let outcome = task(folder.path());
-        if self.is_changed(folder.path()) {
-            self.move_changes_out(folder.path(), Path::new(""), files)
-                .context("cannot keep a task's files")?;
-            self.fill(folder.path()).context("cannot make a working folder for a task")?;
-        }
+        self.restore(folder.path(), files)?;
         self.idle().push(folder);
         outcome
+    }
+
+    /// Makes a folder as it was when it was filled, and adds what had been made or changed to `files`.
+    pub fn restore(&self, folder: &Path, files: &mut Vec<TaskFile>) -> Result<()> {
+        if self.is_changed(folder) {
+            self.move_changes_out(folder, Path::new(""), files)
+                .context("cannot keep a task's files")?;
+            self.fill(folder).context("cannot make a working folder for a task")?;
+        }
+        Ok(())
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<TempDir>> {
@@ -80,7 +86,7 @@ impl TaskFolders {
     }
 
     /// Adds whatever is missing.
-    fn fill(&self, folder: &Path) -> io::Result<()> {
+    pub fn fill(&self, folder: &Path) -> io::Result<()> {
         for (name, entry) in &self.contents.entries {
             let path = folder.join(name);
             // Below a side file's name, a path could lead through a link and out of the folder.
@@ -179,13 +185,13 @@ fn write_program(path: &Path, text: &str) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn link(original: &Path, to: &Path) -> io::Result<()> {
+pub fn link(original: &Path, to: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, to)
 }
 
 /// Symbolic links need privileges on Windows, and a folder cannot have a hard link.
 #[cfg(not(unix))]
-fn link(original: &Path, to: &Path) -> io::Result<()> {
+pub fn link(original: &Path, to: &Path) -> io::Result<()> {
     if original.is_dir() {
         return Ok(());
     }

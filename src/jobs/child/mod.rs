@@ -1,4 +1,4 @@
-//! Child processes, for Python jobs and Streaming programs alike.
+//! Child processes, for every kind of job that is not built in.
 
 mod contents;
 mod folder;
@@ -15,7 +15,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use folder::TaskFolders;
+pub use contents::TEMPORARY_PREFIX;
+pub use folder::{TaskFolders, link};
 use pipe::Pipe;
 use session::{Pipes, Session};
 pub use side_file::SideFile;
@@ -29,7 +30,7 @@ use crate::text::{lossy, size};
 const LOG_BYTES: usize = 16 << 10;
 const PIPE_BYTES: usize = 128 << 10;
 /// How often a waiting task looks whether it has been cancelled.
-const CHECK_INTERVAL: Duration = Duration::from_millis(15);
+pub const CHECK_INTERVAL: Duration = Duration::from_millis(15);
 
 /// A running program. It ends, with all that it started, when this is dropped.
 pub struct Child {
@@ -51,6 +52,25 @@ pub struct Exit {
     pub status: ExitStatus,
     /// What was kept of it.
     pub stderr: String,
+}
+
+/// A child that its owner talks to from several threads.
+pub struct Streams {
+    pub stdin: Box<dyn Write + Send>,
+    pub stdout: Box<dyn Read + Send>,
+    pub process: Process,
+}
+
+/// It ends, with all that it started, when this is dropped.
+pub struct Process {
+    _session: Session,
+    stderr: Arc<Mutex<Tail>>,
+}
+
+impl Process {
+    pub fn take_stderr(&self) -> String {
+        self.stderr.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
 }
 
 impl Child {
@@ -119,6 +139,14 @@ impl Child {
         });
         check()?;
         outcome
+    }
+
+    pub fn into_streams(self) -> io::Result<Streams> {
+        Ok(Streams {
+            stdin: Box::new(self.stdin.ok_or(io::ErrorKind::BrokenPipe)?),
+            stdout: Box::new(self.stdout),
+            process: Process { _session: self.session, stderr: self.stderr },
+        })
     }
 
     /// Waits for the child to exit.

@@ -1,5 +1,4 @@
 //! A Hadoop program in Java: sources or a jar, with a main that submits jobs.
-#![allow(dead_code, unused_imports)]
 
 mod arguments;
 mod folder;
@@ -8,6 +7,7 @@ mod methods;
 mod needed;
 mod outline;
 mod read;
+mod run;
 mod saving;
 #[cfg(test)]
 mod tests;
@@ -23,9 +23,9 @@ use serde::{Deserialize, Serialize};
 pub use jar::Jar;
 pub use methods::Method;
 
-use super::{Advice, Defaults, JobKind, JobSpec, Script, Setup};
+use super::{Advice, Defaults, Driver, JobKind, JobSpec, Script, Setup};
 use crate::engine::Job;
-use crate::input::Input;
+use crate::input::{Input, ReadOptions};
 use folder::SourceFolder;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct Program {
     /// Where the classes are that an edit may come to mention. A saved run cannot set this.
     #[serde(skip)]
     folder: Option<SourceFolder>,
+    #[serde(skip)]
+    idle_jvms: run::IdleJvms,
 }
 
 impl JobKind for Program {
@@ -55,8 +57,15 @@ impl JobKind for Program {
     }
 
     fn build(&self, _: &mut Input, _: &Setup) -> Result<Arc<dyn Job>> {
-        self.check_main()?;
         bail!("{} submits its own jobs, so it runs only through its main", self.name)
+    }
+
+    fn driver(&self, input: &Input, setup: &Setup) -> Option<Result<Box<dyn Driver>>> {
+        Some(self.check_main().and_then(|()| run::start(self, input, setup)))
+    }
+
+    fn ignored_option(&self, read: &ReadOptions) -> Option<String> {
+        read.skip_bad.then(|| "--skip-bad does nothing for a Java job".into())
     }
 
     fn with_arguments(&self, main: Option<&str>, arguments: Option<&[String]>) -> Result<JobSpec> {

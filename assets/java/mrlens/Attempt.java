@@ -162,7 +162,7 @@ final class Attempt {
         continue;
       }
       for (Counters.Counter counter : group) {
-        names.add(group.getName().replaceAll("^.*\\$", "") + "." + counter.getName());
+        names.add(group.getName().replaceAll("^.*\\$", "") + ": " + counter.getName());
         amounts.add(counter.getValue());
       }
     }

@@ -57,7 +57,9 @@ final class Guard extends SecurityManager {
 
   @Override
   public void checkExec(String command) {
-    throw new SecurityException("mrlens does not let a job start the program " + command);
+    if (!onlyAsks()) {
+      throw new SecurityException("mrlens does not let a job start the program " + command);
+    }
   }
 
   /** A port of -1 only looks a name up, which is answered from a file. */
@@ -68,6 +70,16 @@ final class Guard extends SecurityManager {
     }
   }
 
+  /** Java makes the same check to answer whether a file could be written or run. */
+  private static boolean onlyAsks() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getMethodName().matches("isWritable|canWrite|isExecutable|canExecute")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static void refuseOutsideScratch(File file, String action) {
     try {
       if (file.getCanonicalFile().toPath().startsWith(SCRATCH.toPath())) {
@@ -75,6 +87,9 @@ final class Guard extends SecurityManager {
       }
     } catch (IOException unknownPlace) {
       // It is refused below.
+    }
+    if (onlyAsks()) {
+      return;
     }
     throw new SecurityException(
         "mrlens does not let a job "

@@ -83,7 +83,8 @@ impl Conversation {
     pub fn send(&self, message: &Message) {
         let header = [self.number, message.0.len() as u32].map(u32::to_be_bytes);
         let mut pipe = self.connection.requests.lock().unwrap_or_else(PoisonError::into_inner);
-        let written = pipe.write_all(header.as_flattened()).and_then(|()| pipe.write_all(&message.0));
+        let written =
+            pipe.write_all(header.as_flattened()).and_then(|()| pipe.write_all(&message.0));
         written.and_then(|()| pipe.flush()).ok();
     }
 

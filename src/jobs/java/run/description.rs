@@ -95,7 +95,11 @@ impl Description {
             name: program.name.clone(),
             keys,
             ranks_keys: is_ranked,
-            partitioner: if is_placed_by_job { PartitionStrategy::Own } else { PartitionStrategy::Hash },
+            partitioner: if is_placed_by_job {
+                PartitionStrategy::Own
+            } else {
+                PartitionStrategy::Hash
+            },
             combiner: self.has_combiner.then_some(Combiner::Sorted),
             map_only,
             has_grouping_comparator: self.keys.has_grouping_comparator && !map_only,

@@ -41,7 +41,8 @@ impl PlacedInput {
         };
         for (index, file) in input.files.iter().enumerate() {
             fs::create_dir_all(&placed.folder)?;
-            let path = placed.add(file).with_context(|| format!("cannot give Java {}", file.name))?;
+            let path =
+                placed.add(file).with_context(|| format!("cannot give Java {}", file.name))?;
             placed.indexes.entry(dunce::canonicalize(path)?).or_insert(index);
         }
         Ok(placed)
@@ -56,7 +57,8 @@ impl PlacedInput {
             return Ok(path);
         }
         // The text is unpacked, and Hadoop goes by the ending.
-        let path = self.free_path(file.short_name().trim_end_matches(".gz").trim_end_matches(".bz2"));
+        let path =
+            self.free_path(file.short_name().trim_end_matches(".gz").trim_end_matches(".bz2"));
         fs::write(&path, &file.text[..])?;
         self.edited_names.push(file.name.clone());
         self.edited_copies.push(path.display().to_string());

@@ -67,7 +67,12 @@ pub fn start(program: &Program, input: &Input, setup: &Setup) -> Result<Box<dyn 
 }
 
 /// As `PrivateFiles.java` and `Program.java` read it.
-fn main_request(program: &Program, input: &PlacedInput, jvm: &Jvm, setup: &Setup) -> Result<Message> {
+fn main_request(
+    program: &Program,
+    input: &PlacedInput,
+    jvm: &Jvm,
+    setup: &Setup,
+) -> Result<Message> {
     let text = |path: &Path| path.display().to_string();
     let mut message = Message::new(request::MAIN);
     message.bytes(text(&std::env::current_dir()?)).flag(setup.with_launch_folder);

@@ -20,7 +20,11 @@ pub struct TaskRequest<'a> {
 /// What a task does, as it does it.
 pub enum Event<'a> {
     Pair(Pair<'a>),
-    Row { item: usize, code_line: u32, text: &'a [u8] },
+    Row {
+        item: usize,
+        code_line: u32,
+        text: &'a [u8],
+    },
     /// The number, within the partition, of a pair that starts a call of reduce.
     GroupStart(u32),
     /// A frame has ended, which is a good time to look at the memory budget.
@@ -93,7 +97,9 @@ impl<'a> Feed<'a> {
             if self.sent == 0 {
                 match self.order {
                     KeyOrder::Text => batch.bytes(group.key()),
-                    KeyOrder::WholeNumbers => batch.bytes(Number::from_bytes(group.key()).to_string()),
+                    KeyOrder::WholeNumbers => {
+                        batch.bytes(Number::from_bytes(group.key()).to_string())
+                    }
                     KeyOrder::Ranked => batch.bytes([]),
                 };
             }
@@ -135,7 +141,9 @@ pub fn run(
             reply::ROW => take(Event::Row { item, code_line, text: fields.bytes()? })?,
             reply::GROUP_START => take(Event::GroupStart(fields.number()? as u32))?,
             reply::PRINT => *log.prints.entry(item).or_default() += &fields.text()?,
-            reply::MORE => conversation.send(&feed.as_mut().map(Feed::next_batch).unwrap_or_default()),
+            reply::MORE => {
+                conversation.send(&feed.as_mut().map(Feed::next_batch).unwrap_or_default())
+            }
             reply::DONE => {
                 counts = Counts { read: fields.wide_number()?, written: fields.wide_number()? };
                 log.count(fields.list(|own| Ok((own.text()?, own.wide_number()? as i64)))?);

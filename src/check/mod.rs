@@ -153,6 +153,11 @@ impl Verdict {
         if self.findings.iter().any(|finding| finding.cause == Cause::Reducers) {
             return;
         }
+        self.unproven.push(Cause::Reducers);
+        // Then the runs on several reducers failed, and the input is not to blame.
+        if self.findings.iter().any(|finding| finding.cause == Cause::Partitioner) {
+            return;
+        }
         let keys = if busy.len() > 1 {
             format!("In round {}, all keys", round + 1)
         } else {
@@ -163,7 +168,6 @@ impl Verdict {
              several reducers. If the job should spread its keys, check it on input with more of \
              them."
         ));
-        self.unproven.push(Cause::Reducers);
     }
 
     fn locate_failure(&mut self, checker: &Checker, fault: &Fault) -> Result<()> {

@@ -21,6 +21,7 @@ mod questions;
 mod saved;
 mod screens;
 mod setup_steps;
+mod several_files;
 mod tasks;
 #[cfg(unix)]
 mod terminal;

@@ -129,7 +129,10 @@ fn values_pane<'a>(scene: Scene<'a>, area: Rect, group: Group<'a>) -> Pane<'a> {
     let title = format!("reduce({})", trace.show_group(&group));
     let note = count(group.len(), "value");
     if scene.explorer.pairs || trace.info().has_grouping_comparator {
-        let key_width = scene.key_width(groups, Pane::inner_width(area));
+        let columns = Pane::inner_width(area);
+        // The keys within a group may be longer than any that starts one.
+        let keys = group.pairs().take(60).map(|pair| trace.show_key(pair.key));
+        let key_width = scene.key_width(groups, columns).max(widest(keys, 0, columns * 2 / 3) + 2);
         let row = move |n: usize, _| scene.pair_row(group.pair(n), Vec::new(), key_width);
         return Pane::list(area, title, group.len(), row)
             .wrapping()

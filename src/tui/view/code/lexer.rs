@@ -47,11 +47,17 @@ impl Lexer {
         if self.language == Language::Pseudocode {
             return colour_pseudocode(line);
         }
-        let mut spans = Vec::new();
+        let mut spans = Spans::new();
         let mut rest = line;
         while !rest.is_empty() {
             let Token { length, style } = self.next_token(rest);
-            spans.push(styled(&rest[..length], style));
+            // A line may be wrapped wherever a span ends, so there are as few as can be.
+            match spans.last_mut() {
+                Some(last) if last.style == style => {
+                    last.content.to_mut().push_str(&rest[..length])
+                }
+                _ => spans.push(styled(&rest[..length], style)),
+            }
             rest = &rest[length..];
         }
         spans
@@ -133,9 +139,23 @@ pub fn excerpt(lines: &[SourceLine], language: Language) -> Vec<Spans> {
     let mut lexer = Lexer::new(language);
     let colour = |line: &SourceLine| {
         let indent = " ".repeat(line.indent().saturating_sub(margin));
-        lexer.colour(&(indent + &line.text.trim().replace('\t', "    ")))
+        let mut text = line.text.trim().replace('\t', "    ");
+        if language == Language::Java {
+            text = without_exceptions(text);
+        }
+        lexer.colour(&(indent + &text))
     };
     lines.iter().map(colour).collect()
+}
+
+/// Every Hadoop method declares the same exceptions, and they take half a line.
+fn without_exceptions(line: String) -> String {
+    match line.split_once(") throws ") {
+        Some((signature, rest)) if rest.ends_with('{') && !rest.contains(';') => {
+            format!("{signature}) … {{")
+        }
+        _ => line,
+    }
 }
 
 #[cfg(test)]

@@ -27,8 +27,11 @@ pub struct Listing {
     lines: Vec<CodeLine>,
 }
 
+#[derive(Default)]
 struct CodeLine {
     number: u32,
+    /// Its number in its file, where that is shown.
+    gutter: Spans,
     code: Spans,
     /// The first of what it emitted in this step.
     results: Vec<String>,
@@ -49,14 +52,15 @@ impl Listing {
 
         let digits = last.number_in_file.to_string().len();
         let mut lines = Vec::new();
-        for (line, mut code) in shown.iter().zip(excerpt(&shown, source.language)) {
-            // Java's compiler and its exceptions speak of lines in long files.
-            if source.language == Language::Java {
-                code.insert(0, styled(format!("{:>digits$} ", line.number_in_file), theme::FAINT));
-            }
+        for (line, code) in shown.iter().zip(excerpt(&shown, source.language)) {
             let number = line.number;
             let has_raised = raised == Some(number);
-            lines.push(CodeLine { number, code, results: Vec::new(), result_count: 0, has_raised });
+            let mut gutter = Vec::new();
+            // Java's compiler and its exceptions speak of lines in long files.
+            if source.language == Language::Java {
+                gutter.push(styled(format!("{:>digits$} ", line.number_in_file), theme::FAINT));
+            }
+            lines.push(CodeLine { number, gutter, code, has_raised, ..CodeLine::default() });
         }
 
         let listed = results.shown.len();
@@ -78,9 +82,7 @@ impl Listing {
         } else {
             "The code that runs in this step is not among the job's sources."
         };
-        let code = vec![plain(why)];
-        let line =
-            CodeLine { number: 0, code, results: Vec::new(), result_count: 0, has_raised: false };
+        let line = CodeLine { code: vec![plain(why)], ..CodeLine::default() };
         Self { title: "Code".into(), stage, lines: vec![line] }
     }
 
@@ -118,11 +120,16 @@ impl Listing {
         let marked = self.lines.iter().filter(|line| line.is_marked());
         let code_width = marked.map(|line| span_width(&line.code)).max().unwrap_or(0) + 2;
         let mut spare = height.saturating_sub(self.lines.len());
-        let mut rows = Vec::new();
-        for line in &self.lines {
-            let row = line.lay_out(code_width, columns, spare.min(MOST_EXTRA_LINES));
+        let mut rows = vec![Vec::new(); self.lines.len()];
+        // The marked lines have the first claim on the spare ones.
+        let mut order: Vec<usize> = (0..self.lines.len()).collect();
+        order.sort_by_key(|&n| !self.lines[n].is_marked());
+        for n in order {
+            let line = &self.lines[n];
+            let room = columns.saturating_sub(span_width(&line.gutter));
+            let row = line.lay_out(code_width, room, spare.min(MOST_EXTRA_LINES));
             spare = spare.saturating_sub(row.len() - 1);
-            rows.push(row);
+            rows[n] = hanging(line.gutter.clone(), row);
         }
         rows
     }

@@ -49,18 +49,18 @@ class Pairs {
 }
 ";
 
-fn open(folder: &Path) -> Driver {
-    fs::write(folder.join("Count.java"), MAIN).unwrap();
+fn open(folder: &Path, main: &str) -> Driver {
+    fs::write(folder.join("Count.java"), main).unwrap();
     fs::write(folder.join("Pairs.java"), PAIRS).unwrap();
     let job = JobSpec::read(&folder.join("Count.java")).unwrap().unwrap();
-    Driver::open(Scenario::new(job, Input::from_texts([("birds.txt", "owl\nhen\n")])))
+    Driver::open(Scenario::new(job, Input::from_texts([("birds.txt", "owl\nowl\n")])))
 }
 
 #[test]
 #[ignore = "needs a JDK and Hadoop"]
 fn the_code_pane_shows_a_helper_in_another_file_and_the_editor_opens_there() {
     let folder = tempfile::tempdir().unwrap();
-    let mut driver = open(folder.path());
+    let mut driver = open(folder.path(), MAIN);
     driver.press("5").shows("is not among the job's sources");
     driver.press("2").shows("╭ Pairs.java").shows("▶ 7 context.write(key, new IntWritable(1));");
     driver.press("e").shows("Edit Pairs.java").paste("key.set(\"bird\");\n");
@@ -72,7 +72,7 @@ fn the_code_pane_shows_a_helper_in_another_file_and_the_editor_opens_there() {
 fn each_file_is_written_back_and_reloaded_by_itself() {
     let folder = tempfile::tempdir().unwrap();
     let pairs = folder.path().join("Pairs.java");
-    let mut driver = open(folder.path());
+    let mut driver = open(folder.path(), MAIN);
     driver.press("e Ctrl-n").paste("// edited\n").press("Ctrl-s s").shows("Write Pairs.java to");
     driver.press("Enter y Esc");
     assert_eq!(fs::read_to_string(&pairs).unwrap(), format!("// edited\n{PAIRS}"));
@@ -82,4 +82,19 @@ fn each_file_is_written_back_and_reloaded_by_itself() {
     assert!(driver.app.tick());
     driver.app.settle();
     driver.shows("Pairs.java:7").press("e").paste("// here\n").shows("7 // here");
+}
+
+#[test]
+#[ignore = "needs a JDK and Hadoop"]
+fn equal_keys_that_a_comparator_parts_are_told_as_two_groups() {
+    let comparator = "public class Count {
+    public static class Never extends Text.Comparator {
+        public int compare(byte[] a, int i, int m, byte[] b, int j, int n) { return 1; }
+    }";
+    let main = MAIN.replace("public class Count {", comparator);
+    let main = main.replace("job.wait", "job.setSortComparatorClass(Never.class); job.wait");
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = open(folder.path(), &main);
+    driver.press("4 Right").shows("the job's comparator did not return 0");
+    driver.press("5 Right").shows("Reduce is called again for key \"owl\", with 1 value");
 }

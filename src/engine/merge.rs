@@ -14,6 +14,12 @@ use std::collections::BinaryHeap;
 use super::store::{SortEntry, sort};
 use super::{Execution, Group, Groups, KeyKind, PairId, ReduceUnit, Store, ValueOrder};
 
+/// Whether neither of the two cases can arise for a program that gets whole partitions.
+pub(super) fn is_plain_sort(execution: &Execution) -> bool {
+    let may_tie = matches!(execution.job.info().keys, KeyKind::Collated(_));
+    execution.settings.combiner_passes == 0 && !may_tie
+}
+
 /// `entries` come mapper after mapper, each in the order written, after so many combiner passes.
 pub(super) fn groups(
     execution: &Execution,

@@ -9,9 +9,13 @@
 //! when its turn comes to be reduced. The groups are the same.
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::store::{Bucket, Buckets};
 use super::{Execution, Groups, Partitioner, ReduceUnit, ReducerId, Store, merge};
+
+/// More would hold more memory, and keep no more cores busy.
+const PIECES_AT_ONCE: usize = 32;
 
 /// Every reducer's pairs.
 pub struct Partitions<'a> {
@@ -26,9 +30,14 @@ pub fn run<'a>(
     pairs: &'a mut Store,
 ) -> Result<Partitions<'a>> {
     execution.run_handle.begin("Shuffling", pairs.pair_count());
-    let may_cut_partitions = execution.job.info().capabilities.reduce == ReduceUnit::Group;
+    let info = execution.job.info();
+    let needs_whole_partition = info.capabilities.reduce == ReduceUnit::Partition;
+    let may_cut = !needs_whole_partition || merge::is_plain_sort(execution);
     // This asks `Partitioner::reducer_of` about each pair's key.
-    let buckets = Buckets::fill(pairs, partitioner, may_cut_partitions, execution.run_handle)?;
+    let mut buckets = Buckets::fill(pairs, partitioner, may_cut, execution.run_handle)?;
+    if needs_whole_partition {
+        buckets.join_each_partition();
+    }
     Ok(Partitions { pairs, buckets })
 }
 
@@ -48,9 +57,15 @@ impl Partitions<'_> {
     /// Fetches a bucket from the mappers, and sorts it into the groups that reduce is called on.
     pub(super) fn groups(&self, execution: &Execution, bucket: &Bucket) -> Groups {
         let info = execution.job.info();
-        let mut entries = self.buckets.fetch(bucket, self.pairs);
-        let combiner_passes = execution.settings.combiner_passes;
-        let mut groups = merge::groups(execution, &mut entries, self.pairs, combiner_passes);
+        let sorted = |piece: &Bucket| {
+            let mut entries = self.buckets.fetch(piece, self.pairs);
+            merge::groups(execution, &mut entries, self.pairs, execution.settings.combiner_passes)
+        };
+        let mut groups = sorted(bucket);
+        for pieces in bucket.pieces.chunks(PIECES_AT_ONCE) {
+            let later: Vec<Groups> = pieces.par_iter().map(sorted).collect();
+            later.into_iter().for_each(|later| groups.append(later));
+        }
         groups.set_pairs_before(bucket.pairs_before_bucket);
         if info.has_grouping_comparator {
             groups.join_neighbours(self.pairs, |pair| execution.job.grouping_key(pair));

@@ -29,6 +29,8 @@ pub struct Bucket {
     pub pairs_before_bucket: u64,
     /// Where its pairs are, in input order.
     segments: Vec<MapperSegment>,
+    /// If this stands for a whole partition: the later buckets, which are counted in `pairs`.
+    pub(in crate::engine) pieces: Vec<Bucket>,
 }
 
 #[derive(Clone)]
@@ -93,13 +95,29 @@ impl Buckets {
         Ok(Self { buckets, outputs })
     }
 
+    /// Makes each partition one bucket, whose pieces are still sorted one by one.
+    pub fn join_each_partition(&mut self) {
+        let mut joined: Vec<Bucket> = Vec::new();
+        for bucket in std::mem::take(&mut self.buckets) {
+            match joined.last_mut() {
+                Some(first) if first.reducer == bucket.reducer => {
+                    first.pairs += bucket.pairs;
+                    first.pieces.push(bucket);
+                }
+                _ => joined.push(bucket),
+            }
+        }
+        self.buckets = joined;
+    }
+
     pub fn all(&self) -> &[Bucket] {
         &self.buckets
     }
 
     /// A bucket's pairs from all mappers, in input order.
     pub fn fetch(&self, bucket: &Bucket, store: &Store) -> Vec<SortEntry> {
-        let mut entries = Vec::with_capacity(bucket.pairs);
+        let in_pieces: usize = bucket.pieces.iter().map(|piece| piece.pairs).sum();
+        let mut entries = Vec::with_capacity(bucket.pairs - in_pieces);
         for (index, segment) in bucket.segments.iter().enumerate() {
             if let Some(next) = bucket.segments.get(index + 1) {
                 self.outputs[next.mapper.0].prefetch(store.arena(next.mapper), next.bytes.clone());

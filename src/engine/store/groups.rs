@@ -218,13 +218,18 @@ impl Groups {
         let ids = parts.iter().map(|part| part.ids.len()).sum();
         let mut all = Self::new(Vec::with_capacity(starts + 1), Vec::with_capacity(ids));
         for part in parts {
-            let shift = all.ids.len() as u32;
-            all.starts.extend(part.starts[1..].iter().map(|start| start + shift));
-            all.ids.extend(part.ids);
-            all.ids_by_side.extend(part.ids_by_side);
-            all.lefts.extend(part.lefts);
+            all.append(part);
         }
         all
+    }
+
+    /// Adds the groups of the next bucket.
+    pub(in crate::engine) fn append(&mut self, later: Self) {
+        let shift = self.ids.len() as u32;
+        self.starts.extend(later.starts[1..].iter().map(|start| start + shift));
+        self.ids.extend(later.ids);
+        self.ids_by_side.extend(later.ids_by_side);
+        self.lefts.extend(later.lefts);
     }
 
     /// Parts each group's values by their table, for [`Group::sides`].

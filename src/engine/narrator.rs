@@ -14,6 +14,11 @@ pub trait Narrator {
         None
     }
 
+    /// A few words for the way in which the job itself places its keys.
+    fn name_partitioner(&self) -> &'static str {
+        "own partitioner"
+    }
+
     /// The arithmetic by which the job's own partitioner picks the reducer for `key`.
     fn tell_partition(&self, _key: &[u8], _reducers: usize) -> Option<String> {
         None

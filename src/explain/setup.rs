@@ -20,7 +20,7 @@ pub fn setup(trace: &Trace) -> String {
     facts.extend(trace.info().variant.clone());
     match &settings.partitioner {
         PartitionStrategy::Hash => {}
-        PartitionStrategy::Own => facts.push("own partitioner".into()),
+        PartitionStrategy::Own => facts.push(trace.narrator().name_partitioner().into()),
         other => facts.push(other.name().into()),
     }
     match settings.combiner_passes {

@@ -11,12 +11,20 @@ use crate::text::{count, pad, preview, thousands, width};
 use crate::trace::{RowRef, StepKind, Subject};
 use crate::tui::theme;
 
+const MOST_PRINTED_LINES: usize = 1_000;
+
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
     let number = scene.step.task;
     let is_last = scene.step.kind == StepKind::Counters;
     let [cost_area, area] = top(area, if is_last { cost::height(scene) } else { 0 });
     let [files, content] = left(area, (usize::from(area.width) * 2 / 5).min(40));
+    let mut printed: Vec<&str> = Vec::new();
+    if is_last {
+        printed.extend(trace.driver_prints.lines().take(MOST_PRINTED_LINES));
+    }
+    let files_height = if printed.is_empty() { files.height } else { files.height / 2 };
+    let [files, prints_area] = top(files, files_height.into());
     let row = move |part: usize, _| {
         if part == trace.parts() {
             Row::new(vec![plain("_SUCCESS")])
@@ -50,11 +58,13 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
             styled(format!("{:>digits$}", amount(count)), theme::STRONG),
         ]
     });
-    vec![
-        Pane::lines(content, "Hadoop's counters", lines.collect()).wrapping(),
-        files,
-        cost::pane(scene, cost_area),
-    ]
+    let counters = Pane::lines(content, "Hadoop's counters", lines.collect()).wrapping();
+    let mut panes = vec![counters, files, cost::pane(scene, cost_area)];
+    if !printed.is_empty() {
+        let lines = printed.iter().map(|line| vec![plain(preview(line.as_bytes()))]);
+        panes.push(Pane::lines(prints_area, "main printed", lines.collect()).wrapping());
+    }
+    panes
 }
 
 fn tint(scene: Scene, part: usize) -> ratatui::style::Style {

@@ -97,11 +97,20 @@ fn at_item(mut error: anyhow::Error, name: impl Fn(usize) -> Option<String>) -> 
 fn name_record(map: &MapTask, index: usize) -> Option<String> {
     let record = map.records().nth(index)?;
     let location = map.file.location(record.offset);
-    let mut name = format!("{location} \"{}\"", clip(&preview(record.text), 60));
-    if record.offset == map.file.start() && !map.file.is_one_split {
-        name += ". If that line is a header, pass --header";
+    Some(format!("{location} \"{}\"", clip(&preview(record.text), 60)))
+}
+
+/// A job that cannot parse a file's first line has often met a header.
+fn advise_on_header(mut error: anyhow::Error, map: &MapTask) -> anyhow::Error {
+    let starts_file = map.split.bytes.start == 0 && !map.file.skips_first_line;
+    if let Some(fault) = error.downcast_mut::<Fault>()
+        && starts_file
+        && fault.index == 0
+        && fault.message.contains("NumberFormatException")
+    {
+        fault.detail += "\nIf that line is a header, map has to skip it.";
     }
-    Some(name)
+    error
 }
 
 impl Job for JavaJob {
@@ -127,7 +136,9 @@ impl Job for JavaJob {
         };
         let outcome = task::run(&self.jvm()?, &request, None, &mut log, take);
         out.log = log;
-        let counts = outcome.map_err(|error| at_item(error, |index| name_record(map, index)))?;
+        let counts = outcome.map_err(|error| {
+            advise_on_header(at_item(error, |index| name_record(map, index)), map)
+        })?;
         out.log.records = counts.read;
         out.log.accepted = counts.read;
         if self.info.map_only && !map.task.provenance.is_on() {
@@ -228,6 +239,10 @@ impl Narrator for JavaJob {
             [] => "∅".into(),
             text => preview(text),
         }
+    }
+
+    fn name_partitioner(&self) -> &'static str {
+        if self.keys.partitioner.is_some() { "own partitioner" } else { "by hashCode" }
     }
 
     fn tell_partition(&self, key: &[u8], reducers: usize) -> Option<String> {

@@ -15,6 +15,8 @@ parts() { for f in "$1"/part-*; do echo "[${f##*/}]"; cat "$f"; done; }
 record_counters() { grep -oE '(Map (in|out)put|Combine output|Reduce output) records=.*|Reduce input groups=.*' "$1" | sort; }
 # `json EXPRESSION` prints a Python expression of `j`, the JSON on stdin.
 json() { python3 -c "import json, sys; j = json.load(sys.stdin); print($1)"; }
+# `pyspark_jars` prints a class path with Hadoop's jars.
+pyspark_jars() { python3 -c "import pyspark; print(pyspark.__path__[0] + '/jars/*')"; }
 # `causes ARGS...` prints the causes that `mrlens check` finds, and needs it to exit 1.
 causes() { { mrlens check "$@" --json; test $? = 1; } | json '*sorted({f["cause"] for f in j["findings"]})'; }
 "#;
@@ -29,7 +31,7 @@ pub fn bash(command: &str, folder: &Path) -> Output {
     bash.current_dir(folder).stdin(Stdio::null()).output().unwrap()
 }
 
-fn run_folder(name: &str) {
+pub fn run_folder(name: &str) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
     let transcript = std::fs::read_to_string(folder.join("cases.t")).unwrap();
     let cases: Vec<&str> = transcript.split("\n$ ").skip(1).collect();

@@ -110,6 +110,12 @@ fn the_tutorial_ends_in_a_working_join() {
 }
 
 #[test]
+#[ignore = "needs a JDK and Hadoop's jars"]
+fn the_java_tutorial_shows_real_output() {
+    assert!(!follow("docs/java.md").commands.is_empty());
+}
+
+#[test]
 fn the_example_lesson_plays() {
     let saved =
         Saved::read(&follow("docs/teaching.md").folder.path().join("my-lesson.json")).unwrap();

@@ -6,7 +6,7 @@ use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
 use mrlens::trace::{Anchor, GroupRef, Phase, StepKind, Subject};
 
-fn parts(scenario: &Scenario) -> Vec<(String, String)> {
+pub fn parts(scenario: &Scenario) -> Vec<(String, String)> {
     let mut parts: Vec<(String, String)> = Vec::new();
     let mut collect = |name, text: &[u8]| {
         if parts.last().is_none_or(|(last, _)| *last != name) {
@@ -55,7 +55,7 @@ fn the_salted_join_writes_the_joins_rows_with_less_skew() {
 
 #[test]
 fn every_sound_job_passes_the_check() {
-    for job in samples::catalog().iter().filter(|job| !job.broken) {
+    for job in samples::catalog().iter().filter(|job| !job.broken && !job.is_java()) {
         for dataset in &job.datasets {
             let goals = Goals { sorted: job.name == "sort", ..Goals::default() };
             let verdict = check(&job.scenario(dataset), &goals, &RunHandle::default()).unwrap();
@@ -73,7 +73,8 @@ fn every_sound_job_passes_the_check() {
 #[test]
 fn every_sample_has_a_group_from_two_mappers() {
     for job in samples::catalog().iter().filter(|job| {
-        !["map-side-join", "broken-sort", "broken-bound"].contains(&job.name.as_str())
+        !job.is_java()
+            && !["map-side-join", "broken-sort", "broken-bound"].contains(&job.name.as_str())
     }) {
         for dataset in
             job.datasets.iter().filter(|dataset| job.name != "sort" || dataset.name == "marks")

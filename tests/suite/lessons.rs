@@ -96,12 +96,33 @@ fn without_line_breaks(text: &str) -> String {
     text.replace('│', " ").split_whitespace().collect()
 }
 
+fn lessons_where(test: impl Fn(&BundledLesson) -> bool) -> Vec<BundledLesson> {
+    let lessons: Vec<_> = lesson::bundled().unwrap().into_iter().filter(test).collect();
+    assert!(!lessons.is_empty());
+    lessons
+}
+
+fn needs_java(lesson: &BundledLesson) -> bool {
+    let scenario = lesson.saved.scenario(&Machine::default(), &RunHandle::default()).unwrap();
+    matches!(scenario.jobs[0], mrlens::jobs::JobSpec::Java(_))
+}
+
 #[test]
 fn a_clicker_plays_each_lesson_and_each_number_in_a_caption_is_the_runs() {
-    let run_handle = RunHandle::default();
-    let lessons = lesson::bundled().unwrap();
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/lessons")).unwrap();
-    assert_eq!(lessons.len(), files.count());
+    assert_eq!(lesson::bundled().unwrap().len(), files.count());
+    play(lessons_where(|lesson| !needs_java(lesson)));
+}
+
+#[test]
+#[ignore = "needs a JDK and Hadoop's jars"]
+fn each_java_lesson_plays_and_its_bug_is_caught_and_then_fixed() {
+    rehearse(lessons_where(needs_java));
+    play(lessons_where(needs_java));
+}
+
+fn play(lessons: Vec<BundledLesson>) {
+    let run_handle = RunHandle::default();
     let mut unfounded = Vec::new();
     for BundledLesson { name, lesson, saved } in lessons {
         let first = saved.scenario(&Machine::default(), &run_handle).unwrap();
@@ -144,8 +165,12 @@ fn a_clicker_plays_each_lesson_and_each_number_in_a_caption_is_the_runs() {
 
 #[test]
 fn each_lesson_passes_its_rehearsal_and_each_bug_is_caught_and_then_fixed() {
+    rehearse(lessons_where(|lesson| !needs_java(lesson)));
+}
+
+fn rehearse(lessons: Vec<BundledLesson>) {
     let run_handle = RunHandle::default();
-    for BundledLesson { name, lesson, saved } in lesson::bundled().unwrap() {
+    for BundledLesson { name, lesson, saved } in lessons {
         let start = saved.scenario(&Machine::default(), &run_handle).unwrap();
         lesson.rehearse(&start, &run_handle).unwrap_or_else(|error| panic!("{name}: {error:#}"));
         if !name.starts_with("bug-") {

@@ -9,6 +9,8 @@ mod driver;
 mod explorer;
 mod format_1;
 mod imports;
+#[cfg(unix)]
+mod java;
 mod jobs;
 mod lesson_format;
 mod lessons;

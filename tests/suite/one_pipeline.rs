@@ -53,7 +53,7 @@ fn assert_same_in_several_ways(mut scenario: Scenario) {
 
 #[test]
 fn built_in_and_python_jobs() {
-    for job in samples::catalog().iter().filter(|job| !job.broken) {
+    for job in samples::catalog().iter().filter(|job| !job.broken && !job.is_java()) {
         assert_same_in_several_ways(job.scenario(&job.datasets[0]));
     }
 }

@@ -48,7 +48,7 @@ fn a_self_join_is_asked_with_one_direction_and_a_sum_for_a_product() {
 #[test]
 fn no_question_offers_a_choice_twice_and_the_right_letter_varies() {
     let mut letters = [0; 6];
-    for job in samples::catalog() {
+    for job in samples::catalog().iter().filter(|job| !job.is_java()) {
         for trace in sample(&job.name).run_recorded(&RunHandle::default()).unwrap() {
             for question in (0..=trace.steps.last()).filter_map(|step| question(&trace, step)) {
                 let distinct: std::collections::BTreeSet<_> = question.choices.iter().collect();

@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 /// Only a test that is about to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Terminal {
+pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     pty: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
@@ -21,7 +21,7 @@ struct Terminal {
 
 impl Terminal {
     /// Runs a shell command, in which `$0` is the binary.
-    fn run(command: &str) -> Self {
+    pub fn run(command: &str) -> Self {
         let pty = native_pty_system().openpty(PtySize::default()).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let mut shell = CommandBuilder::new("sh");
@@ -50,7 +50,7 @@ impl Terminal {
         }
     }
 
-    fn press(&mut self, keys: &str) -> &mut Self {
+    pub fn press(&mut self, keys: &str) -> &mut Self {
         self.keys.write_all(keys.as_bytes()).unwrap();
         self
     }
@@ -70,7 +70,7 @@ impl Terminal {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) -> &mut Self {
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
         self.wait_until(|screen| screen.contents().contains(text))
     }
 

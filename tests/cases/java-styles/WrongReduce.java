@@ -1,0 +1,35 @@
+import java.io.*;
+import java.util.*;
+import org.apache.hadoop.conf.*;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.*;
+import org.apache.hadoop.mapreduce.*;
+import org.apache.hadoop.mapreduce.lib.input.*;
+import org.apache.hadoop.mapreduce.lib.output.*;
+
+public class WrongReduce {
+  public static class Words extends Mapper<Object, Text, Text, IntWritable> {
+    public void map(Object key, Text value, Context context) throws IOException, InterruptedException {
+      for (String word : value.toString().split(" ")) context.write(new Text(word), new IntWritable(1));
+    }
+  }
+
+  public static class Sum extends Reducer<Text, IntWritable, Text, IntWritable> {
+    public void reduce(Text key, Iterator<IntWritable> values, Context context) throws IOException, InterruptedException {
+      int sum = 0;
+      while (values.hasNext()) sum += values.next().get();
+      context.write(key, new IntWritable(sum));
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    Job job = Job.getInstance();
+    job.setMapperClass(Words.class);
+    job.setReducerClass(Sum.class);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(IntWritable.class);
+    FileInputFormat.addInputPath(job, new Path(args[0]));
+    FileOutputFormat.setOutputPath(job, new Path(args[1]));
+    System.exit(job.waitForCompletion(true) ? 0 : 1);
+  }
+}

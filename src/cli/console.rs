@@ -60,7 +60,7 @@ impl Console {
     pub fn finish(&self) {
         self.hide_progress();
         for line in self.run_handle.take_prints().lines() {
-            say(line);
+            pass_on(line);
         }
     }
 
@@ -141,6 +141,12 @@ pub fn print(lines: &[u8]) -> Result<()> {
 /// With stderr gone, there is nobody left to tell.
 pub fn say(message: &str) {
     writeln!(io::stderr(), "{}", printable_lines(message)).ok();
+}
+
+/// A line that a job printed. Its tabs stay tabs.
+pub fn pass_on(line: &str) {
+    let cells: Vec<String> = line.split('\t').map(printable).collect();
+    writeln!(io::stderr(), "{}", cells.join("\t")).ok();
 }
 
 pub fn note(notice: &str) {

@@ -143,7 +143,10 @@ impl JobArgs {
             // There is no main, so `--` only ends the options.
             paths.extend(self.arguments.iter().map(PathBuf::from));
         }
-        let main_names_input = driver == Some(0) && self.has_dashes && self.sample.is_none();
+        // A main of the user's own may have its paths written into it.
+        let has_sample = samples::catalog().iter().any(|bundled| bundled.spec() == jobs[0]);
+        let main_names_input =
+            driver == Some(0) && (self.has_dashes || !has_sample) && self.sample.is_none();
         let uses_sample = paths.is_empty() && !files.has_input() && !main_names_input;
         let scenario = self.scenario(jobs, uses_sample).map_err(Usage)?;
         if paths.is_empty() && main_names_input {

@@ -128,7 +128,7 @@ fn print_report(report: &Report, counters: bool) {
             );
             break;
         }
-        console::say(&line);
+        console::pass_on(&line);
     }
     let first_hint = logs().find_map(|(_, log)| log.hint.as_ref());
     for notice in report.notices.iter().chain(first_hint) {

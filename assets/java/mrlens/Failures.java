@@ -49,7 +49,7 @@ final class Failures {
       "That is a Windows path. Take the paths from main's arguments, or use relative ones."
     },
     {"Output directory .* already exists", "Hadoop never writes into a folder that exists."},
-    {"Input path does not exist", "Name the files as INPUT, or give main's arguments after --."},
+    {"Input path does not exist", "Name the input files after the job, or give main's arguments after --."},
     {
       "Illegal partition .*\\(-",
       "In Java, % keeps the sign of a negative number. Use (hash & Integer.MAX_VALUE) % reducers."

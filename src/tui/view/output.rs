@@ -61,7 +61,8 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let counters = Pane::lines(content, "Hadoop's counters", lines.collect()).wrapping();
     let mut panes = vec![counters, files, cost::pane(scene, cost_area)];
     if !printed.is_empty() {
-        let lines = printed.iter().map(|line| vec![plain(preview(line.as_bytes()))]);
+        let lines =
+            printed.iter().map(|line| vec![plain(preview(line.replace('\t', "  ").as_bytes()))]);
         panes.push(Pane::lines(prints_area, "main printed", lines.collect()).wrapping());
     }
     panes

@@ -6,6 +6,7 @@ use super::code::{self, Emitted, Results};
 use super::pane::{Pane, Row};
 use super::spans::{plain, widest};
 use super::{Scene, bottom, grid, left, output};
+use crate::engine::Language;
 use crate::engine::{Group, Stage};
 use crate::explain;
 use crate::text::{count, pad, preview, thousands};
@@ -38,7 +39,9 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
         shown: rows.clone().take(12).map(result).collect(),
         all: (rows.end - rows.start) as usize,
     };
-    let code_rows = usize::from(area.height) * 2 / 5 + 1;
+    // Java takes more lines to say the same.
+    let is_java = trace.info().source.as_ref().is_some_and(|it| it.language == Language::Java);
+    let code_rows = usize::from(area.height) * if is_java { 3 } else { 2 } / 5 + 1;
     let (area, below) = code::below(scene, area, Stage::Reduce, results, code_rows);
 
     // The layout depends on the run and not on the step, so that it holds still.

@@ -153,3 +153,8 @@ $ mrlens run Logs.java words.txt
   hen	2
   owl	4
   the	2
+
+# A main whose paths are written into it needs no INPUT, and the tabs that it prints stay tabs.
+$ sed 's/new Path(args\[0\])/new Path("more.txt")/; s/Job job =/System.out.println("a\\tb"); &/' WrongReduce.java >copy && mv copy WrongReduce.java && mrlens run WrongReduce.java 2>log | wc -l && grep '^a' log
+  3
+  a	b

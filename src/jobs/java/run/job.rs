@@ -108,7 +108,7 @@ fn advise_on_header(mut error: anyhow::Error, map: &MapTask) -> anyhow::Error {
         && fault.index == 0
         && fault.message.contains("NumberFormatException")
     {
-        fault.detail += "\nIf that line is a header, map has to skip it.";
+        fault.detail += "\nIf the file's first line is a header, map has to skip it.";
     }
     error
 }

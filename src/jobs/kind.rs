@@ -23,6 +23,12 @@ pub trait JobKind {
     /// Makes the job that the engine runs, and settles how its tables are read.
     fn build(&self, input: &mut Input, setup: &Setup) -> Result<Arc<dyn Job>>;
 
+    /// Makes one step of the job, counted from 0. Each is a round, and reads the part files of the
+    /// step before. Most jobs are one step.
+    fn build_step(&self, _step: usize, input: &mut Input, setup: &Setup) -> Result<Step> {
+        Ok(Step { job: self.build(input, setup)?, defaults: self.defaults(), is_last: true })
+    }
+
     /// Starts the job's own program, if that submits its jobs. Then `build` is never called.
     fn driver(&self, _input: &Input, _setup: &Setup) -> Option<Result<Box<dyn Driver>>> {
         None
@@ -127,6 +133,13 @@ pub trait JobKind {
     fn using_saved_copies(&self, _files: &[LocalFile]) -> Option<JobSpec> {
         None
     }
+}
+
+/// One step of a job, ready to run as a round.
+pub struct Step {
+    pub job: Arc<dyn Job>,
+    pub defaults: Defaults,
+    pub is_last: bool,
 }
 
 /// The settings that a job brings along. The user's options win over them.

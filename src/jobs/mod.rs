@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use builtin::{ColumnRole, Columns, JoinKind};
 pub use child::SideFile;
 pub use driver::{Driver, SubmittedJob};
-pub use kind::{Advice, Defaults, JobKind};
+pub use kind::{Advice, Defaults, JobKind, Step};
 pub use local_files::LocalFile;
 pub use partitioner_name::PartitionerName;
 pub use streaming::{FlaggedFiles, FlaggedJob, JobFlags};

@@ -1,8 +1,8 @@
 //! Running a chain of jobs: each reads the output of the one before.
 //!
 //! A job has a **turn**, or several under `--rounds`. A **round** is one pass through the engine.
-//! Most turns are one round. A driver's turn has a round for each job that it submits, so the
-//! number of rounds is known only at the end.
+//! Most turns are one round. A job with steps has a round for each, and a driver has one for each
+//! job that it submits, so the number of rounds is known only at the end.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use super::round::{FileSink, Recorder, Round, RoundRunner, Summarizer};
 use super::round_output::RoundOutput;
 use crate::engine::{Job, JobInfo, Summary};
 use crate::input::{Input, Written};
-use crate::jobs::{Defaults, Driver, SubmittedJob};
+use crate::jobs::{Defaults, Driver, Step, SubmittedJob};
 use crate::limits::{self, Budget};
 use crate::run_handle::RunHandle;
 use crate::text::thousands;
@@ -86,14 +86,14 @@ impl Scenario {
         Ok(self.record(run_handle)?.traces)
     }
 
-    /// Each job but the drivers, ready to run. Later jobs have no input yet, and are built for an
+    /// The first step of each job but the drivers. Later jobs have no input yet, and are built for an
     /// empty one.
     pub fn built_jobs(&self, run_handle: &RunHandle) -> Result<Vec<Arc<dyn Job>>> {
         let mut jobs = Vec::new();
         let mut input = self.input.clone();
         for (index, job) in self.jobs.iter().enumerate() {
             if !job.defaults().submits_jobs {
-                jobs.push(self.build(index, index, &mut input, run_handle)?);
+                jobs.push(self.build_step(index, index, 0, &mut input, run_handle)?.job);
             }
             input = Input::from_parts(Vec::new(), Written::default());
         }
@@ -160,9 +160,21 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
         if let Some(driver) = scenario.driver(turn, index, &mut input, self.run_handle) {
             return self.run_driver(index, driver?.as_mut(), destination);
         }
-        let job = scenario.build(turn, index, &mut input, self.run_handle)?;
-        let sink = destination.map(|destination| destination.sink);
-        self.run_round(index, job, input, &scenario.jobs[index].defaults(), sink)
+        for number in 0..limits::ROUNDS {
+            let step = scenario.build_step(turn, index, number, &mut input, self.run_handle)?;
+            if step.is_last {
+                let sink = destination.map(|destination| destination.sink);
+                return self.run_round(index, step, input, sink);
+            }
+            let mut output = RoundOutput::new(scenario.budget());
+            self.run_round(index, step, input, Some(&mut |name, text| output.append(name, text)))?;
+            if self.runner.has_failed() {
+                return Ok(());
+            }
+            input = output.into_input(&self.jobs);
+        }
+        let name = scenario.jobs[index].name();
+        bail!("{name} has too many steps: the limit is {}", thousands(limits::ROUNDS))
     }
 
     fn run_driver(
@@ -197,7 +209,7 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
                 );
             }
             let defaults = Defaults { submits_jobs: true, ..defaults };
-            self.run_round(index, job, input, &defaults, None)?;
+            self.run_round(index, Step { job, defaults, is_last: true }, input, None)?;
             if let Some(trace) = self.runner.latest_trace() {
                 trace.driver_prints = std::mem::take(&mut prints_at_start);
             }
@@ -213,13 +225,13 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
     fn run_round(
         &mut self,
         index: usize,
-        job: Arc<dyn Job>,
+        step: Step,
         input: Input,
-        defaults: &Defaults,
         sink: Option<&mut FileSink>,
     ) -> Result<()> {
+        let settings = self.scenario.settings(index, &step, &input)?;
+        let Step { job, defaults, .. } = step;
         let info = job.info();
-        let settings = self.scenario.settings(index, info, defaults, &input)?;
         self.notices.extend(input_notices(&input));
         for notice in &info.notices {
             if !self.notices.contains(notice) {
@@ -227,7 +239,8 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
             }
         }
         self.jobs.push(RoundJob { index, info: info.clone(), own_reducers: defaults.reducers });
-        let round = Round { index, job: Arc::clone(&job), input, settings };
+        let is_submitted = defaults.submits_jobs;
+        let round = Round { index, job: Arc::clone(&job), input, settings, is_submitted };
         let counters = self.runner.run(round, sink)?;
         self.notices.extend(info.empty_notice(&counters).map(String::from));
         self.latest_job = Some(job);

@@ -1,6 +1,7 @@
 //! What to run: jobs, their input and their options. Every command and the explorer start here.
 
 mod chain;
+mod input_rounds;
 mod options;
 mod round;
 mod round_output;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Scenario;
+use super::{Scenario, input_rounds};
 use crate::engine::{Counters, Execution, Job, Settings, Summary};
 use crate::input::Input;
 use crate::limits::Budget;
@@ -21,6 +21,8 @@ pub struct Round {
     pub job: Arc<dyn Job>,
     pub input: Input,
     pub settings: Settings,
+    /// Whether a driver submitted it, and so chose its input.
+    pub is_submitted: bool,
 }
 
 pub trait RoundRunner {
@@ -92,6 +94,7 @@ impl RoundRunner for Recorder<'_> {
             Execution::new(round.job, round.input, round.settings, self.run_handle, &self.budget)?;
         let mut trace = Trace::record(execution, self.run_handle)?;
         trace.job = round.index;
+        trace.input_rounds = input_rounds::find(trace.input(), &self.traces, round.is_submitted);
         if let Some(sink) = sink
             && trace.failure().is_none()
         {

@@ -1,13 +1,11 @@
 //! How each job is set up: the user's options first, then the job's own defaults.
 
-use std::sync::Arc;
-
 use anyhow::{Result, bail};
 
 use super::{Options, RoundJob, Scenario, samples};
-use crate::engine::{Job, JobInfo, KeyKind, PartitionStrategy, Settings};
+use crate::engine::{JobInfo, KeyKind, PartitionStrategy, Settings};
 use crate::input::{Input, ReadOptions};
-use crate::jobs::{Defaults, Driver, JobSpec, Setup};
+use crate::jobs::{Defaults, Driver, JobSpec, Setup, Step};
 use crate::run_handle::RunHandle;
 
 /// One task of each kind shows little, so all commands but `run` start with this many.
@@ -100,16 +98,14 @@ impl Scenario {
         bail!("the boundaries must be keys of {}, in rising order", self.jobs[index].name())
     }
 
-    pub(super) fn settings(
-        &self,
-        index: usize,
-        info: &JobInfo,
-        defaults: &Defaults,
-        input: &Input,
-    ) -> Result<Settings> {
+    pub(super) fn settings(&self, index: usize, step: &Step, input: &Input) -> Result<Settings> {
+        let info = step.job.info();
+        let defaults = &step.defaults;
         let options = &self.options;
         let job = &self.jobs[index];
         let partitioner = match self.chosen_partitioner(index) {
+            // Earlier steps may have other keys.
+            _ if !step.is_last => info.partitioner.clone(),
             // The jobs of one driver share the option, but not their type of key.
             Some(chosen) if !defaults.submits_jobs || suits(&chosen, &info.keys) => chosen,
             _ => info.partitioner.clone(),
@@ -134,15 +130,17 @@ impl Scenario {
         })
     }
 
-    pub(super) fn build(
+    pub(super) fn build_step(
         &self,
         turn: usize,
         index: usize,
+        step: usize,
         input: &mut Input,
         run_handle: &RunHandle,
-    ) -> Result<Arc<dyn Job>> {
+    ) -> Result<Step> {
         let job = &self.jobs[index];
-        self.with_setup(turn, job, input, run_handle, |input, setup| job.build(input, setup))
+        let build = |input: &mut Input, setup: &Setup| job.build_step(step, input, setup);
+        self.with_setup(turn + step, job, input, run_handle, build)
     }
 
     /// Starts a job's own program, if it has one.

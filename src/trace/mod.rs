@@ -28,7 +28,7 @@ pub use lineage::{Focus, KeyLineage, Path, Subject};
 pub use load::{Balance, KeyWork, Load, SortedKeys, SplitKey, Work};
 pub use lookalikes::loose_form;
 pub use phases::{Contribution, MapProgress, OutputRow, PartitionProgress, Sender};
-pub use refs::{GroupRef, RecordRef, RowRef};
+pub use refs::{GroupRef, PartOfRound, RecordRef, RowRef};
 pub use search::Match;
 pub use steps::{Phase, Step, StepKind, Steps};
 
@@ -50,6 +50,10 @@ pub struct Trace {
     pub job: usize,
     /// What the driver printed from this round to the next. Its first round has what came before.
     pub driver_prints: String,
+    /// For each input file, the part file of an earlier round that it is. `None` for the user's own.
+    pub input_rounds: Vec<Option<PartOfRound>>,
+    /// The round, from 0, whose output `--feed` gave to this one as a side file.
+    pub fed_round: Option<usize>,
     pub steps: Steps,
     /// The loads of this run.
     pub balance: Balance,
@@ -81,6 +85,8 @@ impl Trace {
         Ok(Self {
             job: 0,
             driver_prints: String::new(),
+            input_rounds: vec![None; run.input.files.len()],
+            fed_round: None,
             steps: Steps::new(&run),
             balance: Balance { partitioner: run.partitioner.clone(), loads },
             largest_group: phases::largest_group(&run),

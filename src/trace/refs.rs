@@ -26,3 +26,10 @@ pub struct RowRef {
     /// Counted within the part file, from 0. A header is not a row.
     pub row: u64,
 }
+
+/// A part file that one round of a chain wrote. Both are counted from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PartOfRound {
+    pub round: usize,
+    pub part: usize,
+}

@@ -158,3 +158,7 @@ $ mrlens run Logs.java words.txt
 $ sed 's/new Path(args\[0\])/new Path("more.txt")/; s/Job job =/System.out.println("a\\tb"); &/' WrongReduce.java >copy && mv copy WrongReduce.java && mrlens run WrongReduce.java 2>log | wc -l && grep '^a' log
   3
   a	b
+
+# A delete that goes around Hadoop's FileSystem, by an absolute path, does not reach the real file.
+$ sed "s|Job job =|new java.io.File(\"$PWD/words.txt\").delete(); &|" WrongReduce.java >copy && mv copy WrongReduce.java; mrlens run WrongReduce.java more.txt >/dev/null 2>&1; ls words.txt
+  words.txt

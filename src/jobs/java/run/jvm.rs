@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::confine;
 use super::conversation::{Connection, Then};
 use super::wire::{Message, request};
 use crate::jobs::child::{Child, TEMPORARY_PREFIX, TaskFolders};
@@ -121,6 +122,7 @@ impl Jvm {
         java.args(["-Dfile.encoding=UTF-8", "-Dsun.io.useCanonCaches=false"]);
         java.arg("-Djava.awt.headless=true");
         java.env("CLASSPATH", std::env::join_paths(&tools.class_path)?).arg("mrlens.Runner");
+        confine::to_folder(&mut java, root)?;
         let child = Child::spawn(java, |line| line.starts_with(b"WARNING:"))?;
         let connection = Connection::new(child)?;
         Ok(Self { connection, scratch, filled_with: None, is_for_small_input, programs: 0 })

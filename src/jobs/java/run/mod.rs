@@ -1,6 +1,7 @@
 //! Runs a Java program. Its main and its tasks run in a JVM, through the runner in `assets/java`,
 //! and the engine is the shuffle between them.
 
+mod confine;
 mod conversation;
 mod description;
 mod inputs;

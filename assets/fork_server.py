@@ -15,10 +15,13 @@ import os
 from types import ModuleType
 
 
-def load_runner(code: str) -> ModuleType:
-    runner = sys.modules["mrlens_runner"] = ModuleType("mrlens_runner")
-    exec(code, runner.__dict__)  # noqa: S102
-    return runner
+def load(name: str, code: str) -> ModuleType:
+    if name not in sys.modules:
+        sys.modules[name] = ModuleType(name)
+        exec(code, sys.modules[name].__dict__)  # noqa: S102
+        # A task then has few objects to look through when it ends.
+        gc.freeze()
+    return sys.modules[name]
 
 
 def read_exactly(descriptor: int, size: int) -> bytes:
@@ -38,19 +41,19 @@ def serve(runner: ModuleType) -> None:
     replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # A task then has few objects to look through when it ends.
-    gc.freeze()
     while True:
         (size,) = runner.SIZE.unpack(read_exactly(requests, runner.SIZE.size))
         request = json.loads(read_exactly(requests, size))
+        # Another kind of job brings modules of its own, and the last of them runs its tasks.
+        modules = [runner, *[load(module["name"], module["code"]) for module in request["runner_modules"]]]
         task = os.fork() if hasattr(os, "fork") else 0
         if task == 0:
             # The task ends as any Python program does: it flushes its files and runs its atexit functions.
-            runner.run_task(request, requests, replies)
+            modules[-1].run_task(request, requests, replies)
             return
         _, status = os.waitpid(task, 0)
         executable = os.fsencode(sys.executable)
         os.write(replies, runner.REPLY.pack(runner.EXIT, 0, 0, status, len(executable), 0, 0) + executable)
 
 
-serve(load_runner(sys.argv[1]))
+serve(load("mrlens_runner", sys.argv[1]))

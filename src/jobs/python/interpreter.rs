@@ -22,6 +22,8 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 pub struct Interpreter {
     pub program: Option<String>,
     pub hash_seed: u32,
+    /// A server keeps what those modules import, which a plain Python job must not find loaded.
+    pub has_runner_modules: bool,
 }
 
 struct IdleServer {

@@ -73,6 +73,7 @@ impl Python {
             uses_own_partitioner: task.uses_own_partitioner(),
             skip_bad: task.settings.skip_bad,
             is_recorded: task.provenance.is_on(),
+            details: serde_json::Value::Null,
         }
     }
 

@@ -4,9 +4,9 @@
 mod info;
 mod interpreter;
 mod job;
-mod process;
-mod reply;
-mod wire;
+pub(super) mod process;
+pub(super) mod reply;
+pub(super) mod wire;
 
 use std::sync::Arc;
 

@@ -25,6 +25,15 @@ pub struct Launcher {
     /// What the job can import, besides the neighbours of its file.
     module_folders: Arc<TaskFolders>,
     python: Option<String>,
+    /// Empty for a plain Python job. Otherwise the last of them runs the tasks.
+    pub runner_modules: &'static [RunnerModule],
+}
+
+/// Code that the fork server loads once, after `assets/runner.py`.
+#[derive(Serialize)]
+pub struct RunnerModule {
+    pub name: &'static str,
+    pub code: &'static str,
 }
 
 /// What `assets/runner.py` is told about a task.
@@ -44,6 +53,8 @@ pub struct TaskRequest<'a> {
     pub skip_bad: bool,
     /// Whether provenance is on, so that values are measured and variables watched.
     pub is_recorded: bool,
+    /// What only the launcher's `runner_modules` read.
+    pub details: serde_json::Value,
 }
 
 #[derive(Default, Serialize)]
@@ -76,6 +87,7 @@ impl Launcher {
             working_folders: TaskFolders::new(setup.side_files, setup.with_launch_folder)?,
             module_folders: TaskFolders::new(&modules, false)?,
             python: setup.python.map(String::from),
+            runner_modules: &[],
         })
     }
 
@@ -148,7 +160,8 @@ impl Launcher {
     /// can be repeated.
     fn interpreter(&self, task: &TaskRequest) -> Interpreter {
         let hash_seed = 1 + (task.attempt % 1000) * 2 + task.number as u32 % 2;
-        Interpreter { program: self.python.clone(), hash_seed }
+        let has_runner_modules = !self.runner_modules.is_empty();
+        Interpreter { program: self.python.clone(), hash_seed, has_runner_modules }
     }
 
     /// Runs `task` in folders of its own, and adds the files that it made to `files`.
@@ -175,6 +188,7 @@ impl Launcher {
         let is_watched = task.is_recorded && matches!(task.kind, TaskKind::Map | TaskKind::Reduce);
         serde_json::json!({
             "watcher": if is_watched { WATCHER } else { "" },
+            "runner_modules": self.runner_modules,
             "task": task,
             "name": name,
             "code": code,

@@ -1,15 +1,15 @@
 //! Hadoop Streaming: programs that read lines and write lines, run as Hadoop would run them.
 
 mod command_line;
-mod fields;
+pub(super) mod fields;
 mod files;
 mod flags;
 mod job;
-mod line_format;
+pub(super) mod line_format;
 mod paths;
 mod process;
 mod program;
-mod properties;
+pub(super) mod properties;
 
 use std::sync::Arc;
 

@@ -11,6 +11,7 @@ mod list;
 mod partitions;
 mod run;
 mod trace;
+mod trace_row;
 
 use std::ffi::OsString;
 use std::io;

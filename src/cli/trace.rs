@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::console::{self, Console};
 use super::job::JobArgs;
+use super::trace_row;
 use crate::explain;
 use crate::text::quoted;
 use crate::trace::{StepKind, Subject, Trace};
@@ -17,6 +18,9 @@ pub struct Args {
     /// Keep only the steps that have a pair or a group with this key
     #[arg(long, allow_hyphen_values = true)]
     key: Option<String>,
+    /// Print where the output rows with this text came from, in place of the steps
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "key")]
+    row: Option<String>,
     #[command(flatten)]
     pub job: JobArgs,
 }
@@ -24,6 +28,9 @@ pub struct Args {
 pub fn main(args: Args) -> Result<()> {
     let console = Console::new();
     let traces = args.job.record(&console)?;
+    if let Some(text) = &args.row {
+        return trace_row::print_paths(&traces, text, &console);
+    }
     let mut found = false;
     for (round, trace) in traces.iter().enumerate() {
         let line = |&position: &usize| {

@@ -24,7 +24,9 @@ use anyhow::Result;
 pub use anchor::Anchor;
 pub use code::CodeAtWork;
 pub use group_view::{GroupView, Repeat};
-pub use lineage::{Focus, KeyLineage, Path, Subject};
+pub use lineage::{
+    Focus, KeyLineage, Lineage, LineageFinder, Path, RoundLineage, SourceLine, Subject,
+};
 pub use load::{Balance, KeyWork, Load, SortedKeys, SplitKey, Work};
 pub use lookalikes::loose_form;
 pub use phases::{Contribution, MapProgress, OutputRow, PartitionProgress, Sender};

@@ -3,7 +3,7 @@
 use crate::engine::{MapperId, ReducerId};
 
 /// A record of the input.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RecordRef {
     pub mapper: MapperId,
     /// Counted within the mapper's split, from 0.
@@ -11,7 +11,7 @@ pub struct RecordRef {
 }
 
 /// A key group on a reducer.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GroupRef {
     pub reducer: ReducerId,
     /// Counted in the order that the reducer takes its groups, from 0.
@@ -19,7 +19,7 @@ pub struct GroupRef {
 }
 
 /// A row of the output.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RowRef {
     /// The number of the part file: its reducer's or, in a map-only job, its mapper's.
     pub part: usize,

@@ -2,9 +2,11 @@
 
 mod focus;
 mod path;
+mod rounds;
 
 pub use focus::Focus;
 pub use path::{KeyLineage, Path};
+pub use rounds::{Lineage, LineageFinder, RoundLineage, SourceLine};
 
 use super::{RecordRef, RowRef};
 use crate::engine::PairId;

@@ -3,6 +3,7 @@
 //! [`Explorer::update`] applies an action to this state. It draws nothing, opens no dialog and
 //! does no slow work: it returns an [`Effect`] for those.
 
+mod chain_path;
 mod edits;
 mod effect;
 mod lesson;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use chain_path::{ChainPath, PathList, RowOfRound};
 pub use edits::{ChangedJob, ChangedText, Edit, EditTarget, JobToEdit, ScriptId};
 pub use effect::{Effect, InputCursor};
 pub use lesson::OpenLesson;
@@ -56,6 +58,8 @@ pub struct Explorer {
     pub pane: usize,
     pub selection: Option<usize>,
     pub focus: Option<Focus>,
+    /// In a chain, what the path screen shows of the focus.
+    pub chain_path: Option<ChainPath>,
     /// Whether groups are shown as single pairs.
     pub pairs: bool,
     /// Whether the lab says which kind of skew it sees.
@@ -122,6 +126,7 @@ impl Explorer {
             pane: 0,
             selection: None,
             focus: None,
+            chain_path: None,
             pairs: false,
             shows_diagnosis: false,
             playing: false,

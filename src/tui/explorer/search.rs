@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::task::Task;
-use super::{Effect, Explorer};
+use super::{Effect, Explorer, StepRef};
 use crate::run_handle::RunHandle;
 use crate::text::quoted;
 use crate::trace::{Match, Phase, Trace};
@@ -11,7 +11,8 @@ use crate::tui::notice::Notice;
 use crate::tui::screen::Screen;
 
 pub struct Search {
-    trace: Arc<Trace>,
+    traces: Vec<Arc<Trace>>,
+    round: usize,
     query: String,
     phase: Phase,
     after: Option<Match>,
@@ -19,13 +20,24 @@ pub struct Search {
 
 pub struct SearchResult {
     query: String,
+    round: usize,
     found: Option<Match>,
 }
 
 impl Search {
+    /// Failing the round on the screen, it tries the output of the others from the last one back.
     pub(super) fn run(self, run_handle: &RunHandle) -> SearchResult {
-        let found = self.trace.search(&self.query, self.phase, self.after.as_ref(), run_handle);
-        SearchResult { query: self.query, found: found.ok().flatten() }
+        let Self { traces, mut round, query, phase, after } = self;
+        let mut found = traces[round].search(&query, phase, after.as_ref(), run_handle);
+        let shown = round;
+        for other in (0..traces.len()).rev().filter(|&other| other != shown) {
+            if !matches!(found, Ok(None)) {
+                break;
+            }
+            round = other;
+            found = traces[other].search(&query, Phase::Output, None, run_handle);
+        }
+        SearchResult { query, round, found: found.ok().flatten() }
     }
 }
 
@@ -48,7 +60,8 @@ impl Explorer {
             return Effect::inform("Press / and type what to find.");
         };
         Effect::start(Task::Search(Search {
-            trace: Arc::clone(trace),
+            traces: self.traces.clone(),
+            round: self.round,
             query: query.clone(),
             phase: trace.steps.get(self.step).kind.phase(),
             after,
@@ -64,7 +77,7 @@ impl Explorer {
         self.focus = None;
         self.leave_lesson();
         self.screen = Screen::Step;
-        self.go_to(self.in_this_round(found.step));
+        self.go_to(StepRef { round: result.round, step: found.step });
         self.last_match = Some(found.clone());
         Some(Effect::Select(found.subject))
     }

@@ -44,9 +44,14 @@ impl Explorer {
 
     pub(super) fn follow_selection(&mut self, metrics: PaneMetrics) -> Option<Effect> {
         if self.screen == Screen::Path {
+            let effect = self.go_to_path_entry(&metrics);
             self.show_screen(Screen::Step);
+            return effect;
         } else if let Some(subject) = metrics.subject {
-            self.follow(subject);
+            self.follow(subject.clone());
+            if self.traces.len() > 1 {
+                return Some(self.follow_through_rounds(subject));
+            }
         } else {
             return Some(Effect::inform(
                 "First select a row with Tab and ↑↓. Enter then follows it through the whole job.",
@@ -57,6 +62,7 @@ impl Explorer {
 
     pub(super) fn follow(&mut self, subject: Subject) {
         self.focus = self.trace().map(|trace| trace.follow(subject));
+        self.chain_path = None;
         self.show_screen(Screen::Path);
     }
 }

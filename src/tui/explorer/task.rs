@@ -1,5 +1,6 @@
 //! The explorer's slow work. A task holds all that it needs, so it can run on another thread.
 
+use super::chain_path::{ChainPath, FollowThroughRounds};
 use super::rerun::{FinishedRun, Rerun, RunKind};
 use super::search::{Search, SearchResult};
 use super::settings::{MapperChange, MapperResult};
@@ -9,12 +10,14 @@ use crate::run_handle::RunHandle;
 pub enum Task {
     Rerun(Rerun),
     Search(Search),
+    Follow(FollowThroughRounds),
     ChangeMappers(MapperChange),
 }
 
 pub enum TaskResult {
     Rerun(FinishedRun),
     Search(SearchResult),
+    Follow(Option<ChainPath>),
     ChangeMappers(MapperResult),
 }
 
@@ -23,6 +26,7 @@ impl Task {
         match self {
             Self::Rerun(rerun) => TaskResult::Rerun(rerun.run(run_handle)),
             Self::Search(search) => TaskResult::Search(search.run(run_handle)),
+            Self::Follow(follow) => TaskResult::Follow(follow.run(run_handle)),
             Self::ChangeMappers(change) => TaskResult::ChangeMappers(change.run()),
         }
     }
@@ -32,7 +36,7 @@ impl Task {
         match self {
             Self::Rerun(rerun) => Some(rerun.kind),
             Self::ChangeMappers(change) if change.replaces_trial => Some(RunKind::Trial),
-            Self::ChangeMappers(_) | Self::Search(_) => None,
+            Self::ChangeMappers(_) | Self::Search(_) | Self::Follow(_) => None,
         }
     }
 }
@@ -42,6 +46,12 @@ impl Explorer {
         match result {
             TaskResult::Rerun(finished) => self.finish_run(finished),
             TaskResult::Search(result) => Vec::from_iter(self.show_match(result)),
+            TaskResult::Follow(path) => {
+                if let Some(path) = path {
+                    self.show_chain_path(path);
+                }
+                Vec::new()
+            }
             TaskResult::ChangeMappers(result) => self.finish_mapper_change(result),
         }
     }

@@ -1,5 +1,6 @@
 //! The screens of an open job. Each file here says all that its screen shows.
 
+mod chain_path;
 pub mod lab;
 pub mod listing;
 mod overview;

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::{ScreenSpec, step};
+use super::{ScreenSpec, chain_path, step};
 use crate::explain;
 use crate::text::{count, thousands};
 use crate::trace::{GroupRef, KeyLineage, Path, RowRef};
@@ -16,10 +16,16 @@ use crate::tui::view::spans::{
 
 pub const SPEC: ScreenSpec = ScreenSpec {
     panes: |scene, area| match scene.focus {
-        Some(focus) => vec![pane(scene, &focus.path, area)],
+        Some(focus) => match &scene.explorer.chain_path {
+            Some(chain) => chain_path::panes(scene, chain, &focus.path, area),
+            None => vec![pane(scene, &focus.path, area)],
+        },
         None => (step::SPEC.panes)(scene, area),
     },
-    sentence: |_| {
+    sentence: |scene| {
+        if let Some(chain) = &scene.explorer.chain_path {
+            return chain_path::sentence(chain);
+        }
         Sentence::plain(
             "A • marks this path in every phase, and ← → go only to its steps. Press Esc to stop following it.",
         )

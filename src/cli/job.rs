@@ -59,9 +59,9 @@ pub struct JobArgs {
     /// Whether `--` was typed. Alone, it gives main no arguments at all.
     #[arg(skip)]
     has_dashes: bool,
-    /// How many `--then` come before `--rounds`.
+    /// How many `--then` come before each of `--rounds`, `--until` and `--feed` that was given.
     #[arg(skip)]
-    repeated: usize,
+    loop_positions: Vec<usize>,
 }
 
 /// A scenario whose files are yet to be read.
@@ -120,9 +120,12 @@ pub struct ChosenRound {
 impl JobArgs {
     /// Adds what clap cannot parse.
     pub fn complete(&mut self, job_flags: JobFlags, has_dashes: bool, matches: &ArgMatches) {
-        let rounds = matches.index_of("rounds").unwrap_or(0);
-        self.repeated =
-            matches.indices_of("then").into_iter().flatten().filter(|&then| then < rounds).count();
+        let thens: Vec<usize> = matches.indices_of("then").into_iter().flatten().collect();
+        self.loop_positions = ["rounds", "until", "feed"]
+            .iter()
+            .filter_map(|option| matches.index_of(option))
+            .map(|option| thens.partition_point(|&then| then < option))
+            .collect();
         self.job_flags = job_flags;
         self.has_dashes = has_dashes;
         self.options.boundaries =
@@ -179,13 +182,36 @@ impl JobArgs {
         for file in &self.files {
             scenario.side_files.push(SideFile::parse(file)?);
         }
+        self.set_up_loop(&mut scenario)?;
         scenario.options = scenario.options.with(&self.options.given())?;
-        scenario.repeated = self.repeated;
         scenario.partitioned = self.then.len();
         scenario.machine = self.machine.clone();
         scenario.check_options_apply()?;
         self.check_boundaries_fit_reducers()?;
         Ok(scenario)
+    }
+
+    /// The job that a loop is for.
+    fn repeated(&self) -> usize {
+        self.loop_positions.first().copied().unwrap_or(0)
+    }
+
+    fn set_up_loop(&self, scenario: &mut Scenario) -> Result<()> {
+        scenario.repeated = self.repeated();
+        if self.loop_positions.iter().any(|&job| job != scenario.repeated) {
+            bail!(
+                "--rounds, --until and --feed are for one job. Put them together, after its name"
+            );
+        }
+        // The user's way to end the loop replaces the whole of a sample's.
+        if self.options.rounds.is_some() || self.options.until.is_some() {
+            scenario.options.rounds = None;
+            scenario.options.until = None;
+        }
+        match &self.options.feed {
+            Some(typed) => scenario.add_fed_file(typed),
+            None => Ok(()),
+        }
     }
 
     /// `--main` and what follows `--` are for the first driver of a chain.
@@ -233,6 +259,9 @@ impl JobArgs {
                 console::counters(trace.counters(), (traces.len() > 1).then_some(round));
             }
         }
+        if let Some(message) = traces.last().and_then(Trace::loop_failure) {
+            bail!("{message}");
+        }
         Ok(traces)
     }
 
@@ -263,8 +292,10 @@ impl JobArgs {
         words.extend(repeat_flag("--file", &self.files));
         words.extend(repeat_flag("--python", self.machine.python.as_slice()));
         // `--rounds` is for the job that is named just before it.
-        let (before_rounds, after_rounds) = self.then.split_at(self.repeated);
+        let (before_rounds, after_rounds) = self.then.split_at(self.repeated());
         words.extend(repeat_flag("--then", before_rounds));
+        // A sample's fed file comes with the sample, and is not on disk.
+        let options = Options { feed: self.options.feed.clone(), ..options.clone() };
         words.extend(options.to_arguments());
         words.extend(repeat_flag("--then", after_rounds));
         words.extend(more_flags);

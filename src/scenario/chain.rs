@@ -1,17 +1,21 @@
 //! Running a chain of jobs: each reads the output of the one before.
 //!
-//! A job has a **turn**, or several under `--rounds`. A **round** is one pass through the engine.
+//! A job has a **turn**, or several in a loop. A **round** is one pass through the engine.
 //! Most turns are one round. A job with steps has a round for each, and a driver has one for each
 //! job that it submits, so the number of rounds is known only at the end.
 
+mod repeat;
+
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::Scenario;
+use super::feed::Feed;
 use super::round::{FileSink, Recorder, Round, RoundRunner, Summarizer};
 use super::round_output::RoundOutput;
-use crate::engine::{Job, JobInfo, Summary};
+use crate::engine::{Counters, Job, JobInfo, Summary};
 use crate::input::{Input, Written};
 use crate::jobs::{Defaults, Driver, Step, SubmittedJob};
 use crate::limits::{self, Budget};
@@ -48,11 +52,11 @@ pub struct Recording {
 }
 
 impl Scenario {
-    /// The job of each turn, as an index into `jobs`.
+    /// The job of each turn, as an index into `jobs`. `--until` may leave some out.
     pub fn turns(&self) -> Vec<usize> {
         let mut turns = Vec::new();
         for job in 0..self.jobs.len() {
-            let times = if job == self.repeated { self.options.rounds.unwrap_or(1) } else { 1 };
+            let times = if job == self.repeated { self.options.most_turns() } else { 1 };
             turns.extend(std::iter::repeat_n(job, times));
         }
         turns
@@ -119,6 +123,9 @@ struct Chain<'a, R> {
     runner: R,
     /// One for each round so far.
     jobs: Vec<RoundJob>,
+    /// One for each round since a loop's latest turn began.
+    counters: Vec<Counters>,
+    feed: Option<Feed>,
     notices: Vec<String>,
     /// While a job lives, the next one can use its tasks' working folders.
     latest_job: Option<Arc<dyn Job>>,
@@ -127,26 +134,63 @@ struct Chain<'a, R> {
 impl<'a, R: RoundRunner> Chain<'a, R> {
     fn new(scenario: &'a Scenario, run_handle: &'a RunHandle, runner: R) -> Self {
         let notices = Vec::from_iter(scenario.jobs[0].ignored_option(&scenario.options.read));
-        Self { scenario, run_handle, runner, jobs: Vec::new(), notices, latest_job: None }
+        Self {
+            scenario,
+            run_handle,
+            runner,
+            jobs: Vec::new(),
+            counters: Vec::new(),
+            feed: None,
+            notices,
+            latest_job: None,
+        }
     }
 
-    fn run(&mut self, destination: Option<Destination>) -> Result<()> {
-        self.scenario.options.check_limits()?;
-        let turns = self.scenario.turns();
-        let last_turn = turns.len() - 1;
-        let mut input = self.scenario.input.clone();
-        for (turn, &index) in turns[..last_turn].iter().enumerate() {
-            let mut output = RoundOutput::new(self.scenario.budget());
-            let sink = &mut |name, text: &[u8]| output.append(name, text);
-            self.run_turn(turn, index, input, Some(Destination { sink, as_text: true }))?;
-            if self.runner.has_failed() {
-                return Ok(());
-            }
-            input = output.into_input(&self.jobs);
+    fn run(&mut self, mut destination: Option<Destination>) -> Result<()> {
+        let scenario = self.scenario;
+        let options = &scenario.options;
+        options.check_limits()?;
+        let has_loop =
+            options.most_turns() > 1 || options.until.is_some() || options.feed.is_some();
+        let mut input = scenario.input.clone();
+        for index in 0..scenario.jobs.len() {
+            let is_last = index + 1 == scenario.jobs.len();
+            let destination = if is_last { destination.take() } else { None };
+            let output = if has_loop && index == scenario.repeated {
+                self.repeat(index, input, destination)?
+            } else {
+                self.run_once(index, input, destination)?
+            };
+            let Some(output) = output else { break };
+            input = output;
         }
-        self.run_turn(last_turn, turns[last_turn], input, destination)?;
         self.note_unused_combiner();
         Ok(())
+    }
+
+    /// Returns the next job's input. `None` if the chain ends here, or has failed.
+    fn run_once(
+        &mut self,
+        index: usize,
+        input: Input,
+        destination: Option<Destination>,
+    ) -> Result<Option<Input>> {
+        if index + 1 < self.scenario.jobs.len() {
+            return self.run_for_output(index, index, input);
+        }
+        self.run_turn(index, index, input, destination)?;
+        Ok(None)
+    }
+
+    /// Runs a turn, and returns its part files. `None` if it failed.
+    fn run_for_output(&mut self, turn: usize, index: usize, input: Input) -> Result<Option<Input>> {
+        let mut output = RoundOutput::new(self.scenario.budget());
+        let sink = &mut |name, text: &[u8]| output.append(name, text);
+        self.run_turn(turn, index, input, Some(Destination { sink, as_text: true }))?;
+        if self.runner.has_failed() {
+            return Ok(None);
+        }
+        Ok(Some(output.into_input(&self.jobs)))
     }
 
     fn run_turn(
@@ -156,7 +200,10 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
         mut input: Input,
         destination: Option<Destination>,
     ) -> Result<()> {
-        let scenario = self.scenario;
+        let scenario = match &self.feed {
+            Some(feed) => Cow::Owned(feed.apply(self.scenario)),
+            None => Cow::Borrowed(self.scenario),
+        };
         if let Some(driver) = scenario.driver(turn, index, &mut input, self.run_handle) {
             return self.run_driver(index, driver?.as_mut(), destination);
         }
@@ -232,10 +279,9 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
         let settings = self.scenario.settings(index, &step, &input)?;
         let Step { job, defaults, .. } = step;
         let info = job.info();
-        self.notices.extend(input_notices(&input));
-        for notice in &info.notices {
-            if !self.notices.contains(notice) {
-                self.notices.push(notice.clone());
+        for notice in input_notices(&input).chain(info.notices.iter().cloned()) {
+            if !self.notices.contains(&notice) {
+                self.notices.push(notice);
             }
         }
         self.jobs.push(RoundJob { index, info: info.clone(), own_reducers: defaults.reducers });
@@ -243,6 +289,10 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
         let round = Round { index, job: Arc::clone(&job), input, settings, is_submitted };
         let counters = self.runner.run(round, sink)?;
         self.notices.extend(info.empty_notice(&counters).map(String::from));
+        self.counters.push(counters);
+        if let Some(trace) = self.runner.latest_trace() {
+            trace.fed_round = self.feed.as_ref().and_then(|feed| feed.round);
+        }
         self.latest_job = Some(job);
         Ok(())
     }

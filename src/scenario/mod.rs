@@ -1,6 +1,7 @@
 //! What to run: jobs, their input and their options. Every command and the explorer start here.
 
 mod chain;
+mod feed;
 mod input_rounds;
 mod options;
 mod round;
@@ -8,6 +9,7 @@ mod round_output;
 pub mod samples;
 mod saved;
 mod settings;
+mod until;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -29,7 +31,7 @@ use crate::text::count;
 pub struct Scenario {
     /// Each reads the output of the one before.
     pub jobs: Vec<JobSpec>,
-    /// The job that `rounds` repeats.
+    /// The job that `rounds`, `until` and `feed` are for.
     pub repeated: usize,
     /// The job that `partitioner` and `boundaries` are for. Other jobs may have other keys.
     pub partitioned: usize,

@@ -12,6 +12,7 @@ use crate::jobs::{Columns, PartitionerName};
 use crate::limits;
 use crate::text::thousands;
 
+const ROUNDS_UNDER_UNTIL: usize = 100;
 const MOST_COMBINER_PASSES: usize = 10;
 
 /// Options that set the same thing in two ways, so that setting one clears the other.
@@ -53,9 +54,18 @@ pub struct Options {
     /// The order of the values in a group. Hadoop promises none [default: input]
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     pub value_order: Option<ValueOrder>,
-    /// Run the job named last this many times, each on the output of the one before
+    /// Run the job named last this many times, each on the output of the one before. With
+    /// --until, this is the limit [default: 1, or 100 with --until]
     #[arg(long, value_name = "N")]
     pub rounds: Option<usize>,
+    /// Repeat the job named last until this counter stays 0 or, with `unchanged`, until its
+    /// output does not change
+    #[arg(long, value_name = "COUNTER")]
+    pub until: Option<String>,
+    /// Give every round the same input, and the last round's output as this side file. The file
+    /// itself is never written
+    #[arg(long, value_name = "FILE")]
+    pub feed: Option<String>,
     /// Run as another attempt on a cluster would: Python hashes its strings differently
     #[arg(long, value_name = "N")]
     pub attempt: Option<u32>,
@@ -132,6 +142,11 @@ impl Options {
         check_range("mappers", self.mappers, 1..=limits::MAPPERS)?;
         check_range("rounds", self.rounds, 1..=limits::ROUNDS)?;
         check_range("combiner-passes", self.combiner_passes, 0..=MOST_COMBINER_PASSES)
+    }
+
+    /// How many times the repeated job may run.
+    pub fn most_turns(&self) -> usize {
+        self.rounds.unwrap_or(if self.until.is_some() { ROUNDS_UNDER_UNTIL } else { 1 })
     }
 
     pub fn split(&self) -> Option<SplitSize> {

@@ -9,7 +9,12 @@ use crate::engine::{Counters, Execution, Job, Settings, Summary};
 use crate::input::Input;
 use crate::limits::Budget;
 use crate::run_handle::RunHandle;
-use crate::trace::{RowRef, Trace};
+use crate::trace::{RowChanges, RowRef, Trace};
+
+/// More than `run` ever shows of what tasks print.
+const KEPT_PRINT_BYTES: usize = 1 << 20;
+/// A built-in may have far more rows than could ever be made.
+const MOST_COMPARED_ROWS: u64 = 2_000_000;
 
 /// Takes the name of a file and more of its bytes. Each file is whole before the next starts.
 pub type FileSink<'a> = dyn FnMut(String, &[u8]) -> Result<()> + Send + 'a;
@@ -34,7 +39,8 @@ pub trait RoundRunner {
 
     /// Whether the round that ran last was kept with a failure, which ends the chain.
     fn has_failed(&mut self) -> bool {
-        self.latest_trace().is_some_and(|trace| trace.failure().is_some())
+        self.latest_trace()
+            .is_some_and(|trace| trace.failure().is_some() || trace.loop_failure().is_some())
     }
 }
 
@@ -43,11 +49,27 @@ pub struct Summarizer<'a> {
     scenario: &'a Scenario,
     run_handle: &'a RunHandle,
     pub summaries: Vec<Summary>,
+    kept_print_bytes: usize,
 }
 
 impl<'a> Summarizer<'a> {
     pub fn new(scenario: &'a Scenario, run_handle: &'a RunHandle) -> Self {
-        Self { scenario, run_handle, summaries: Vec::new() }
+        Self { scenario, run_handle, summaries: Vec::new(), kept_print_bytes: 0 }
+    }
+
+    /// Drops what no report would show, so that a long loop takes no more memory than a short one.
+    fn keep(&mut self, mut summary: Summary) {
+        for (_, log) in &mut summary.logs {
+            if self.kept_print_bytes > KEPT_PRINT_BYTES {
+                log.prints.clear();
+            }
+            self.kept_print_bytes += log.prints.values().map(String::len).sum::<usize>();
+        }
+        summary.logs.retain(|(_, log)| {
+            !log.prints.is_empty() || !log.files.is_empty() || log.hint.is_some()
+        });
+        summary.logs.shrink_to_fit();
+        self.summaries.push(summary);
     }
 }
 
@@ -62,7 +84,7 @@ impl RoundRunner for Summarizer<'_> {
             None => Ok(()),
         })?;
         let counters = summary.counters.clone();
-        self.summaries.push(summary);
+        self.keep(summary);
         Ok(counters)
     }
 
@@ -95,6 +117,9 @@ impl RoundRunner for Recorder<'_> {
         let mut trace = Trace::record(execution, self.run_handle)?;
         trace.job = round.index;
         trace.input_rounds = input_rounds::find(trace.input(), &self.traces, round.is_submitted);
+        if round.is_submitted {
+            trace.changes = changes_in_loop_of_driver(&trace, &self.traces);
+        }
         if let Some(sink) = sink
             && trace.failure().is_none()
         {
@@ -123,4 +148,25 @@ fn write_part_files(trace: &Trace, sink: &mut FileSink) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A round's lines of output. `None` if it failed, or has too many.
+pub fn rows_to_compare(trace: &Trace) -> Option<Vec<Vec<u8>>> {
+    if trace.failure().is_some() || trace.row_count() > MOST_COMPARED_ROWS {
+        return None;
+    }
+    let header = trace.header(0).map(<[u8]>::to_vec);
+    Some(header.into_iter().chain(trace.all_rows().map(|row| trace.row(row).bytes)).collect())
+}
+
+/// A driver's loop submits one job again and again, often with a number in its name.
+fn changes_in_loop_of_driver(trace: &Trace, earlier: &[Trace]) -> Option<RowChanges> {
+    let name = |trace: &Trace| trace.info().name.replace(char::is_numeric, "");
+    let is_same_job = |other: &&Trace| other.job == trace.job && name(other) == name(trace);
+    let before = rows_to_compare(earlier.iter().rfind(is_same_job)?)?;
+    let after = rows_to_compare(trace)?;
+    Some(RowChanges::between(
+        before.iter().map(Vec::as_slice).collect(),
+        after.iter().map(Vec::as_slice).collect(),
+    ))
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Options, RoundJob, Scenario, samples};
-use crate::engine::{JobInfo, KeyKind, PartitionStrategy, Settings};
+use crate::engine::{KeyKind, PartitionStrategy, Settings};
 use crate::input::{Input, ReadOptions};
 use crate::jobs::{Defaults, Driver, JobSpec, Setup, Step};
 use crate::run_handle::RunHandle;
@@ -65,6 +65,10 @@ impl Scenario {
     /// Refuses an option about tables that none of the jobs would use.
     pub fn check_options_apply(&self) -> Result<()> {
         self.options.check_limits()?;
+        let Options { feed, until, rounds, .. } = &self.options;
+        if feed.is_some() && until.is_none() && rounds.is_none() {
+            bail!("--feed is for a job that repeats. Add --until unchanged, or --rounds N");
+        }
         for name in self.options.given().keys() {
             let flag = super::options::flag_of(name);
             let for_tables_only = JobSpec::is_table_option(&flag) && flag != "--header";

@@ -13,6 +13,7 @@ mod load;
 mod lookalikes;
 mod phases;
 mod refs;
+mod repetition;
 mod run;
 mod search;
 mod show;
@@ -31,6 +32,7 @@ pub use load::{Balance, KeyWork, Load, SortedKeys, SplitKey, Work};
 pub use lookalikes::loose_form;
 pub use phases::{Contribution, MapProgress, OutputRow, PartitionProgress, Sender};
 pub use refs::{GroupRef, PartOfRound, RecordRef, RowRef};
+pub use repetition::{ChangedRows, LoopEnd, RowChanges};
 pub use search::Match;
 pub use steps::{Phase, Step, StepKind, Steps};
 
@@ -56,6 +58,10 @@ pub struct Trace {
     pub input_rounds: Vec<Option<PartOfRound>>,
     /// The round, from 0, whose output `--feed` gave to this one as a side file.
     pub fed_round: Option<usize>,
+    /// In a loop, how the output differs from that of the time before.
+    pub changes: Option<RowChanges>,
+    /// Set in the round at which `--until` stopped.
+    pub loop_end: Option<LoopEnd>,
     pub steps: Steps,
     /// The loads of this run.
     pub balance: Balance,
@@ -89,6 +95,8 @@ impl Trace {
             driver_prints: String::new(),
             input_rounds: vec![None; run.input.files.len()],
             fed_round: None,
+            changes: None,
+            loop_end: None,
             steps: Steps::new(&run),
             balance: Balance { partitioner: run.partitioner.clone(), loads },
             largest_group: phases::largest_group(&run),
@@ -138,6 +146,14 @@ impl Trace {
 
     pub fn failure(&self) -> Option<&Failure> {
         self.run.failure.as_ref()
+    }
+
+    /// Why a loop failed in this round, though the round itself ran to its end.
+    pub fn loop_failure(&self) -> Option<&str> {
+        match &self.loop_end {
+            Some(LoopEnd::Failed(message)) => Some(message),
+            _ => None,
+        }
     }
 
     /// The job's error, if it happened in this step, which is then the last.

@@ -8,6 +8,8 @@ pub enum Screen {
     Path,
     Overview,
     Lab,
+    /// The table of all rounds.
+    Rounds,
     /// A lesson's caption, alone.
     Text,
     /// The job's whole code.

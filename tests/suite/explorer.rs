@@ -408,6 +408,7 @@ fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
         Context::Picker => vec![("picker", "Down"), ("picker", "Tab Enter")],
         Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
         Context::Lesson => vec![("lesson", "Right"), ("lesson", "r Down Down")],
+        Context::Rounds => vec![("bfs", "T Down"), ("bfs", "r T Down")],
         Context::Lab => vec![("sort", "r 3 L")],
         Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
         Context::Editor => {
@@ -440,7 +441,7 @@ fn start_at(place: &str) -> Driver {
 fn every_key_in_the_table_does_something() {
     use Context::*;
     let contexts = [
-        Picker, Steps, Lesson, Lab, Boundaries, Editor, Prompt, Confirm, Columns, Question,
+        Picker, Steps, Lesson, Lab, Rounds, Boundaries, Editor, Prompt, Confirm, Columns, Question,
         Findings, Help,
     ];
     let mut idle = std::collections::BTreeSet::new();

@@ -31,6 +31,11 @@ impl Trace {
         }
     }
 
+    /// The number of rows in all part files.
+    pub fn row_count(&self) -> u64 {
+        (0..self.parts()).map(|part| self.rows(part)).sum()
+    }
+
     /// Every row, part after part.
     pub fn all_rows(&self) -> impl Iterator<Item = RowRef> {
         (0..self.parts()).flat_map(|part| (0..self.rows(part)).map(move |row| RowRef { part, row }))

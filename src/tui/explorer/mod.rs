@@ -8,6 +8,7 @@ mod edits;
 mod effect;
 mod lesson;
 mod rerun;
+mod rounds;
 mod search;
 mod selection;
 mod settings;
@@ -189,6 +190,10 @@ impl Explorer {
                 self.select(movement, &panes);
                 None
             }
+            Enter if self.screen == Screen::Rounds => {
+                self.open_selected_round();
+                None
+            }
             Enter if self.offers_to_skip() => Some(self.skip_bad_records()),
             Enter => self.follow_selection(panes),
             Find => Some(Effect::AskWhatToFind),
@@ -240,6 +245,8 @@ impl Explorer {
             Context::Lesson
         } else if self.screen == Screen::Lab {
             Context::Lab
+        } else if self.screen == Screen::Rounds {
+            Context::Rounds
         } else {
             Context::Steps
         }

@@ -176,7 +176,11 @@ impl Explorer {
     }
 
     fn show_run(&mut self, traces: Vec<Trace>, followed_key: Option<String>) {
+        if self.warning == self.loop_warning() {
+            self.warning = None;
+        }
         self.traces = traces.into_iter().map(Arc::new).collect();
+        self.warning = self.warning.take().or(self.loop_warning());
         self.stopped = None;
         self.last_match = None;
         self.focus = None;
@@ -186,7 +190,7 @@ impl Explorer {
         if let Some(key) = followed_key.and_then(|text| trace.find_key(&text)) {
             self.focus = Some(trace.follow(Subject::Key(key)));
         }
-        if screen.shows_partitions() && self.has_partitions() {
+        if screen == Screen::Rounds || (screen.shows_partitions() && self.has_partitions()) {
             self.screen = screen;
         }
     }

@@ -14,6 +14,7 @@ pub enum Context {
     /// The steps, while a lesson leads.
     Lesson,
     Lab,
+    Rounds,
     Boundaries,
     Editor,
     Prompt,
@@ -70,11 +71,13 @@ use ExplorerAction::*;
 
 const STEPPING: &[Context] = &[In::Steps, In::Lesson];
 const EXPLORING: &[Context] = &[In::Steps, In::Lesson, In::Lab];
+const ON_ANY_SCREEN: &[Context] = &[In::Steps, In::Lesson, In::Lab, In::Rounds];
 const NOT_TYPING: &[Context] = &[
     In::Picker,
     In::Steps,
     In::Lesson,
     In::Lab,
+    In::Rounds,
     In::Boundaries,
     In::Columns,
     In::Question,
@@ -108,6 +111,10 @@ pub(super) static TABLE: &[Binding] = &[
     bind(EXPLORING, &[
         ("[", Explorer(Jump(Destination::Round(-1)))), ("]", Explorer(Jump(Destination::Round(1)))),
     ], "earlier, later round"),
+    bind(ON_ANY_SCREEN, &[("T", Explorer(ToggleScreen(Screen::Rounds)))], "table of rounds")
+        .hint("T", "rounds", 4),
+    bind(&[In::Rounds], PANE_ROWS, "select a round").hint("↑↓", "select", 1),
+    bind(&[In::Rounds], &[("Enter", Explorer(Enter))], "open the round").hint("⏎", "open", 1),
     bind(STEPPING, &[("a", Explorer(TogglePlaying))], "play or pause").hint("a", "play", 6),
     bind(STEPPING, &[("+ =", Explorer(Speed(1))), ("-", Explorer(Speed(-1)))], "faster, slower"),
     bind(EXPLORING, &[
@@ -115,7 +122,7 @@ pub(super) static TABLE: &[Binding] = &[
     ], "next, earlier pane").hint("Tab", "pane", 8),
     bind(STEPPING, PANE_ROWS, "select a row").hint("↑↓", "select", 3),
     bind(&[In::Lab], PANE_ROWS, "scroll").hint("↑↓", "scroll", 7),
-    bind(EXPLORING, &[
+    bind(ON_ANY_SCREEN, &[
         ("K", Explorer(Select(Leap(-1)))), ("J", Explorer(Select(Leap(1)))),
     ], "a tenth of the rows"),
     bind(EXPLORING, &[("Enter", Explorer(Enter))], "follow the row").hint("⏎", "follow", 3),
@@ -129,14 +136,14 @@ pub(super) static TABLE: &[Binding] = &[
     bind(EXPLORING, &[("B", Explorer(MoveBoundaries))], "move boundaries")
         .hint("B", "boundaries", 9),
     bind(EXPLORING, &[("w", Explorer(ToggleDiagnosis))], "cause of the skew").hint("w", "why", 10),
-    bind(EXPLORING, &[
+    bind(ON_ANY_SCREEN, &[
         ("r", Explorer(Change(Setting::Reducers(1)))),
         ("R", Explorer(Change(Setting::Reducers(-1)))),
     ], "more, fewer reducers").hint("r/R", "reducers", 9),
     bind(EXPLORING, &[
         ("m", Explorer(ChangeMappers(1))), ("M", Explorer(ChangeMappers(-1))),
     ], "more, fewer mappers"),
-    bind(EXPLORING, &[("c", Explorer(Change(Setting::Combiner)))], "combiner on or off")
+    bind(ON_ANY_SCREEN, &[("c", Explorer(Change(Setting::Combiner)))], "combiner on or off")
         .hint("c", "combiner", 11),
     bind(EXPLORING, &[("p", Explorer(Change(Setting::Partitioner)))], "next partitioner")
         .hint("p", "partitioner", 10),
@@ -231,9 +238,9 @@ pub(super) static TABLE: &[Binding] = &[
         .hint("Esc", "cancel", 1),
 
     // Nearly everywhere.
-    bind(&[In::Steps, In::Lesson, In::Lab, In::Question, In::Findings], &[("g", Explorer(Close))],
+    bind(&[In::Steps, In::Lesson, In::Lab, In::Rounds, In::Question, In::Findings], &[("g", Explorer(Close))],
         "go to lessons and jobs").hint("g", "menu", 1),
-    bind(EXPLORING, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 7),
+    bind(ON_ANY_SCREEN, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 7),
     bind(&[In::Editor], &[("Esc", Editor(EditorAction::Back))], "back, or cancel a run")
         .hint("Esc", "back", 1),
     bind(&[In::Question], DIALOG_ESC, "go back, unless a lesson is asking"),

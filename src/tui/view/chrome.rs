@@ -113,7 +113,14 @@ fn draw_line(buffer: &mut Buffer, area: Rect, left: Spans, right: Spans) {
 fn footer(state: &State, columns: usize) -> Spans {
     let edits_one_file =
         matches!(state.modes.last(), Some(Mode::Editor(editor)) if editor.files.len() == 1);
-    let idle = edits_one_file.then_some(Action::Editor(EditorAction::NextFile));
+    let has_one_round = state.explorer.as_ref().is_some_and(|explorer| explorer.traces.len() <= 1);
+    let idle = if edits_one_file {
+        Some(Action::Editor(EditorAction::NextFile))
+    } else if has_one_round {
+        Some(Action::Explorer(ExplorerAction::ToggleScreen(Screen::Rounds)))
+    } else {
+        None
+    };
     let favourites = state.explorer.as_ref().map_or(&[][..], favourites);
     let mut spans = Vec::new();
     for hint in keys::footer(state.context(), favourites, idle, columns) {

@@ -5,6 +5,7 @@ pub mod lab;
 pub mod listing;
 mod overview;
 mod path;
+mod rounds;
 mod step;
 mod text;
 
@@ -29,6 +30,7 @@ pub fn spec(screen: Screen) -> ScreenSpec {
         Screen::Path => path::SPEC,
         Screen::Overview => overview::SPEC,
         Screen::Lab => lab::SPEC,
+        Screen::Rounds => rounds::SPEC,
         Screen::Text => text::SPEC,
         Screen::Listing => listing::SPEC,
     }

@@ -135,7 +135,7 @@ pub enum Granularity {
     /// Each pair has its record, and each row its group.
     #[default]
     Record,
-    /// Only a whole task's input and output can be seen.
+    /// Only a whole task's input and output can be seen, unless its log has a [`super::LineLog`].
     Task,
 }
 

@@ -113,6 +113,7 @@ mod failure;
 mod job;
 mod join;
 mod key;
+mod line_log;
 mod merge;
 mod narrator;
 mod output;
@@ -135,6 +136,7 @@ pub use join::{JoinInfo, Side};
 pub use key::{
     FloatFields, Key, KeyKind, Number, java_hash, partition_of, push_field, text_hash, typed,
 };
+pub use line_log::{LineLog, Remembers, WrittenRow};
 pub use narrator::{Narrator, Nouns};
 pub use output::{Output, PartWriter};
 pub use partition::{AllKeys, PartitionStrategy, Partitioner};

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::Serialize;
 use tempfile::TempPath;
 
-use super::{PartitionStrategy, Provenance, Settings, Variables};
+use super::{LineLog, PartitionStrategy, Provenance, Settings, Variables};
 use crate::input::{File, Records, Split};
 use crate::limits::Budget;
 use crate::run_handle::{Cancelled, RunHandle};
@@ -147,6 +147,10 @@ pub struct TaskLog {
     pub prints: BTreeMap<usize, String>,
     /// The lines that a program wrote, if provenance is on and only whole tasks can be seen.
     pub stdout: Vec<Vec<u8>>,
+    /// What was seen of a program that could be watched line by line, if provenance is on.
+    pub lines: Option<LineLog>,
+    /// Why a program could not be watched, as a clause.
+    pub why_whole: Option<String>,
     /// What the job's code remembered, if provenance is on.
     pub variables: Variables,
     /// The job's own counters.

@@ -81,7 +81,7 @@ fn explain_skew(
     let busiest = balance.busiest();
     let load = balance.load(busiest);
     let floor = format!("a skew of {:.1}", balance.times_the_mean(hottest.work));
-    if trace.is_traced_by_task() && load.work.is_mostly_rows() {
+    if trace.runs_programs() && load.work.is_mostly_rows() {
         let explanation = format!(
             "Reducer {busiest} writes {} of {}. Its program does not tell for which keys. The key \
              there with the most pairs is {}. If that makes the rows, salt it.",

@@ -17,6 +17,9 @@ pub fn step_json(trace: &Trace, position: usize) -> Value {
     let mut json = json!({ "step": position + 1, "phase": step.kind.phase(), "kind": step.kind });
     json["data"] = step_data(trace, step);
     json["sentence"] = sentence(trace, position).into();
+    if let Some(line) = code_line(trace, position) {
+        json["code"] = line.into();
+    }
     if let Some(prints) = trace.prints(step) {
         json["prints"] = prints.into();
     }
@@ -36,16 +39,27 @@ pub fn step_json(trace: &Trace, position: usize) -> Value {
     json
 }
 
+/// Such as `map.py:5`: the line of a Streaming program that wrote first in this step, or failed.
+fn code_line(trace: &Trace, position: usize) -> Option<String> {
+    if !trace.runs_programs() {
+        return None;
+    }
+    let line = trace.info().source.as_ref()?.line(trace.code_at(position)?.marked?)?;
+    Some(format!("{}:{}", line.file.name, line.number_in_file))
+}
+
 fn step_data(trace: &Trace, step: Step) -> Value {
     let mut data = task_data(trace, step);
-    if let Some(group) = trace.group(step) {
+    if let Some(group) = trace.group(step)
+        && step.kind != StepKind::ReduceLine
+    {
         add_group(trace, &mut data, step, &group);
     }
     match step.kind {
         StepKind::MapStart | StepKind::Record | StepKind::MapEnd | StepKind::MapTask => {
             add_pairs(trace, &mut data, step)
         }
-        StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
+        StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceLine | StepKind::ReduceEnd => {
             add_rows(trace, &mut data, step.task, trace.rows_of_step(step));
         }
         StepKind::ReduceTask | StepKind::Part => {
@@ -102,6 +116,15 @@ fn task_data(trace: &Trace, step: Step) -> Value {
         StepKind::Sort => json!({ "mapper": mapper, "runs": runs(trace, mapper) }),
         StepKind::Shuffle | StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
             json!({ "reducer": reducer })
+        }
+        StepKind::ReduceLine => {
+            let pair = trace.received(reducer).nth_pair(step.index);
+            json!({
+                "reducer": reducer,
+                "line": step.index + 1,
+                "key": trace.key_text(pair.key),
+                "value": trace.show_value(pair.value),
+            })
         }
         StepKind::ReduceTask => {
             let groups = trace.received(reducer).iter().take(MOST_LISTED);

@@ -26,10 +26,8 @@ pub fn path_title(trace: &Trace, path: &Path) -> String {
 
 pub fn path_notes(trace: &Trace, path: &Path) -> Vec<String> {
     let mut notes = Vec::from_iter(note_on_subject(trace, path));
-    if trace.is_traced_by_task() {
-        let note = "This program does not say which input line made which output line, so the \
-                    path is known only from task to task.";
-        notes.push(note.into());
+    if trace.runs_programs() {
+        notes.extend(narrate::program::path_notes(trace, path));
     } else if let Some(failure) = trace.failure() {
         notes.push(format!("The job did not finish: {}", failure.fault.message));
     } else if path.keys().len() <= MOST_KEYS_TOLD {
@@ -43,8 +41,8 @@ pub fn path_notes(trace: &Trace, path: &Path) -> Vec<String> {
 /// Why a record's or a row's path is empty or cut short, if it is.
 fn note_on_subject(trace: &Trace, path: &Path) -> Option<String> {
     match path.subject {
-        Subject::InputRecord(record) if !trace.is_traced_by_task() => {
-            let pairs = trace.pairs_of_record(record).len();
+        Subject::InputRecord(record) => {
+            let pairs = trace.pairs_reached_by(record).take(Path::MOST_LISTED + 1).count();
             if pairs == 0 {
                 Some(narrate::map::why_no_pairs(trace, record))
             } else if pairs > Path::MOST_LISTED {
@@ -53,11 +51,8 @@ fn note_on_subject(trace: &Trace, path: &Path) -> Option<String> {
                 None
             }
         }
-        Subject::OutputRow(row) if path.keys().is_empty() => {
+        Subject::OutputRow(row) if path.keys().is_empty() && !trace.runs_programs() => {
             let reducer = row.part;
-            if trace.is_traced_by_task() {
-                return Some(format!("Reducer {reducer} wrote this row."));
-            }
             if trace.is_row_from_setup(row) {
                 let setup = narrate::reduce::setup_name(trace);
                 return Some(format!(

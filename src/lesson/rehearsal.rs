@@ -99,7 +99,7 @@ fn check_position(anchor: &Anchor, Figures { trace, rounds, .. }: Figures) -> Re
     let phase = format!("{:?}", anchor.phase).to_lowercase();
     if let Some(record) = &anchor.record {
         let in_map = Anchor { phase: Phase::Map, key: None, ..anchor.clone() };
-        if !trace.is_traced_by_task() && trace.resolve_exactly(&in_map).is_none() {
+        if !trace.runs_programs() && trace.resolve_exactly(&in_map).is_none() {
             let files = list(trace.input().files.iter().map(|file| file.short_name()));
             bail!("there is no record {record:?}. Write FILE:LINE, with a line of {files}");
         }

@@ -16,6 +16,9 @@ pub struct Anchor {
     pub phase: Phase,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// Among the lines with that key that a Streaming reducer reads, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
     /// `file:line`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<String>,
@@ -46,6 +49,10 @@ impl Trace {
         if step.kind == StepKind::Record {
             let file = &self.file(step.mapper()).name;
             anchor.record = Some(format!("{file}:{}", self.line_of(step.record())));
+        }
+        if step.kind == StepKind::ReduceLine {
+            let lines = self.received(step.reducer()).pairs_of(self.group_of_line(step).index);
+            anchor.line = Some(step.index - lines.start + 1);
         }
         if !matches!(step.kind, StepKind::Start | StepKind::Counters) {
             anchor.task = Some(step.task);
@@ -84,6 +91,11 @@ impl Trace {
         {
             return Some(position);
         }
+        if anchor.phase == Phase::Reduce
+            && let Some(position) = self.find_reducer_line(&key, anchor)
+        {
+            return Some(position);
+        }
         let focus = self.follow(Subject::Key(key));
         let phase = self.steps.phase(anchor.phase);
         let first_from = |start| focus.step_from(self, start).filter(|step| phase.contains(step));
@@ -101,6 +113,15 @@ impl Trace {
         self.mappers_to_try(anchor).find_map(|mapper| {
             self.steps.position(StepKind::Combine, mapper.0, self.emitted(mapper).find(key)?)
         })
+    }
+
+    fn find_reducer_line(&self, key: &[u8], anchor: &Anchor) -> Option<usize> {
+        let groups = self.groups_with(key);
+        let own = groups.iter().find(|group| Some(group.reducer.0) == anchor.task);
+        let group = own.or(groups.first())?;
+        let lines = self.received(group.reducer).pairs_of(group.index);
+        let within = anchor.line.unwrap_or(1).clamp(1, lines.len()) - 1;
+        self.steps.position(StepKind::ReduceLine, group.reducer.0, lines.start + within)
     }
 
     fn find_record(&self, name: &str, line: usize, anchor: &Anchor) -> Option<RecordRef> {

@@ -22,6 +22,9 @@ impl Trace {
         let source = self.info().source.as_ref()?;
         let step = self.steps.get(position);
         let function = function_of(step.kind)?;
+        if self.runs_programs() && source.definitions(function).next().is_none() {
+            return None;
+        }
         let failed = self.fault_at(position).and_then(|fault| fault.code_line);
         let failed = failed.filter(|&line| source.line(line).is_some());
         let marked = failed.or_else(|| source.emitting_line(function, self.first_code_line(step)?));
@@ -57,7 +60,10 @@ impl Trace {
                 let sent = self.sent(step.mapper());
                 Some(sent.get(sent.find(self.group(step)?.key())?).pair(0).code_line)
             }
-            StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
+            StepKind::ReduceStart
+            | StepKind::Reduce
+            | StepKind::ReduceLine
+            | StepKind::ReduceEnd => {
                 let row = self.rows_of_step(step).next()?;
                 Some(self.row(RowRef { part: step.task, row }).code_line)
             }
@@ -73,7 +79,7 @@ fn function_of(kind: StepKind) -> Option<Function> {
         StepKind::MapEnd => Function::MapCleanup,
         StepKind::Combine | StepKind::CombineTask => Function::Combine,
         StepKind::ReduceStart => Function::ReduceSetup,
-        StepKind::Reduce | StepKind::ReduceTask => Function::Reduce,
+        StepKind::Reduce | StepKind::ReduceLine | StepKind::ReduceTask => Function::Reduce,
         StepKind::ReduceEnd => Function::ReduceCleanup,
         _ => return None,
     })

@@ -37,8 +37,8 @@ pub use search::Match;
 pub use steps::{Phase, Step, StepKind, Steps};
 
 use crate::engine::{
-    Counters, Execution, Failure, Fault, Granularity, Group, JobInfo, MapperId, Narrator,
-    ReducerId, SETUP, Settings,
+    Counters, Execution, Failure, Fault, Group, JobInfo, MapperId, Narrator, ReducerId, SETUP,
+    Settings,
 };
 use crate::input::Input;
 use crate::run_handle::RunHandle;
@@ -184,9 +184,11 @@ impl Trace {
         self.info().join.as_ref().is_some_and(|join| join.is_self_join)
     }
 
-    /// Whether only a whole task's input and output are known, and not which record made what.
+    /// Whether of some task only the whole input and output are known, and not what made what.
     pub fn is_traced_by_task(&self) -> bool {
-        self.info().capabilities.lineage == Granularity::Task
+        let is_whole =
+            |reducer| self.is_whole_reducer(reducer) && !self.received(reducer).is_empty();
+        self.mappers().any(|mapper| self.is_whole_mapper(mapper)) || self.reducers().any(is_whole)
     }
 
     /// The key group that a step is about.
@@ -195,15 +197,19 @@ impl Trace {
             StepKind::Combine => Some(self.emitted(step.mapper()).get(step.index)),
             StepKind::Partition => Some(self.partition_progress(step).current()),
             StepKind::Shuffle | StepKind::Reduce => Some(self.group_at(step.group())),
+            StepKind::ReduceLine => Some(self.group_at(self.group_of_line(step))),
             _ => None,
         }
     }
 
-    /// The record or group that a step works on. A task's end comes one past the last.
+    /// The record, group or line that a step works on. A task's end comes one past the last.
     pub fn item(&self, step: Step) -> usize {
         match step.kind {
             StepKind::MapStart | StepKind::ReduceStart => SETUP,
             StepKind::MapEnd => self.record_count(step.mapper()),
+            StepKind::ReduceEnd if self.reducer_lines(step.reducer()).is_some() => {
+                self.received(step.reducer()).pair_count()
+            }
             StepKind::ReduceEnd => self.received(step.reducer()).len(),
             _ => step.index,
         }

@@ -149,7 +149,7 @@ impl Search<'_> {
 
     /// The first row that the whole key's group wrote, if that row shows the key.
     fn first_row_of_key(&self) -> Option<RowRef> {
-        if self.trace.is_traced_by_task() {
+        if self.trace.runs_programs() {
             return None;
         }
         let group = *self.trace.groups_with(self.key.as_ref()?).first()?;

@@ -56,6 +56,8 @@ pub enum StepKind {
     ReduceStart,
     /// One group becomes output.
     Reduce,
+    /// A watched program reads one line of its partition.
+    ReduceLine,
     ReduceEnd,
     ReduceTask,
     Part,
@@ -74,7 +76,11 @@ impl StepKind {
             | Self::CombineTask => Phase::Map,
             Self::Partition | Self::Sort => Phase::Partition,
             Self::Shuffle => Phase::Shuffle,
-            Self::ReduceStart | Self::Reduce | Self::ReduceEnd | Self::ReduceTask => Phase::Reduce,
+            Self::ReduceStart
+            | Self::Reduce
+            | Self::ReduceLine
+            | Self::ReduceEnd
+            | Self::ReduceTask => Phase::Reduce,
             Self::Part | Self::Counters => Phase::Output,
         }
     }
@@ -85,7 +91,7 @@ pub struct Step {
     pub kind: StepKind,
     /// The number of the mapper, the reducer or the part file, as the kind has it.
     pub task: usize,
-    /// Which of that task's records or groups.
+    /// Which of that task's records, groups or lines.
     pub index: usize,
 }
 
@@ -139,6 +145,8 @@ struct TaskPlan {
     items: usize,
     has_setup: bool,
     has_cleanup: bool,
+    /// Whether it is a program that was seen line by line.
+    is_watched: bool,
 }
 
 /// The kinds of step that a stage has.
@@ -183,11 +191,20 @@ impl Steps {
         }
         for (task, mapper) in run.mappers.iter().enumerate() {
             let items = mapper.records.len();
-            let has_setup = hooks.map_setup.is_some() || mapper.log.prints.contains_key(&SETUP);
-            let has_cleanup = hooks.map_cleanup.is_some();
+            let is_watched = mapper.log.lines.is_some();
+            let has_output_at = |item: usize, pair: usize| {
+                let is_emitted_there = pair < mapper.emitted.len()
+                    && run.emitted().pair(mapper.emitted.id(pair)).record == item;
+                is_watched && (is_emitted_there || mapper.log.prints.contains_key(&item))
+            };
+            let has_setup = hooks.map_setup.is_some()
+                || mapper.log.prints.contains_key(&SETUP)
+                || has_output_at(SETUP, 0);
+            let has_cleanup = hooks.map_cleanup.is_some()
+                || has_output_at(items, mapper.emitted.len().saturating_sub(1));
             self.add_task(
                 run,
-                TaskPlan { stage: Stage::Map, task, items, has_setup, has_cleanup },
+                TaskPlan { stage: Stage::Map, task, items, has_setup, has_cleanup, is_watched },
             )?;
             if mapper.combined.is_some() {
                 let items = mapper.emitted.groups.len();
@@ -197,6 +214,7 @@ impl Steps {
                     items,
                     has_setup: false,
                     has_cleanup: false,
+                    is_watched: false,
                 };
                 self.add_task(run, plan)?;
             }
@@ -214,13 +232,17 @@ impl Steps {
             self.add(StepKind::Shuffle, task, reducer.groups.len());
         }
         for (task, reducer) in run.reducers.iter().enumerate() {
-            let items = reducer.groups.len();
-            let has_setup =
-                hooks.reduce_setup.is_some() || reducer.log().prints.contains_key(&SETUP);
-            let has_cleanup = hooks.reduce_cleanup.is_some();
+            let lines = reducer.log().lines.as_ref();
+            let is_watched = lines.is_some();
+            let items = if is_watched { reducer.groups.ids().len() } else { reducer.groups.len() };
+            let first_row = lines.and_then(|lines| lines.rows.first());
+            let has_setup = hooks.reduce_setup.is_some()
+                || reducer.log().prints.contains_key(&SETUP)
+                || first_row.is_some_and(|row| row.after_line == SETUP);
+            let has_cleanup = hooks.reduce_cleanup.is_some() || is_watched;
             self.add_task(
                 run,
-                TaskPlan { stage: Stage::Reduce, task, items, has_setup, has_cleanup },
+                TaskPlan { stage: Stage::Reduce, task, items, has_setup, has_cleanup, is_watched },
             )?;
         }
         for part in 0..super::phases::part_count(run) {
@@ -231,11 +253,14 @@ impl Steps {
 
     /// Adds a task's steps. If it failed, breaks off after the step that did.
     fn add_task(&mut self, run: &Run, plan: TaskPlan) -> ControlFlow<()> {
-        let TaskPlan { stage, task, items, has_setup, has_cleanup } = plan;
-        let kinds = StageKinds::of(stage);
+        let TaskPlan { stage, task, items, has_setup, has_cleanup, is_watched } = plan;
+        let mut kinds = StageKinds::of(stage);
+        if is_watched && stage == Stage::Reduce {
+            kinds.item = StepKind::ReduceLine;
+        }
         let failure = run.failure.as_ref().filter(|it| it.stage == stage && it.task == task);
         let failed_item = failure.map(|failure| failure.fault.index);
-        if run.job.info().capabilities.lineage == Granularity::Task {
+        if run.job.info().capabilities.lineage == Granularity::Task && !is_watched {
             self.add(kinds.whole, task, 1);
         } else if failed_item == Some(SETUP) {
             self.add(kinds.start, task, 1);

@@ -15,6 +15,7 @@ impl Trace {
             }
             StepKind::ReduceStart
             | StepKind::Reduce
+            | StepKind::ReduceLine
             | StepKind::ReduceEnd
             | StepKind::ReduceTask => Some(self.run.reducers[step.task].log()),
             _ => None,
@@ -61,7 +62,7 @@ impl Trace {
             }
             StepKind::Record => has_step(StepKind::MapEnd, 0),
             StepKind::Combine => has_step(StepKind::CombineTask, 0),
-            StepKind::Reduce => has_step(StepKind::ReduceEnd, 0),
+            StepKind::Reduce | StepKind::ReduceLine => has_step(StepKind::ReduceEnd, 0),
             _ => false,
         };
         !has_later_kind && !has_step(step.kind, step.index + 1)

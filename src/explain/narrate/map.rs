@@ -102,19 +102,6 @@ pub fn cleanup(trace: &Trace, step: Step) -> String {
     format!("Mapper {mapper} has read all its records. Now {name} runs once, and emits {pairs}.")
 }
 
-pub fn whole_task(trace: &Trace, step: Step) -> String {
-    let mapper = step.mapper();
-    if let Some(hint) = trace.task_log(step).and_then(|log| log.hint.as_ref()) {
-        return format!("Note: {hint}.");
-    }
-    let read = count(trace.record_count(mapper), "line");
-    let written = count(trace.emitted(mapper).pair_count(), "line");
-    format!(
-        "Mapper {mapper} reads {read} and writes {written}. We cannot see which input line gave \
-         which output line."
-    )
-}
-
 pub fn combine(trace: &Trace, step: Step) -> String {
     let mapper = step.mapper();
     let group = trace.emitted(mapper).get(step.index);

@@ -4,6 +4,7 @@ mod input;
 pub mod map;
 mod output;
 pub mod partition;
+pub mod program;
 pub mod reduce;
 mod shuffle;
 mod sort;
@@ -20,13 +21,16 @@ pub fn sentence(trace: &Trace, position: usize) -> String {
         return format!("The job stops here. {}", fault.message);
     }
     let step = trace.steps.get(position);
+    if let Some(sentence) = program::sentence(trace, step) {
+        return sentence;
+    }
     match step.kind {
         StepKind::Start => input::start(trace),
         StepKind::Split => input::split(trace, step.mapper()),
         StepKind::MapStart => map::setup(trace, step),
         StepKind::Record => map::record(trace, step.record()),
         StepKind::MapEnd => map::cleanup(trace, step),
-        StepKind::MapTask => map::whole_task(trace, step),
+        StepKind::MapTask => program::whole_mapper(trace, step),
         StepKind::Combine => map::combine(trace, step),
         StepKind::CombineTask => map::combine_task(trace, step.mapper()),
         StepKind::Partition => partition::group(trace, step),
@@ -35,7 +39,8 @@ pub fn sentence(trace: &Trace, position: usize) -> String {
         StepKind::ReduceStart => reduce::setup(trace, step),
         StepKind::Reduce => reduce::group(trace, step.group()),
         StepKind::ReduceEnd => reduce::cleanup(trace, step),
-        StepKind::ReduceTask => reduce::whole_task(trace, step.reducer()),
+        StepKind::ReduceTask => program::whole_reducer(trace, step),
+        StepKind::ReduceLine => program::reducer_line(trace, step),
         StepKind::Part => output::part(trace, step.task),
         StepKind::Counters => output::counters(trace),
     }

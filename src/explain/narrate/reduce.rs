@@ -1,6 +1,5 @@
 //! Groups becoming rows.
 
-use crate::engine::ReducerId;
 use crate::explain::near_miss::near_miss;
 use crate::text::count;
 use crate::trace::{GroupRef, RowRef, Step, Trace};
@@ -63,22 +62,5 @@ pub fn cleanup(trace: &Trace, step: Step) -> String {
     format!(
         "Reducer {} has no groups left. Now {name} runs once, and writes {rows}.",
         step.reducer()
-    )
-}
-
-pub fn whole_task(trace: &Trace, reducer: ReducerId) -> String {
-    let groups = trace.received(reducer);
-    if groups.is_empty() {
-        return format!(
-            "Reducer {reducer} gets no pairs. Hadoop still starts the program, but throws away \
-             anything that it prints."
-        );
-    }
-    let read = count(groups.pair_count(), "sorted line");
-    let keys = count(groups.len(), "key");
-    let written = count(trace.rows(reducer.0), "line");
-    format!(
-        "Reducer {reducer} reads {read} with {keys} and writes {written}. The program must notice \
-         for itself where a key changes."
     )
 }

@@ -143,6 +143,7 @@ impl NodeBuilder<'_> {
         let groups = trace.received(reducer);
         let current = self.step_in(reducer.0).and_then(|step| match step.kind {
             StepKind::Shuffle | StepKind::Reduce => Some(only(step.index)),
+            StepKind::ReduceLine => Some(only(trace.group_of_line(step).index)),
             StepKind::ReduceTask => Some(0..0),
             _ => None,
         });
@@ -166,7 +167,10 @@ impl NodeBuilder<'_> {
         let header_lines = usize::from(header.is_some());
         let line_of = |row: u64| header_lines + row as usize;
         let current = self.step_in(part).and_then(|step| match step.kind {
-            StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
+            StepKind::ReduceStart
+            | StepKind::Reduce
+            | StepKind::ReduceLine
+            | StepKind::ReduceEnd => {
                 let rows = trace.rows_of_step(step);
                 Some(line_of(rows.start)..line_of(rows.end))
             }

@@ -55,7 +55,7 @@ fn example(trace: &Trace, tasks: &Tasks, step: Step, focus: Option<&Focus>) -> O
         let groups = trace.received(reducer).len().min(MOST_CANDIDATES);
         (0..groups).map(move |index| GroupRef { reducer, index })
     });
-    let makes_rows = |at| !trace.is_traced_by_task() && trace.row_count_of_group(at) > 0;
+    let makes_rows = |at| !trace.runs_programs() && trace.row_count_of_group(at) > 0;
     let fullest = candidates.min_by_key(|&at| Reverse((makes_rows(at), trace.group_at(at).len())));
     of_step.or(followed).or(fullest)
 }
@@ -94,7 +94,7 @@ fn reducer(trace: &Trace, reducer: ReducerId, example: Option<GroupRef>) -> Task
     let Some(at) = example.filter(|at| at.reducer == reducer) else { return summary };
     let name = trace.show_group(&groups.get(at.index));
     summary.group = Some(format!("{name}: {}", list_values(trace, groups, at.index)));
-    if !trace.is_traced_by_task() {
+    if !trace.runs_programs() {
         let line = |row| format!("→ {}", trace.row_as_line(RowRef { part: reducer.0, row }));
         summary.items = trace.rows_of_group(at).take(MOST_LISTED).map(line).collect();
         summary.item_count = trace.row_count_of_group(at);

@@ -6,7 +6,9 @@ use crate::jobs::local_files::FileSearch;
 use crate::jobs::{LocalFile, SideFile};
 
 /// What ends a file's name within a command for `sh -c`.
-const SHELL_PUNCTUATION: [char; 10] = [' ', '|', ';', '&', '<', '(', ')', '=', '"', '\''];
+pub const SHELL_PUNCTUATION: [char; 10] = [' ', '|', ';', '&', '<', '(', ')', '=', '"', '\''];
+
+const PROGRAM_FLAGS: [&str; 4] = ["-mapper", "-combiner", "-partitioner", "-reducer"];
 
 pub fn find(flags: &Flags, search: &mut FileSearch) {
     search.look_in_launch_folder();
@@ -15,7 +17,8 @@ pub fn find(flags: &Flags, search: &mut FileSearch) {
             search.add_side_file(file);
         }
     }
-    for program in [&flags.mapper, &flags.combiner, &flags.reducer].into_iter().flatten() {
+    let programs = [&flags.mapper, &flags.combiner, &flags.partitioner, &flags.reducer];
+    for program in programs.into_iter().flatten() {
         let words = split_words(program);
         if let [python, option, module, ..] = &words[..]
             && python.contains("python")
@@ -37,7 +40,7 @@ pub fn using_saved_copies(command: &Command, copies: &[LocalFile]) -> Command {
     let mut changed = Vec::new();
     for flag_and_value in command.chunks(2) {
         match flag_and_value {
-            [flag, program] if ["-mapper", "-combiner", "-reducer"].contains(&flag.as_str()) => {
+            [flag, program] if PROGRAM_FLAGS.contains(&flag.as_str()) => {
                 changed.extend([flag.clone(), naming_copies(program, copies)]);
             }
             // A folder is saved as the side files within it.

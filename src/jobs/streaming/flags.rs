@@ -24,6 +24,8 @@ pub struct Flags {
     pub mapper: Option<String>,
     pub combiner: Option<String>,
     pub reducer: Option<String>,
+    /// madoop's kind, which is a command too.
+    pub partitioner: Option<String>,
     pub reducers: Option<usize>,
     pub files: Vec<String>,
     pub variables: Vec<(String, String)>,
@@ -182,6 +184,7 @@ impl Flags {
             ("-libjars", _) | ("-fs", "file:///" | "local") | ("-jt", "local") => {}
             ("-partitioner", "KeyFieldBasedPartitioner") => self.by_key_fields = true,
             ("-partitioner", "HashPartitioner") | ("-io", "text") => {}
+            ("-partitioner", _) if !is_java_class(value) => self.partitioner = Some(value.into()),
             ("-inputformat", "TextInputFormat") | ("-outputformat", "TextOutputFormat") => {}
             _ => bail!("{flag} {value} is not supported, and would change the result"),
         }
@@ -194,6 +197,14 @@ impl Flags {
         Some(format!(
             "Hadoop refuses {late} after a Streaming flag, as an unrecognized option. Put it \
              before -input and the rest"
+        ))
+    }
+
+    pub fn only_for_madoop(&self) -> Option<String> {
+        let program = self.partitioner.as_ref()?;
+        Some(format!(
+            "only madoop takes a program as in -partitioner {program}. Hadoop needs a Java class \
+             there, such as org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
         ))
     }
 
@@ -253,6 +264,12 @@ impl Flags {
     pub fn is_off(&self, property: &str) -> bool {
         self.text(property).is_some_and(|value| value.trim().eq_ignore_ascii_case("false"))
     }
+}
+
+/// Such as `org.example.ByYear`. A program has a folder, arguments, or a lower-case ending.
+fn is_java_class(name: &str) -> bool {
+    let last_part = name.rsplit('.').next().unwrap_or(name);
+    !name.contains(['/', ' ']) && last_part.len() > 1 && last_part.starts_with(char::is_uppercase)
 }
 
 fn program(flag: &str, command: &str) -> Result<Option<String>> {

@@ -1,6 +1,5 @@
 //! The tasks of a Streaming job.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,13 +7,17 @@ use anyhow::Result;
 
 use super::Flags;
 use super::fields::KeyFields;
+use super::line_by_line::{Origin, Transcript};
 use super::line_format::{KeyAndValue, LineFormat};
 use super::process::{Process, Role};
 use super::program::Program;
+use super::row_sources::{KeyLines, RowSources, share_among_rows_written_together};
+use super::scripts;
+use super::task_input::TaskInput;
 use crate::engine::{
-    Capabilities, Combiner, Emitter, Granularity, GroupIter, HadoopApi, Job, JobInfo, Key, KeyKind,
-    MapTask, Narrator, Pair, PartitionStrategy, ReduceOutput, ReduceUnit, Task, TaskLog,
-    partition_of,
+    Capabilities, Combiner, Emitter, Fault, Function, Granularity, GroupIter, HadoopApi, Job,
+    JobInfo, Key, KeyKind, LineLog, MapTask, Narrator, Pair, PartitionStrategy, ReduceOutput,
+    ReduceUnit, Task, TaskLog, WrittenRow, partition_of,
 };
 use crate::jobs::Setup;
 use crate::jobs::child::{SideFile, TaskFolders, offset_key};
@@ -32,6 +35,7 @@ pub struct Streaming {
     map_output: LineFormat,
     reduce_output: LineFormat,
     partitioner: Option<KeyFields>,
+    partitioner_program: Option<Program>,
 }
 
 pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
@@ -50,10 +54,24 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
     notices.extend(flags.missing_partitioner());
     notices.extend(flags.missing_comparator());
     notices.extend(flags.misspellings());
+    let mut source = scripts::empty_source();
+    let mut program = |command: &Option<String>, functions: &[Function]| -> Result<_> {
+        let Some(command) = command else { return Ok(None) };
+        let mut program = Program::new(command)?;
+        folders.run_in(&mut Vec::new(), |folder| {
+            scripts::add(&mut source, &mut program, functions, folder);
+            Ok(())
+        })?;
+        Ok(Some(program))
+    };
+    let mapper = program(&flags.mapper, &scripts::MAP)?;
+    let combiner = program(&flags.combiner, &[Function::Combine])?;
+    let partitioner_program = program(&flags.partitioner, &[Function::Partition])?;
+    let reducer = program(&flags.reducer, &scripts::REDUCE)?;
     let info = JobInfo {
         name: super::NAME.into(),
         keys,
-        partitioner: if partitioner.is_some() {
+        partitioner: if partitioner.is_some() || partitioner_program.is_some() {
             PartitionStrategy::Own
         } else {
             PartitionStrategy::Hash
@@ -67,13 +85,10 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
             ..Capabilities::default()
         },
         notices,
+        source: if source.files.is_empty() { None } else { Some(source) },
         side_files: side_files.iter().map(SideFile::preview).collect(),
         ..JobInfo::default()
     };
-    let program = |command: &Option<String>| command.as_deref().map(Program::new).transpose();
-    let mapper = program(&flags.mapper)?;
-    let combiner = program(&flags.combiner)?;
-    let reducer = program(&flags.reducer)?;
     let map_output = LineFormat::new(&flags, "map")?;
     let reduce_output = LineFormat::new(&flags, "reduce")?;
     Ok(Arc::new(Streaming {
@@ -87,6 +102,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
         map_output,
         reduce_output,
         partitioner,
+        partitioner_program,
     }))
 }
 
@@ -118,10 +134,13 @@ fn script_folders(side_files: &[SideFile]) -> Vec<PathBuf> {
 }
 
 impl Streaming {
-    fn emit(&self, KeyAndValue { key, value }: KeyAndValue, out: &mut Emitter) {
+    fn emit(&self, KeyAndValue { key, value }: KeyAndValue, code_line: u32, out: &mut Emitter) {
         match self.info.keys {
-            KeyKind::Text => out.emit_from(0, key, value),
-            _ => out.emit_from(0, &self.info.keys.encode(&Key::Text(key.into()))[..], value),
+            KeyKind::Text => out.emit_from(code_line, key, value),
+            _ => {
+                let encoded = self.info.keys.encode(&Key::Text(key.into()));
+                out.emit_from(code_line, &encoded[..], value)
+            }
         }
     }
 
@@ -130,33 +149,82 @@ impl Streaming {
         Some(partition_of(hash, reducers) as u32)
     }
 
-    fn feed_records(&self, map: &MapTask, to: &mut dyn Write) -> std::io::Result<()> {
-        let with_offsets = self.flags.is_off("stream.map.input.ignoreKey");
-        let between = self.flags.separator("stream.map.input.field.separator");
-        for record in map.records() {
-            map.task.run_handle.advance(record.text.len() + 1).map_err(std::io::Error::other)?;
-            if with_offsets {
-                write!(to, "{}{between}", offset_key(map.file, record.offset))?;
+    /// Runs a mapper to its end before it passes on any line, with its origin and its reducer.
+    fn map_then_take(
+        &self,
+        process: &Process,
+        map: &MapTask,
+        log: &mut TaskLog,
+        mut take: impl FnMut(&[u8], Origin, Option<u32>) -> Result<()>,
+    ) -> Result<()> {
+        let task = &map.task;
+        let transcript = self.transcribe(process, log, task.provenance.is_on());
+        if let Some(lines) = &mut log.lines {
+            lines.remembers = self.what_mapper_remembers(process, map, &transcript);
+        }
+        let Transcript { lines, origins, mut outcome } = transcript;
+        if !task.provenance.is_on() {
+            outcome = self.locate_failure(process, outcome);
+        }
+        let mut reducers = Vec::new();
+        if let Some(program) = &self.partitioner_program
+            && task.uses_own_partitioner()
+        {
+            reducers = vec![0; lines.len()];
+            outcome = outcome.and_then(|()| {
+                let answers = self.ask_partitioner(program, task, &lines);
+                reducers = answers.map_err(|error| blame_partitioner(error, log))?;
+                Ok(())
+            });
+        }
+        for (n, line) in lines.iter().enumerate() {
+            take(line, origins[n], reducers.get(n).copied())?;
+        }
+        if task.provenance.is_on() && log.lines.is_none() {
+            log.stdout = lines;
+        }
+        outcome
+    }
+
+    /// Hadoop's IdentityReducer.
+    fn pass_groups_through(&self, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
+        let between = self.output_separator().as_bytes();
+        let mut rows = Vec::new();
+        for (index, group) in groups.enumerate() {
+            for pair in group.pairs() {
+                out.emit_from(0, &[self.info.keys.text(pair.key), pair.value].join(between)[..])?;
+                if !out.only_writes() {
+                    let after_line = rows.len();
+                    let groups = index..index + 1;
+                    rows.push(WrittenRow { after_line, groups, named_group: Some(index) });
+                }
             }
-            to.write_all(record.text)?;
-            to.write_all(b"\n")?;
+        }
+        if !rows.is_empty() {
+            out.log.lines = Some(LineLog { rows, ..LineLog::default() });
         }
         Ok(())
     }
 
-    /// Nothing marks where a group ends, and the separator is there even when the value is empty.
-    fn feed_groups(&self, groups: GroupIter, to: &mut dyn Write) -> std::io::Result<()> {
-        let between = self.pair_separator().as_bytes();
-        for pair in groups.flat_map(|group| group.pairs()) {
-            for part in [self.info.keys.text(pair.key), between, pair.value, b"\n"] {
-                to.write_all(part)?;
-            }
+    fn written_rows(&self, groups: GroupIter, transcript: &Transcript) -> Vec<WrittenRow> {
+        let mut keys = Vec::new();
+        let mut line_count = 0;
+        for group in groups {
+            let pair = group.pair(0);
+            let key = self.info.keys.text(pair.key);
+            keys.push(KeyLines { key, first_line: line_count, has_value: !pair.value.is_empty() });
+            line_count += group.len();
         }
-        Ok(())
+        let sources = RowSources::new(keys, line_count);
+        let written = transcript.lines.iter().zip(&transcript.origins);
+        let mut rows: Vec<_> =
+            written.map(|(line, origin)| sources.of_row(line, origin.after_line)).collect();
+        share_among_rows_written_together(&mut rows, line_count);
+        rows
     }
 
     /// What stands between key and value where a reducer reads them, or else in the part file.
-    fn pair_separator(&self) -> &str {
+    pub(super) fn pair_separator(&self) -> &str {
         if self.info.map_only {
             self.output_separator()
         } else {
@@ -185,6 +253,15 @@ impl Streaming {
     }
 }
 
+/// The partitioner runs once the mapper has ended, so the job stops at the mapper's end.
+fn blame_partitioner(mut error: anyhow::Error, log: &TaskLog) -> anyhow::Error {
+    if let Some(fault) = error.downcast_mut::<Fault>() {
+        fault.in_partitioner = true;
+        fault.index = log.records as usize;
+    }
+    error
+}
+
 impl Job for Streaming {
     fn info(&self) -> &JobInfo {
         &self.info
@@ -199,27 +276,36 @@ impl Job for Streaming {
         let mut log = TaskLog { records: map.records().count() as u64, ..TaskLog::default() };
         let Some(program) = &self.mapper else {
             // Hadoop's IdentityMapper.
-            for record in map.records() {
+            for (index, record) in map.records().enumerate() {
+                out.record = index as u32;
                 let offset = offset_key(map.file, record.offset).to_string();
-                self.emit(KeyAndValue { key: offset.as_bytes(), value: record.text }, out);
+                self.emit(KeyAndValue { key: offset.as_bytes(), value: record.text }, 0, out);
             }
+            log.lines = Some(LineLog::default());
             out.log = log;
             return Ok(());
         };
         let mut first_line = None;
         let mut wrote_separator = false;
-        let take = |line: &[u8]| {
+        let mut take = |line: &[u8], origin: Origin, reducer: Option<u32>| {
             first_line.get_or_insert_with(|| preview(line));
             wrote_separator = wrote_separator || self.map_output.has_separator(line);
             let pair = self.map_output.split(line);
             if task.uses_own_partitioner() {
-                out.reducer = self.reducer_of(pair.key, task.settings.reducers);
+                out.reducer = reducer.or_else(|| self.reducer_of(pair.key, task.settings.reducers));
             }
-            self.emit(pair, out);
+            out.record = origin.after_line as u32;
+            self.emit(pair, origin.code_line, out);
             out.check()
         };
-        let process = Process { program, role: Role::Mapper(map), task };
-        let outcome = self.run(process, &mut log, |to| self.feed_records(map, to), take);
+        let process =
+            Process { program, role: Role::Mapper(map), task, input: TaskInput::Split(map) };
+        let asks_partitioner = self.partitioner_program.is_some() && task.uses_own_partitioner();
+        let outcome = if task.provenance.is_on() || asks_partitioner {
+            self.map_then_take(&process, map, &mut log, take)
+        } else {
+            self.run(&process, &mut log, |line| take(line, Origin::default(), None))
+        };
         if let Some(line) = first_line
             && !wrote_separator
             && !self.info.map_only
@@ -239,40 +325,47 @@ impl Job for Streaming {
     fn combine(&self, task: &Task, groups: GroupIter, out: &mut Emitter) -> Result<()> {
         let Some(program) = &self.combiner else { return Ok(()) };
         let mut log = std::mem::take(&mut out.log);
-        let outcome = self.run(
-            Process { program, role: Role::Combiner, task },
-            &mut log,
-            |to| self.feed_groups(groups, to),
-            |line| {
-                self.emit(self.reduce_output.split(line), out);
-                out.check()
-            },
-        );
+        let process =
+            Process { program, role: Role::Combiner, task, input: TaskInput::Groups(groups) };
+        let mut stdout = std::mem::take(&mut log.stdout);
+        let outcome = self.run(&process, &mut log, |line| {
+            if task.provenance.is_on() {
+                task.budget.charge(line.len() + size_of::<Vec<u8>>())?;
+                stdout.push(line.into());
+            }
+            self.emit(self.reduce_output.split(line), 0, out);
+            out.check()
+        });
+        log.stdout = stdout;
         out.log = log;
         outcome
     }
 
     fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
-        let Some(program) = &self.reducer else {
-            let between = self.output_separator().as_bytes();
-            let mut pairs = groups.flat_map(|group| group.pairs());
-            return pairs.try_for_each(|pair| {
-                out.emit_from(0, &[self.info.keys.text(pair.key), pair.value].join(between)[..])
-            });
-        };
+        let Some(program) = &self.reducer else { return self.pass_groups_through(groups, out) };
         // Hadoop starts a reducer that has no input, but throws its output and counters away.
         let has_no_input = groups.len() == 0;
         let part_line = self.part_line();
         let mut log = TaskLog::default();
-        let outcome = self.run(
-            Process { program, role: Role::Reducer, task },
-            &mut log,
-            |to| self.feed_groups(groups, to),
-            |line| {
-                task.budget.charge(line.len() + 1)?;
-                if has_no_input { Ok(()) } else { out.emit_from(0, &part_line(line)[..]) }
-            },
-        );
+        let input = TaskInput::Groups(groups.clone());
+        let process = Process { program, role: Role::Reducer, task, input };
+        let mut take = |line: &[u8], code_line| {
+            task.budget.charge(line.len() + 1)?;
+            if has_no_input { Ok(()) } else { out.emit_from(code_line, &part_line(line)[..]) }
+        };
+        let outcome = if task.provenance.is_on() {
+            let transcript = self.transcribe(&process, &mut log, !has_no_input);
+            for (line, origin) in transcript.lines.iter().zip(&transcript.origins) {
+                take(line, origin.code_line)?;
+            }
+            match &mut log.lines {
+                Some(lines) => lines.rows = self.written_rows(groups, &transcript),
+                None => log.stdout = transcript.lines,
+            }
+            transcript.outcome
+        } else {
+            self.run(&process, &mut log, |line| take(line, 0))
+        };
         if has_no_input {
             log.counters.clear();
         }

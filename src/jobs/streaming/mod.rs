@@ -5,11 +5,17 @@ pub(super) mod fields;
 mod files;
 mod flags;
 mod job;
-pub(super) mod line_format;
+pub(super) mod line_by_line;
+mod line_format;
+mod partitioner;
 mod paths;
 mod process;
 mod program;
 pub(super) mod properties;
+mod row_sources;
+mod scripts;
+mod task_input;
+mod watch;
 
 use std::sync::Arc;
 
@@ -84,7 +90,8 @@ impl JobKind for Command {
 
     fn command_problems(&self) -> Option<Vec<String>> {
         let flags = flags_of(self);
-        Some(flags.refusal().into_iter().chain(flags.misspellings()).collect())
+        let refusals = flags.refusal().into_iter().chain(flags.only_for_madoop());
+        Some(refusals.chain(flags.misspellings()).collect())
     }
 
     fn lists_its_files(&self) -> bool {

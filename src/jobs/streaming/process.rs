@@ -1,7 +1,7 @@
 //! One Streaming task as a process: its variables, its counters and its exit.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,8 +11,9 @@ use anyhow::{Result, bail};
 use super::job::Streaming;
 use super::program::Program;
 use super::properties::RENAMED;
+use super::task_input::TaskInput;
+use super::watch::{Report, Watcher};
 use crate::engine::{Fault, MapTask, Task, TaskLog};
-use crate::input::lines;
 use crate::jobs::child::{Child, Exit, Stdin, read_line};
 use crate::text::lossy;
 
@@ -23,12 +24,14 @@ pub struct Process<'a> {
     pub program: &'a Program,
     pub role: Role<'a>,
     pub task: &'a Task<'a>,
+    pub input: TaskInput<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
     Mapper(&'a MapTask<'a>),
     Combiner,
+    Partitioner,
     Reducer,
 }
 
@@ -40,52 +43,64 @@ impl Process<'_> {
         match self.role {
             Role::Mapper(map) => format!("mapper {number} ({command}, reading {})", map.file.name),
             Role::Combiner => format!("combiner {number} ({command})"),
+            Role::Partitioner => format!("the partitioner of mapper {number} ({command})"),
             Role::Reducer => format!("reducer {number} ({command})"),
         }
     }
 }
 
 impl Streaming {
-    /// Runs a program to its end, and passes each line of its output to `take`.
-    pub(super) fn run(
+    /// Runs a program to its end, and passes its output to `take`, up to each line feed. With
+    /// a place for a `report`, the program is watched.
+    pub(super) fn run_process(
         &self,
-        process: Process,
+        process: &Process,
         log: &mut TaskLog,
-        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+        report: Option<&mut Option<Report>>,
         take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let mut files = Vec::new();
-        let outcome =
-            self.folders.run_in(&mut files, |folder| self.run_in(folder, process, log, feed, take));
+        let outcome = self.folders.run_in(&mut files, |folder| {
+            let mut command = self.command(process, folder)?;
+            let Some(report) = report else {
+                return self.run_in(folder, command, process, log, take);
+            };
+            let watcher = Watcher::attach(&mut command)?;
+            let outcome = self.run_in(folder, command, process, log, take);
+            *report = watcher.report();
+            outcome
+        });
         log.files.append(&mut files);
         outcome
+    }
+
+    pub(super) fn reporter_prefix(&self) -> &str {
+        self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:")
     }
 
     fn run_in(
         &self,
         folder: &Path,
-        process: Process,
+        command: Command,
+        process: &Process,
         log: &mut TaskLog,
-        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let Process { program, task, .. } = process;
         let counters = Arc::new(Mutex::new(TaskLog::default()));
         let reported = Arc::clone(&counters);
-        let prefix =
-            self.flags.text("stream.stderr.reporter.prefix").unwrap_or("reporter:").to_string();
+        let prefix = self.reporter_prefix().to_string();
         let intercept = move |line: &[u8]| {
             line.strip_prefix(prefix.as_bytes())
                 .is_some_and(|report| take_report(&lossy(report), &reported))
         };
-        let command = self.command(&process, folder)?;
         let executable = command.get_program().to_string_lossy().into_owned();
         let mut child = Child::spawn(command, intercept)
             .map_err(|error| program.explain_start(&executable, error))?;
 
         let mut left_input_unread = false;
         let feed = |to: &mut dyn Write| {
-            let outcome = feed(to);
+            let outcome = self.feed(&process.input, to);
             left_input_unread = outcome.is_err();
             outcome.map(|()| Stdin::Close)
         };
@@ -95,13 +110,7 @@ impl Streaming {
             |output| {
                 let mut line = Vec::new();
                 while read_line(output, &mut line)? {
-                    for line in lines(&line) {
-                        if task.provenance.is_on() {
-                            task.budget.charge(line.text.len() + size_of::<Vec<u8>>())?;
-                            log.stdout.push(line.text.into());
-                        }
-                        take(line.text)?;
-                    }
+                    take(&line)?;
                 }
                 Ok(())
             },
@@ -165,6 +174,9 @@ impl Streaming {
         let old =
             RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
         let mut command = process.program.to_command(folder)?;
+        if matches!(process.role, Role::Partitioner) {
+            command.arg(reducers.to_string());
+        }
         for (name, value) in properties.iter().map(|(name, value)| (*name, value)).chain(old) {
             command.env(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value);
         }

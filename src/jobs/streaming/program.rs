@@ -7,11 +7,14 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
+use super::scripts::ScriptPlace;
 use crate::engine::Fault;
-use crate::text::lossy;
+use crate::text::{clip, lossy};
 
 pub struct Program {
     pub command: String,
+    /// The Python file that it names, if any.
+    pub script: Option<ScriptPlace>,
     name: String,
     arguments: Vec<String>,
 }
@@ -20,7 +23,28 @@ impl Program {
     pub fn new(command: &str) -> Result<Self> {
         let mut words = split_words(command).into_iter();
         let Some(name) = words.next() else { bail!("a Streaming command cannot be empty") };
-        Ok(Self { command: command.into(), name, arguments: words.collect() })
+        Ok(Self { command: command.into(), script: None, name, arguments: words.collect() })
+    }
+
+    pub fn may_be_python(&self) -> bool {
+        self.script.is_some() || self.command.contains("python")
+    }
+
+    pub fn short_name(&self) -> String {
+        clip(self.script.as_ref().map_or(&self.name, |script| &script.file_name), 24)
+    }
+
+    /// Why no report came from it, as a clause.
+    pub fn why_unwatched(&self) -> String {
+        let name = self.short_name();
+        let is_shell = ["sh", "bash"].contains(&self.name.rsplit('/').next().unwrap_or_default());
+        if is_shell && self.command.contains('|') {
+            "its command is a pipeline".into()
+        } else if self.may_be_python() {
+            format!("{name} did not start and exit as a plain Python 3 program")
+        } else {
+            format!("{name} is not a Python program")
+        }
     }
 
     /// The command for a task that works in `folder`, which is searched before PATH.

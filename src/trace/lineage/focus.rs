@@ -2,7 +2,7 @@
 
 use super::{KeyLineage, Path, Subject};
 use crate::engine::{MapperId, Pair, PairId};
-use crate::trace::{Phase, RecordRef, RowRef, StepKind, Trace};
+use crate::trace::{GroupRef, Phase, RecordRef, RowRef, StepKind, Trace};
 
 /// How many of a record's pairs are looked at, to see whether one has a followed key.
 const MOST_PAIRS_CHECKED: usize = 1000;
@@ -51,6 +51,7 @@ impl Trace {
             if let Some(group) = lineage.group {
                 steps.extend(self.steps.position(StepKind::Shuffle, group.reducer.0, group.index));
                 steps.extend(self.steps.reducing(group));
+                self.add_line_steps(&mut steps, lineage, group);
             }
             if lineage.group.is_some() || lineage.row_count > 0 {
                 steps.extend(self.steps.position(StepKind::Part, lineage.part, 0));
@@ -59,6 +60,17 @@ impl Trace {
         steps.sort_unstable();
         steps.dedup();
         Focus { path, emitted, steps }
+    }
+
+    /// Adds the steps in which a watched reducer reads a group's first lines, and writes its rows.
+    fn add_line_steps(&self, steps: &mut Vec<usize>, lineage: &KeyLineage, group: GroupRef) {
+        if self.reducer_lines(group.reducer).is_none() {
+            return;
+        }
+        let part = group.reducer.0;
+        let lines = self.received(group.reducer).pairs_of(group.index).take(Path::MOST_LISTED);
+        steps.extend(lines.filter_map(|n| self.steps.position(StepKind::ReduceLine, part, n)));
+        steps.extend(lineage.rows.iter().filter_map(|&row| self.step_of_row(RowRef { part, row })));
     }
 
     /// Adds a mapper's steps that are about a key, except those of single records.
@@ -123,11 +135,17 @@ impl Focus {
         if self.path.subject == Subject::InputRecord(record) {
             return true;
         }
-        if trace.is_traced_by_task() {
+        if trace.is_whole_mapper(record.mapper) {
             return false;
         }
         let mut pairs = trace.pairs_of_record(record).take(MOST_PAIRS_CHECKED);
-        self.path.sources().any(|id| trace.record_of(id) == Some(record))
+        // A followed record's pairs do not lead back to other records.
+        let looks_back =
+            trace.runs_programs() && !matches!(self.path.subject, Subject::InputRecord(_));
+        let is_behind = |id| {
+            trace.record_of(id) == Some(record) || (looks_back && trace.may_come_from(id, record))
+        };
+        self.path.sources().any(is_behind)
             || pairs.any(|n| self.marks_every_pair_with(trace.nth_emitted(record.mapper, n).key))
     }
 
@@ -142,7 +160,7 @@ impl Focus {
         if self.path.subject == Subject::OutputRow(at) {
             return true;
         }
-        let marks_whole_groups = self.follows_a_key() && !trace.is_traced_by_task();
+        let marks_whole_groups = self.follows_a_key() && !trace.runs_programs();
         let made_the_row = |group| trace.rows_of_group(group).contains(&at.row);
         self.in_part(at.part).any(|lineage| {
             lineage.rows.contains(&at.row)

@@ -82,16 +82,16 @@ impl Trace {
                 vec![lineage]
             }
             Subject::Key(ref key) => self.lineage_of_key(key),
+            Subject::OutputRow(row) if self.runs_programs() && !self.info().map_only => {
+                self.lineage_of_written_row(row)
+            }
             Subject::OutputRow(row) => Vec::from_iter(self.lineage_of_row(row)),
         };
         Path { subject: subject.clone(), keys }
     }
 
     fn lineage_of_record(&self, record: RecordRef) -> Vec<KeyLineage> {
-        if self.is_traced_by_task() {
-            return Vec::new();
-        }
-        let pairs = self.pairs_of_record(record).take(Path::MOST_LISTED);
+        let pairs = self.pairs_reached_by(record).take(Path::MOST_LISTED);
         pairs.map(|n| self.lineage_of_emitted(self.nth_emitted(record.mapper, n).id)).collect()
     }
 
@@ -151,6 +151,19 @@ impl Trace {
             }
         }
         Some(lineage)
+    }
+
+    /// A program's row has every group that may have gone into it, the likeliest first.
+    fn lineage_of_written_row(&self, at: RowRef) -> Vec<KeyLineage> {
+        let of_group = |group_ref| {
+            let group = self.group_at(group_ref);
+            let mut lineage = KeyLineage::in_group(group.key(), group_ref);
+            lineage.add_row(at.row);
+            lineage.has_sources_of_group = true;
+            self.add_sources_of_sent(&mut lineage, group.ids);
+            lineage
+        };
+        self.groups_behind(at).take(Path::MOST_LISTED).map(of_group).collect()
     }
 
     /// From a sent pair to the rows that use it. The result has no sources yet.
@@ -213,9 +226,17 @@ impl Trace {
         Some(GroupRef { reducer, index })
     }
 
-    /// Adds a group's rows, if it is known which they are.
+    /// Adds the rows that a group may have gone into.
     fn add_all_rows(&self, lineage: &mut KeyLineage, group: GroupRef) {
-        if !self.is_traced_by_task() {
+        if let Some(lines) = self.reducer_lines(group.reducer) {
+            for (number, row) in (0..).zip(&lines.rows) {
+                if row.groups.contains(&group.index) {
+                    lineage.add_row(number);
+                }
+            }
+        } else if self.runs_programs() {
+            lineage.add_rows(0, self.rows(group.reducer.0), 1);
+        } else {
             lineage.add_rows(self.rows_of_group(group).start, self.row_count_of_group(group), 1);
         }
     }

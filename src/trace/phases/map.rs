@@ -42,11 +42,16 @@ impl Trace {
         self.pairs_of_record(RecordRef { mapper: step.mapper(), index: self.item(step) })
     }
 
-    /// The record that an emitted pair comes from, if that is known.
+    /// The record at which a pair was emitted, if that is known. [`Self::records_behind`] has all
+    /// that it may come from.
     pub fn record_of(&self, id: PairId) -> Option<RecordRef> {
         let record = RecordRef { mapper: id.mapper(), index: self.emitted_pair(id).record };
         let is_from_setup_or_cleanup = record.index >= self.record_count(record.mapper);
-        if self.is_traced_by_task() || is_from_setup_or_cleanup { None } else { Some(record) }
+        if self.is_whole_mapper(record.mapper) || is_from_setup_or_cleanup {
+            None
+        } else {
+            Some(record)
+        }
     }
 
     /// What the job found wrong with a record that it skipped.

@@ -1,6 +1,7 @@
 //! What each phase did, and how far it has got at a step.
 
 mod input;
+mod lines;
 mod map;
 mod output;
 mod partition;

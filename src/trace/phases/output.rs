@@ -58,10 +58,15 @@ impl Trace {
 
     /// The group that made a row, if that is known.
     pub fn group_of_row(&self, at: RowRef) -> Option<GroupRef> {
+        if self.runs_programs() {
+            let groups = &self.written_row(at)?.groups;
+            let group = GroupRef { reducer: ReducerId(at.part), index: groups.start };
+            return if groups.len() == 1 { Some(group) } else { None };
+        }
         let reducer = self.run.reducers.get(at.part)?;
         let index = reducer.group_of_row(at.row);
         let is_from_setup_or_cleanup = index >= reducer.groups.len();
-        if self.is_traced_by_task() || is_from_setup_or_cleanup {
+        if is_from_setup_or_cleanup {
             return None;
         }
         Some(GroupRef { reducer: ReducerId(at.part), index })
@@ -76,6 +81,14 @@ impl Trace {
     pub fn step_of_row(&self, at: RowRef) -> Option<usize> {
         if self.info().map_only {
             return self.step_of_pair(self.nth_emitted(MapperId(at.part), at.row as usize).id);
+        }
+        if let Some(row) = self.written_row(at) {
+            let position = |kind, index| self.steps.position(kind, at.part, index);
+            if row.after_line == SETUP {
+                return position(StepKind::ReduceStart, 0);
+            }
+            return position(StepKind::ReduceLine, row.after_line)
+                .or(position(StepKind::ReduceEnd, 0));
         }
         let index = self.run.reducers[at.part].group_of_row(at.row);
         let group = GroupRef { reducer: ReducerId(at.part), index };

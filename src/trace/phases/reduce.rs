@@ -36,7 +36,7 @@ impl Trace {
         }
     }
 
-    /// The numbers of a group's rows in its part file.
+    /// The numbers of a group's rows in its part file. Not for a job that [`Self::runs_programs`].
     pub fn rows_of_group(&self, group: GroupRef) -> Range<u64> {
         self.run.reducers[group.reducer.0].rows_of(group.index)
     }
@@ -48,6 +48,9 @@ impl Trace {
 
     /// The numbers of the rows that a reduce step wrote.
     pub fn rows_of_step(&self, step: Step) -> Range<u64> {
+        if let Some(lines) = self.reducer_lines(step.reducer()) {
+            return self.rows_after_line(lines, self.item(step));
+        }
         self.rows_of_group(GroupRef { reducer: step.reducer(), index: self.item(step) })
     }
 

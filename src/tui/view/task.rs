@@ -1,14 +1,21 @@
-//! A whole task, for a job that is traced by task: its stdin, stdout and stderr, side by side.
+//! A Streaming program's task: whole, with its stdin, stdout and stderr side by side, or a
+//! reducer line by line.
 
 use ratatui::layout::Rect;
 
+use super::code::{self, Emitted, Results};
 use super::groups::hanging;
 use super::pane::{Pane, Row};
 use super::spans::{plain, styled, tabbed};
 use super::wrapping::{MOST_LINES, wrap_spans};
 use super::{Scene, bottom, map, output, shares};
-use crate::trace::{GroupView, StepKind, Subject};
+use crate::engine::Stage;
+use crate::text::preview;
+use crate::trace::{GroupView, RowRef, StepKind, Subject};
 use crate::tui::theme;
+
+/// No code pane has room for more rows than this.
+const MOST_RESULTS: usize = 12;
 
 pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let trace = scene.trace;
@@ -43,6 +50,27 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let errors = Pane::text(errors, "stderr", stderr);
     let errors = if failed { errors.around(usize::MAX).tinted(theme::ERROR) } else { errors };
     [input, stdout, errors].into_iter().chain(results).collect()
+}
+
+/// The line that a reducer has just read, its part file so far, and its code.
+pub fn reducer_line_panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    let trace = scene.trace;
+    let reducer = scene.step.reducer();
+    let rows = trace.rows_of_step(scene.step);
+    let result = |row| {
+        let row = trace.row(RowRef { part: reducer.0, row });
+        let text = trace.cells_as_line(preview(&row.bytes).trim_end());
+        Emitted { code_line: row.code_line, text }
+    };
+    let shown = rows.clone().take(MOST_RESULTS).map(result).collect();
+    let results = Results { shown, all: (rows.end - rows.start) as usize };
+    let code_rows = usize::from(area.height) * 3 / 5 + 1;
+    let (area, below) = code::below(scene, area, Stage::Reduce, results, code_rows);
+    let [stdin, part] = shares(area, [1, 1]);
+    let stdin = sorted_lines(scene, stdin, trace.received(reducer))
+        .current(scene.current_item())
+        .tinted(theme::reducer(reducer.0));
+    [stdin, output::part(scene, part, reducer.0, rows, true)].into_iter().chain(below).collect()
 }
 
 /// The lines that a reducer reads, with a bracket around each key group. The program sees no brackets.

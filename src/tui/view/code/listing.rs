@@ -25,6 +25,8 @@ pub struct Listing {
     title: String,
     stage: Stage,
     lines: Vec<CodeLine>,
+    /// A program has no signature. Where no line is marked, it is shown around this one.
+    reading_line: Option<u32>,
 }
 
 #[derive(Default)]
@@ -56,8 +58,8 @@ impl Listing {
             let number = line.number;
             let has_raised = raised == Some(number);
             let mut gutter = Vec::new();
-            // Java's compiler and its exceptions speak of lines in long files.
-            if source.language == Language::Java {
+            // Java's compiler and its exceptions speak of lines in long files, as do tracebacks.
+            if source.language == Language::Java || scene.trace.runs_programs() {
                 gutter.push(styled(format!("{:>digits$} ", line.number_in_file), theme::FAINT));
             }
             lines.push(CodeLine { number, gutter, code, has_raised, ..CodeLine::default() });
@@ -73,7 +75,9 @@ impl Listing {
             // Those that are not listed are counted with the last that is.
             line.result_count += if n + 1 == listed { 1 + results.all - listed } else { 1 };
         }
-        Some(Self { title: last.file.name.clone(), stage, lines })
+        let watched = scene.trace.task_log(scene.step).and_then(|log| log.lines.as_ref());
+        let reading_line = watched.map(|lines| lines.reading_line);
+        Some(Self { title: last.file.name.clone(), stage, lines, reading_line })
     }
 
     fn without_code(source: &Source, function: Function, stage: Stage) -> Self {
@@ -83,7 +87,7 @@ impl Listing {
             "The code that runs in this step is not among the job's sources."
         };
         let line = CodeLine { code: vec![plain(why)], ..CodeLine::default() };
-        Self { title: "Code".into(), stage, lines: vec![line] }
+        Self { title: "Code".into(), stage, lines: vec![line], reading_line: None }
     }
 
     /// The rows that its pane takes, if it is as wide as `area` and may have `most`.
@@ -102,10 +106,14 @@ impl Listing {
         let rows = self.lay_out(Pane::inner_width(area), Pane::inner_height(area));
         let marks: Vec<bool> = self.lines.iter().map(CodeLine::is_marked).collect();
         let raised = self.lines.iter().position(|line| line.has_raised);
-        let anchor = raised.or(marks.iter().position(|&is_marked| is_marked)).unwrap_or(0);
+        let reading = self.lines.iter().position(|line| Some(line.number) == self.reading_line);
+        let marked = marks.iter().position(|&is_marked| is_marked);
+        let anchor = raised.or(marked).or(reading).unwrap_or(0);
         // Where the body has to scroll, the signature stays above it.
         let scrolls = rows.iter().map(Vec::len).sum::<usize>() > Pane::inner_height(area);
-        let pinned = usize::from(scrolls && anchor > 0 && Pane::inner_height(area) > 3);
+        let has_signature = self.reading_line.is_none();
+        let pinned =
+            usize::from(has_signature && scrolls && anchor > 0 && Pane::inner_height(area) > 3);
         let head = rows[..pinned].concat();
         let gap = if pinned > 0 { Some(vec![plain("    …")]) } else { None };
         let row = move |n: usize, _| Row::tall(rows[pinned + n].clone()).active(marks[pinned + n]);

@@ -50,6 +50,10 @@ fn step_panes(scene: Scene, area: Rect) -> Vec<Pane> {
         StepKind::Partition => partition::panes(scene, area),
         StepKind::Sort => sort::panes(scene, area),
         StepKind::Shuffle => shuffle::panes(scene, area),
+        StepKind::ReduceLine => task::reducer_line_panes(scene, area),
+        StepKind::ReduceStart | StepKind::ReduceEnd if scene.trace.runs_programs() => {
+            task::reducer_line_panes(scene, area)
+        }
         StepKind::ReduceStart | StepKind::Reduce | StepKind::ReduceEnd => {
             reduce::panes(scene, area)
         }

@@ -16,12 +16,15 @@ const MOST_SHOWN: usize = 16;
 /// How many unexpected rows are traced back to the input.
 const MOST_TRACED: usize = 100;
 
+#[derive(Clone)]
 pub struct Finding {
     pub cause: Cause,
     pub summary: String,
     pub reason: String,
     /// The lines that are enough, counted through all inputs. `None` for all of them.
     pub lines: Option<Vec<usize>>,
+    /// Whether fewer lines may be enough, but were not tried.
+    pub shrinking_cut_short: bool,
     /// The first of those lines.
     pub input: Vec<InputLine>,
     /// The two outputs that differ, or none if the finding needs no comparison.
@@ -34,12 +37,14 @@ pub struct Finding {
     pub step: usize,
 }
 
+#[derive(Clone)]
 pub struct InputLine {
     pub file: String,
     pub line: usize,
     pub text: String,
 }
 
+#[derive(Clone)]
 pub struct Side {
     pub label: String,
     /// Each row, and whether the other side lacks it. Of many rows, only those are kept.
@@ -54,6 +59,7 @@ impl Finding {
             summary,
             reason: cause.usual_reason().into(),
             lines: None,
+            shrinking_cut_short: false,
             input: Vec::new(),
             sides: Vec::new(),
             notes: Vec::new(),
@@ -120,6 +126,7 @@ impl Finding {
             summary,
             reason,
             lines,
+            shrinking_cut_short: false,
             input,
             sides: vec![side(0), side(1)],
             notes,
@@ -140,6 +147,11 @@ impl Finding {
             } else {
                 format!("input, {}:", count(all, "line"))
             });
+            if self.shrinking_cut_short {
+                text.push(
+                    "  (not shrunk all the way: a larger check --shrink RUNS goes further)".into(),
+                );
+            }
             for InputLine { file, line, text: content } in &self.input {
                 text.push(format!("  {file}:{line:<3} {}", content.replace('\t', "  ")));
             }

@@ -9,7 +9,6 @@ mod reason;
 mod shrink;
 mod trial;
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -22,6 +21,7 @@ use crate::run_handle::{RunHandle, TimedOut};
 use crate::scenario::{RoundJob, Scenario};
 use crate::text::{count, list};
 use compare::Output;
+use shrink::Shrunk;
 use trial::{Checker, PLAIN, Trial};
 
 /// What is required beyond giving the same rows every time.
@@ -35,10 +35,15 @@ pub struct Goals {
     /// How long any one run may take.
     #[serde(skip)]
     pub timeout: Option<Duration>,
+    /// How many runs may go into shrinking each finding, if not the usual number.
+    #[serde(skip)]
+    pub shrink_runs: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Verdict {
+    /// Unset while causes are still to be tried.
+    pub is_complete: bool,
     pub findings: Vec<Finding>,
     pub tried: Vec<Cause>,
     /// What the check could not prove.
@@ -51,27 +56,40 @@ pub struct Verdict {
 
 /// Of all that drivers print, `run_handle` is left with what they printed in the plainest run.
 pub fn check(scenario: &Scenario, goals: &Goals, run_handle: &RunHandle) -> Result<Verdict> {
+    check_and_report(scenario, goals, run_handle, &mut |_| {})
+}
+
+/// [`check`], which gives `report` the verdict so far whenever it has new findings and more runs
+/// may follow. Findings are only ever added at the end.
+pub fn check_and_report(
+    scenario: &Scenario,
+    goals: &Goals,
+    run_handle: &RunHandle,
+    report: &mut dyn FnMut(&Verdict),
+) -> Result<Verdict> {
     let mut verdict = Verdict::default();
-    verdict.check_commands(scenario);
-    let mut rounds = Rc::default();
     match Checker::new(scenario, goals, run_handle) {
         Ok(mut checker) => {
             let learned = checker.learn_rounds();
             let prints = run_handle.take_prints();
+            verdict.check_commands(scenario, &checker.rounds);
             verdict.collect_notices(&checker);
-            let outcome = learned.and_then(|()| verdict.check_runs(&checker));
+            if !verdict.findings.is_empty() {
+                report(&verdict);
+            }
+            let outcome = learned.and_then(|()| verdict.check_runs(&checker, report));
             run_handle.take_prints();
             run_handle.add_prints(&prints);
             if let Err(error) = outcome {
                 verdict.add_failure(error, checker.scenario_for(checker.latest.get()))?;
             }
-            rounds = checker.rounds;
         }
-        Err(error) => verdict.add_failure(error, scenario.clone())?,
+        Err(error) => {
+            verdict.check_commands(scenario, &[]);
+            verdict.add_failure(error, scenario.clone())?;
+        }
     }
-    for finding in &mut verdict.findings {
-        name_round(finding, &rounds);
-    }
+    verdict.is_complete = true;
     Ok(verdict)
 }
 
@@ -92,17 +110,20 @@ fn name_round(finding: &mut Finding, rounds: &[RoundJob]) {
 }
 
 impl Verdict {
-    fn check_commands(&mut self, scenario: &Scenario) {
+    fn add(&mut self, mut finding: Finding, rounds: &[RoundJob]) {
+        name_round(&mut finding, rounds);
+        self.findings.push(finding);
+    }
+
+    fn check_commands(&mut self, scenario: &Scenario, rounds: &[RoundJob]) {
         for (index, job) in scenario.jobs.iter().enumerate() {
             let Some(problems) = job.command_problems() else { continue };
             if !self.tried.contains(&Cause::Command) {
                 self.tried.push(Cause::Command);
             }
             for problem in problems {
-                self.findings.push(Finding {
-                    job: index,
-                    ..Finding::plain(Cause::Command, problem, scenario.clone())
-                });
+                let finding = Finding::plain(Cause::Command, problem, scenario.clone());
+                self.add(Finding { job: index, ..finding }, rounds);
             }
         }
     }
@@ -111,14 +132,15 @@ impl Verdict {
         let built = checker.jobs.iter().map(|job| job.info());
         let ran = checker.rounds.iter().map(|round| &round.info);
         for notice in built.chain(ran).flat_map(|info| &info.notices) {
-            let is_a_finding = self.findings.iter().any(|finding| finding.summary == *notice);
+            let is_a_finding =
+                self.findings.iter().any(|finding| finding.summary.ends_with(notice));
             if !is_a_finding && !self.notices.contains(notice) {
                 self.notices.push(notice.clone());
             }
         }
     }
 
-    fn check_runs(&mut self, checker: &Checker) -> Result<()> {
+    fn check_runs(&mut self, checker: &Checker, report: &mut dyn FnMut(&Verdict)) -> Result<()> {
         let wrote_nothing = match &*checker.plain_output()? {
             Output::Failed(fault) => return self.locate_failure(checker, fault),
             Output::Rows { text, .. } => text.is_empty(),
@@ -130,10 +152,11 @@ impl Verdict {
             }
             self.tried.push(cause);
             let Some(trial) = checker.first_failing(&trials)? else { continue };
-            self.findings.push(explain(checker, trial, &trials)?);
+            self.add(explain(checker, trial, &trials)?, &checker.rounds);
             if cause.hides_others() {
                 return Ok(());
             }
+            report(self);
         }
         if wrote_nothing {
             self.caveats.push("The job wrote no rows, so there was nothing to compare.".into());
@@ -181,7 +204,7 @@ impl Verdict {
             finding.notes = finding::failure_detail(last);
         }
         self.tried.push(Cause::Fails);
-        self.findings.push(finding);
+        self.add(finding, &checker.rounds);
         Ok(())
     }
 
@@ -219,6 +242,7 @@ impl Verdict {
         let passed: Vec<&str> = self.passed().map(Cause::name).collect();
         let mut sentences = vec![match self.findings.len() {
             0 => "No findings.".into(),
+            n if !self.is_complete => format!("{} so far: {}.", count(n, "finding"), list(found)),
             n => format!("{}: {}.", count(n, "finding"), list(found)),
         }];
         if !passed.is_empty() {
@@ -231,15 +255,16 @@ impl Verdict {
 
 fn explain(checker: &Checker, trial: Trial, trials: &[Trial]) -> Result<Finding> {
     // A known answer is for the whole input.
-    let shrunk =
-        if trial.cause == Cause::Expect { None } else { shrink::shrink(checker, trial, trials)? };
-    let whole = &checker.scenario.input;
-    let finding = match shrunk {
-        Some(shrink::Shrunk { lines, trial }) => {
-            Finding::new(&checker.on_lines(&lines), trial, whole, Some(lines))
-        }
-        None => Finding::new(checker, trial, whole, None),
+    let shrunk = if trial.cause == Cause::Expect {
+        Shrunk { lines: None, checker: None, trial, was_cut_short: false }
+    } else {
+        shrink::shrink(checker, trial, trials)?
     };
+    let whole = &checker.scenario.input;
+    let on_fewest_lines = shrunk.checker.as_ref().unwrap_or(checker);
+    let finding = Finding::new(on_fewest_lines, shrunk.trial, whole, shrunk.lines);
+    let finding =
+        finding.map(|finding| Finding { shrinking_cut_short: shrunk.was_cut_short, ..finding });
     // A driver that fails between its jobs leaves no run to point into.
     finding.or_else(|error| {
         let fault: Fault = error.downcast()?;

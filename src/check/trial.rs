@@ -12,7 +12,7 @@ use crate::engine::{Job, JobInfo, KeyKind, PartitionStrategy, ValueOrder};
 use crate::input::SplitSize;
 use crate::limits::Budget;
 use crate::run_handle::RunHandle;
-use crate::scenario::{Options, RoundJob, Scenario};
+use crate::scenario::{KnownRounds, Options, RoundJob, Scenario};
 use crate::text::count;
 use crate::trace::Trace;
 
@@ -64,7 +64,10 @@ pub struct Checker<'a> {
     pub latest: Rc<Cell<RunConfig>>,
     /// For each round, the most reducers that had pairs in any one run. `None` if it is map-only.
     pub most_busy_reducers: RefCell<Vec<Option<usize>>>,
+    /// How many runs were started on this input.
+    pub runs: Cell<usize>,
     remembered: RefCell<Vec<Remembered>>,
+    known_rounds: RefCell<KnownRounds>,
 }
 
 #[derive(Clone)]
@@ -94,7 +97,9 @@ impl<'a> Checker<'a> {
             run_handle,
             latest: Rc::new(Cell::new(PLAIN)),
             most_busy_reducers: RefCell::default(),
+            runs: Cell::default(),
             remembered: RefCell::default(),
+            known_rounds: RefCell::default(),
         })
     }
 
@@ -113,7 +118,9 @@ impl<'a> Checker<'a> {
             rounds: Rc::clone(&self.rounds),
             latest: Rc::clone(&self.latest),
             most_busy_reducers: RefCell::default(),
+            runs: Cell::default(),
             remembered: RefCell::default(),
+            known_rounds: RefCell::default(),
             ..*self
         }
     }
@@ -285,10 +292,9 @@ impl<'a> Checker<'a> {
             text.extend_from_slice(more);
             Ok(())
         };
-        self.latest.set(config);
-        let outcome = self
-            .run_handle
-            .within(self.goals.timeout, || scenario.run_to(self.run_handle, &mut collect));
+        let outcome = self.start(config, || {
+            scenario.run_reusing(&mut self.known_rounds.borrow_mut(), self.run_handle, &mut collect)
+        });
         let is_small = text.len() <= REMEMBERED_BYTES;
         let mut rounds = Rc::default();
         let output = Rc::new(match outcome {
@@ -313,9 +319,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn traces(&self, config: RunConfig) -> Result<Vec<Trace>> {
+        self.start(config, || self.scenario_for(config).run_recorded(self.run_handle))
+    }
+
+    /// Every run starts here, to be counted and held to the time limit.
+    fn start<T>(&self, config: RunConfig, run: impl FnOnce() -> Result<T>) -> Result<T> {
         self.latest.set(config);
-        self.run_handle
-            .within(self.goals.timeout, || self.scenario_for(config).run_recorded(self.run_handle))
+        self.runs.set(self.runs.get() + 1);
+        self.run_handle.within(self.goals.timeout, run)
     }
 
     pub fn plain_output(&self) -> Result<Rc<Output>> {
@@ -324,6 +335,7 @@ impl<'a> Checker<'a> {
 
     pub fn fails(&self, Trial { cause, before, after }: Trial) -> Result<bool> {
         Ok(match (cause, &self.goals.expect) {
+            (Cause::Partitioner, _) if !self.runs_code_to_partition() => false,
             (Cause::Partitioner, _) => self.traces(after)?.iter().any(|trace| {
                 let partitioner_failed =
                     trace.failure().is_some_and(|failure| failure.fault.in_partitioner);
@@ -336,17 +348,28 @@ impl<'a> Checker<'a> {
             }
             (Cause::Expect, Some(rows)) => !Output::typed(rows)
                 .agrees_with(&self.output(after)?.loosely(), Precision::KnownAnswer),
-            (Cause::Comparator, _)
-                if self.traces(after)?.iter().all(|trace| trace.repeated_key().is_none()) =>
-            {
-                false
+            // The outputs come first, since other causes need them too.
+            (Cause::Comparator, _) => {
+                self.outputs_differ(before, after)?
+                    && self.traces(after)?.iter().any(|trace| trace.repeated_key().is_some())
             }
-            _ => match (&*self.output(before)?, &*self.output(after)?) {
-                // These have causes of their own.
-                (Output::Failed(_), _) => false,
-                (_, Output::Failed(fault)) => !fault.in_partitioner,
-                (before, after) => !before.agrees_with(after, Precision::BetweenRuns),
-            },
+            _ => self.outputs_differ(before, after)?,
+        })
+    }
+
+    fn outputs_differ(&self, before: RunConfig, after: RunConfig) -> Result<bool> {
+        Ok(match (&*self.output(before)?, &*self.output(after)?) {
+            // These have causes of their own.
+            (Output::Failed(_), _) => false,
+            (_, Output::Failed(fault)) => !fault.in_partitioner,
+            (before, after) => !before.agrees_with(after, Precision::BetweenRuns),
+        })
+    }
+
+    /// Only the user's code can give a number out of range, or two numbers for one key.
+    fn runs_code_to_partition(&self) -> bool {
+        self.rounds.iter().any(|round| {
+            round.info.partitioner == PartitionStrategy::Own && !round.info.partitions_by_key_fields
         })
     }
 
@@ -356,10 +379,17 @@ impl<'a> Checker<'a> {
     }
 
     pub fn first_failing(&self, trials: &[Trial]) -> Result<Option<Trial>> {
+        let mut passed = Vec::new();
         for &trial in trials {
+            // What the user chose is often one of the other trials.
+            let options = [trial.before, trial.after].map(|it| self.scenario_for(it).options);
+            if passed.contains(&options) {
+                continue;
+            }
             if self.fails(trial)? {
                 return Ok(Some(trial));
             }
+            passed.push(options);
         }
         Ok(None)
     }

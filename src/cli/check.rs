@@ -28,6 +28,9 @@ pub struct Args {
     /// Stop any one run after this long, and report that as a finding [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    /// The most runs to spend on shrinking each finding [default: 240, and 12 to 30 for a chain]
+    #[arg(long, value_name = "RUNS")]
+    shrink: Option<usize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,31 +51,57 @@ fn parse_seconds(text: &str) -> Result<Duration, String> {
 pub fn main(args: Args) -> Result<()> {
     let console = Console::new();
     let scenario = args.job.plan()?.load(&console.run_handle)?.with_demo_defaults();
-    let mut goals = Goals { sorted: args.sorted, expect: None, timeout: args.timeout };
+    let mut goals = Goals {
+        sorted: args.sorted,
+        expect: None,
+        timeout: args.timeout,
+        shrink_runs: args.shrink,
+    };
     if let Some(path) = args.expect {
         let answer = scenario.load(&[path], &console.run_handle)?;
         let lines = answer.files.iter().flat_map(|file| file.lines());
         goals.expect = Some(lines.map(|line| lossy(line.text)).collect());
     }
     console.catch_signals()?;
-    let verdict = check::check(&scenario, &goals, &console.run_handle)?;
-    console.finish();
+    let mut shown = 0;
+    let mut show_new_findings = |so_far: &Verdict| {
+        if !args.json {
+            let text = as_text(&so_far.findings[shown..], &args.job);
+            // If the output is closed, the last print says so.
+            console.without_progress(|| console::print(text.as_bytes())).ok();
+            shown = so_far.findings.len();
+        }
+    };
+    let verdict =
+        check::check_and_report(&scenario, &goals, &console.run_handle, &mut show_new_findings);
+    console.hide_progress();
+    pass_on_prints(&console.run_handle.take_prints());
+    let verdict = verdict?;
     for notice in &verdict.notices {
         console::note(notice);
     }
     let report = if args.json {
         format!("{:#}\n", as_json(&verdict, &args.job))
     } else {
-        as_text(&verdict, &args.job)
+        as_text(&verdict.findings[shown..], &args.job) + &printable(&verdict.summary()) + "\n"
     };
     // A closed pipe must not turn findings into success.
     let printed = console::print(report.as_bytes());
     if verdict.findings.is_empty() { printed } else { bail!(Findings) }
 }
 
-fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
+fn pass_on_prints(prints: &str) {
+    if !prints.is_empty() {
+        console::note("in the plainest run, with one reducer and no combiner, main printed:");
+    }
+    for line in prints.lines() {
+        console::pass_on(&format!("    {line}"));
+    }
+}
+
+fn as_text(findings: &[Finding], job: &JobArgs) -> String {
     let mut lines = Vec::new();
-    for finding in &verdict.findings {
+    for finding in findings {
         lines.push(format!("✗ {}: {}", finding.cause.name(), finding.summary));
         lines.extend(finding.evidence(96).into_iter().map(|line| format!("    {line}")));
         lines.extend([String::new(), format!("  {}", finding.reason)]);
@@ -86,7 +115,6 @@ fn as_text(verdict: &Verdict, job: &JobArgs) -> String {
         }
         lines.push(String::new());
     }
-    lines.push(verdict.summary());
     lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
 }
 
@@ -106,6 +134,7 @@ fn as_json(verdict: &Verdict, job: &JobArgs) -> Value {
             "summary": finding.summary,
             "reason": finding.reason,
             "input": input,
+            "shrinking_cut_short": finding.shrinking_cut_short,
             "outputs": outputs,
             "round": finding.round + 1,
             "notes": finding.notes,

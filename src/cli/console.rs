@@ -52,6 +52,11 @@ impl Console {
         console
     }
 
+    /// Takes the progress bar off the screen while `print` writes there.
+    pub fn without_progress<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     pub fn hide_progress(&self) {
         self.bar.finish_and_clear();
     }

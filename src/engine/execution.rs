@@ -11,7 +11,7 @@ use crate::input::{File, Input, Split, SplitSize};
 use crate::limits::Budget;
 use crate::run_handle::RunHandle;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub reducers: usize,
     pub split_size: SplitSize,

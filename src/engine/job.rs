@@ -71,6 +71,8 @@ pub struct JobInfo {
     pub ranks_keys: bool,
     /// The partitioner that is used unless the user picks another.
     pub partitioner: PartitionStrategy,
+    /// Whether its own partitioner is Hadoop's KeyFieldBasedPartitioner, and so no code of the user's.
+    pub partitions_by_key_fields: bool,
     pub combiner: Option<Combiner>,
     pub map_only: bool,
     pub has_grouping_comparator: bool,

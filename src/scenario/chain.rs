@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 
 use super::Scenario;
 use super::feed::Feed;
+use super::reuse::{KnownRounds, Reuser};
 use super::round::{FileSink, Recorder, Round, RoundRunner, Summarizer};
 use super::round_output::RoundOutput;
 use crate::engine::{Counters, Job, JobInfo, Summary};
@@ -70,6 +71,19 @@ impl Scenario {
     /// [`Self::run_to`], but each file is as the job wrote it, which need not be text.
     pub fn run_to_files(&self, run_handle: &RunHandle, sink: &mut FileSink) -> Result<Report> {
         self.report(run_handle, Destination { sink, as_text: false })
+    }
+
+    /// [`Self::run_to`], but a round that is `known` is not run again.
+    pub fn run_reusing(
+        &self,
+        known: &mut KnownRounds,
+        run_handle: &RunHandle,
+        sink: &mut FileSink,
+    ) -> Result<Report> {
+        let mut chain = Chain::new(self, run_handle, Reuser::new(self, run_handle, known));
+        chain.run(Some(Destination { sink, as_text: true }))?;
+        let rounds = chain.runner.summarizer.summaries;
+        Ok(Report { rounds, jobs: chain.jobs, notices: chain.notices })
     }
 
     fn report(&self, run_handle: &RunHandle, destination: Destination) -> Result<Report> {

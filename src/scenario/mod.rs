@@ -4,6 +4,7 @@ mod chain;
 mod feed;
 mod input_rounds;
 mod options;
+mod reuse;
 mod round;
 mod round_output;
 pub mod samples;
@@ -19,6 +20,7 @@ use anyhow::Result;
 
 pub use chain::{Recording, Report, RoundJob};
 pub use options::{Machine, Options};
+pub use reuse::KnownRounds;
 pub use saved::{NamedJob, Saved};
 
 use crate::input::{File, Input, Loader};

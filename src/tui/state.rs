@@ -1,6 +1,7 @@
 //! Everything that the screen is drawn from. `App` changes it, and `view` only reads it.
 
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use ratatui::layout::Rect;
@@ -9,6 +10,7 @@ use super::explorer::{Explorer, RunKind};
 use super::keys::Context;
 use super::modes::{Mode, Picker};
 use super::notice::Notice;
+use crate::check::Verdict;
 use crate::run_handle::RunHandle;
 
 pub struct State {
@@ -24,6 +26,8 @@ pub struct State {
 
 /// The slow work that is under way.
 pub struct Busy {
+    /// If the work is a check, its verdict after each finding.
+    pub verdicts: Option<Receiver<Verdict>>,
     pub run_handle: Arc<RunHandle>,
     pub since: Instant,
     /// The run that is given up if the user cancels.

@@ -4,6 +4,8 @@
 #[cfg(unix)]
 mod cases;
 #[cfg(unix)]
+mod check_runs;
+#[cfg(unix)]
 mod docs;
 mod driver;
 mod explorer;

@@ -78,6 +78,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
         },
         combiner: (flags.combiner.is_some() && !map_only).then_some(Combiner::Sorted),
         map_only,
+        partitions_by_key_fields: KeyFields::of_partitioner(&flags)?.is_some(),
         capabilities: Capabilities {
             reduce: ReduceUnit::Partition,
             lineage: Granularity::Task,

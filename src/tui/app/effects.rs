@@ -3,13 +3,12 @@
 use anyhow::Result;
 
 use super::{App, Exit};
-use crate::check;
 use crate::tui::explorer::{Effect, Explorer};
 use crate::tui::keys::ExplorerAction;
 use crate::tui::modes::saving::{self, RunToSave};
 use crate::tui::modes::{
-    BoundaryEditor, ColumnChooser, Confirm, Editor, Findings, Leave, Mode, Prompt, Purpose, Quiz,
-    Request, open_typed_file,
+    BoundaryEditor, ColumnChooser, Confirm, Editor, Leave, Mode, Prompt, Purpose, Quiz, Request,
+    open_typed_file,
 };
 use crate::tui::notice::Notice;
 use crate::tui::opening::Opened;
@@ -70,14 +69,7 @@ impl App {
                 );
             }
             Effect::EditJob(job) => self.push_mode(Editor::of_job(job).map(Mode::Editor)),
-            Effect::Check => {
-                let scenario = explorer.scenario_on_whole_input();
-                let lesson = explorer.lesson.as_ref();
-                let goals = lesson.map(|lesson| lesson.content.check.clone()).unwrap_or_default();
-                self.spawn(None, move |run_handle| {
-                    WorkResult::Checked(check::check(&scenario, &goals, run_handle))
-                });
-            }
+            Effect::Check => self.start_check(),
             Effect::Save => self.fulfil(saving::ask_for_next_file(explorer, None, None)),
             Effect::Close => {
                 self.fulfil(saving::ask_before_leaving(Some(explorer), Leave::ToPicker))
@@ -145,13 +137,11 @@ impl App {
                 self.exit = Some(Exit::Error(format!("{error:#}")));
             }
             WorkResult::Explorer(result) => self.with_explorer(|explorer| explorer.finish(result)),
-            WorkResult::Checked(verdict) => {
-                let wanted = self.state.explorer.as_ref().and_then(Explorer::finding_to_show);
-                let findings = verdict.map(|verdict| Findings::new(verdict, wanted));
-                self.push_mode(findings.map(Mode::Findings));
-            }
+            WorkResult::Checked(Ok(verdict)) => self.show_verdict(verdict),
             WorkResult::ReadyToSave(Ok(pending)) => self.fulfil(pending.into_request()),
-            WorkResult::Opened(Err(error)) | WorkResult::ReadyToSave(Err(error)) => {
+            WorkResult::Opened(Err(error))
+            | WorkResult::Checked(Err(error))
+            | WorkResult::ReadyToSave(Err(error)) => {
                 self.state.notice = Some(Notice::problem(error));
             }
         }

@@ -1,5 +1,6 @@
 //! From an event to whoever handles it: the active mode, the open job, or the picker.
 
+mod checking;
 mod effects;
 
 use std::cell::Cell;
@@ -12,7 +13,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::explorer::{Explorer, PaneMetrics, RunKind};
-use super::keys::{self, Action, ExplorerAction};
+use super::keys::{self, Action, DialogAction, ExplorerAction};
 use super::modes::{Confirm, Help, Keystroke, Leave, Mode, ModeOutcome, Request, saving};
 use super::notice::Notice;
 use super::opening::Opener;
@@ -124,6 +125,10 @@ impl App {
     fn may_act_while_busy(&self, action: Option<Action>) -> bool {
         match action {
             Some(Action::Suspend) => true,
+            // The first findings can be read and opened while the check goes on.
+            Some(Action::Dialog(DialogAction::Move(_) | DialogAction::Enter)) => {
+                self.queued.is_empty() && matches!(self.state.modes.last(), Some(Mode::Findings(_)))
+            }
             // Another setting need not wait for a run that it will replace.
             Some(Action::Explorer(action)) => {
                 action.changes_settings()
@@ -188,7 +193,12 @@ impl App {
         task: impl FnOnce(&RunHandle) -> WorkResult + Send + 'static,
     ) {
         let run_handle = Arc::<RunHandle>::default();
-        let busy = Busy { run_handle: Arc::clone(&run_handle), since: Instant::now(), run };
+        let busy = Busy {
+            run_handle: Arc::clone(&run_handle),
+            since: Instant::now(),
+            run,
+            verdicts: None,
+        };
         if let Some(replaced) = self.state.busy.replace(busy) {
             replaced.run_handle.cancel();
         }
@@ -242,6 +252,7 @@ impl App {
     /// Plays on, or notices that one of the job's files has changed. Returns whether to draw.
     pub fn tick(&mut self) -> bool {
         if self.state.busy.is_some() {
+            self.show_findings_so_far();
             return true;
         }
         if !self.state.modes.is_empty() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 
 use super::centred;
+use crate::tui::modes::Mode;
 use crate::tui::state::State;
 use crate::tui::theme;
 use crate::tui::view::pane::Pane;
@@ -19,8 +20,13 @@ pub fn pane(state: &State, window: Rect) -> Option<Pane<'_>> {
     if shows_run && busy.since.elapsed() <= DELAY {
         return None;
     }
-    let (stage, done) = busy.run_handle.progress();
-    let area = centred(window, 50, 3);
+    let (mut stage, done) = busy.run_handle.progress();
+    let mut area = centred(window, 50, 3);
+    // The first findings are being read, so the bar stands low, just above the sentence.
+    if matches!(state.modes.last(), Some(Mode::Findings(_))) {
+        stage = "Still checking";
+        area.y = window.bottom().saturating_sub(area.height + 4);
+    }
     let filled = bar((done * 1000.0) as u64, 1000, Pane::inner_width(area).saturating_sub(5));
     let line = vec![styled(filled, theme::ACCENT), plain(format!(" {:>3.0}%", done * 100.0))];
     let title = if stage.is_empty() { "Working" } else { stage };

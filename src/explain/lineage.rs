@@ -18,6 +18,8 @@ pub fn lineage_caveat(lineage: &RoundLineage) -> Option<&'static str> {
         Some("reads the round before as a side file")
     } else if lineage.has_whole_task {
         Some("known only task by task")
+    } else if lineage.is_through_variables {
+        Some("remembers earlier input")
     } else {
         None
     }
@@ -55,6 +57,7 @@ pub fn lineage_json(traces: &[Trace], lineage: &Lineage) -> Value {
             "rows": Vec::from_iter(found.rows.iter().map(row_json)),
             "records": Vec::from_iter(found.records.iter().map(record_json)),
             "whole_task": found.has_whole_task,
+            "variables": found.is_through_variables,
             "side_file": found.is_through_side_file,
         })
     };

@@ -16,6 +16,8 @@ mod java;
 mod jobs;
 mod lesson_format;
 mod lessons;
+#[cfg(unix)]
+mod lineage;
 mod model;
 mod one_pipeline;
 #[cfg(unix)]

@@ -91,8 +91,12 @@ impl Trace {
         self.records.first_lines[mapper.0] + index + extra_lines
     }
 
-    /// `family.txt:6`.
+    /// `family.txt:6` or, in the output of an earlier round, `round-1/part-00000:6`.
     pub fn location(&self, record: RecordRef) -> String {
-        format!("{}:{}", self.file(record.mapper).short_name(), self.line_of(record))
+        let place = format!("{}:{}", self.file(record.mapper).short_name(), self.line_of(record));
+        match self.origin_of(record.mapper) {
+            Some(written) => format!("round-{}/{place}", written.round + 1),
+            None => place,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Within one round, from rows back to every record that may have made them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use super::Found;
-use crate::engine::{MapperId, PairId, ReducerId, SETUP};
+use super::{Found, is_remembered};
+use crate::engine::{MapperId, PairId, ReducerId, Remembers};
 use crate::trace::{GroupRef, RecordRef, RowRef, Subject, Trace};
 
 pub(super) fn add_records_behind(trace: &Trace, subject: &Subject, found: &mut Found) {
@@ -36,6 +37,11 @@ struct Search<'a> {
     whole_mappers: BTreeSet<MapperId>,
     whole_reducers: BTreeSet<ReducerId>,
     whole_groups: BTreeSet<GroupRef>,
+    /// For each task, how many of its records or groups were checked for being remembered.
+    checked_records: BTreeMap<MapperId, usize>,
+    checked_groups: BTreeMap<ReducerId, usize>,
+    /// For each watched reducer, the groups behind the last of its rows that was added.
+    latest_groups: BTreeMap<ReducerId, Range<usize>>,
 }
 
 impl<'a> Search<'a> {
@@ -46,14 +52,67 @@ impl<'a> Search<'a> {
             whole_mappers: BTreeSet::new(),
             whole_reducers: BTreeSet::new(),
             whole_groups: BTreeSet::new(),
+            checked_records: BTreeMap::new(),
+            checked_groups: BTreeMap::new(),
+            latest_groups: BTreeMap::new(),
         }
     }
 
     fn add_row(&mut self, row: RowRef) {
+        let trace = self.trace;
+        if trace.runs_programs() && !trace.info().map_only {
+            return self.add_row_of_program(row);
+        }
         let has_pairs = self.add_path(&Subject::OutputRow(row));
-        let is_before_any_input = self.trace.is_row_from_setup(row);
-        if !has_pairs && (self.trace.is_traced_by_task() || !is_before_any_input) {
+        if !has_pairs && !trace.is_row_from_setup(row) {
             self.add_whole_reducer(ReducerId(row.part));
+        }
+        if let Some(group) = trace.group_of_row(row) {
+            self.add_remembered_groups(group);
+        }
+    }
+
+    fn add_row_of_program(&mut self, row: RowRef) {
+        let reducer = ReducerId(row.part);
+        let Some(written) = self.trace.written_row(row) else {
+            return self.add_whole_reducer(reducer);
+        };
+        let groups = written.groups.clone();
+        let done = self.latest_groups.insert(reducer, groups.clone()).unwrap_or_default();
+        let before = groups.start..groups.end.min(done.start);
+        let after = groups.start.max(done.end)..groups.end;
+        for index in before.chain(after) {
+            self.add_group(GroupRef { reducer, index });
+        }
+    }
+
+    /// Adds the earlier groups that a reducer remembers when it takes this one.
+    fn add_remembered_groups(&mut self, GroupRef { reducer, index }: GroupRef) {
+        let variables = &self.trace.run.reducers[reducer.0].log().variables;
+        if variables.changed.is_empty() {
+            return;
+        }
+        let checked = self.checked_groups.entry(reducer).or_default();
+        let unchecked = *checked..index;
+        *checked = index.max(*checked);
+        for index in unchecked.filter(|&index| is_remembered(variables, index)) {
+            self.found.is_through_variables = true;
+            self.add_group(GroupRef { reducer, index });
+        }
+    }
+
+    /// Adds the earlier records that a mapper remembers when it takes this one.
+    fn add_remembered_records(&mut self, RecordRef { mapper, index }: RecordRef) {
+        let variables = &self.trace.run.mappers[mapper.0].log.variables;
+        if variables.changed.is_empty() {
+            return;
+        }
+        let checked = self.checked_records.entry(mapper).or_default();
+        let unchecked = *checked..index;
+        *checked = index.max(*checked);
+        for index in unchecked.filter(|&index| is_remembered(variables, index)) {
+            self.found.is_through_variables = true;
+            self.found.records.extend([RecordRef { mapper, index }]);
         }
     }
 
@@ -104,15 +163,30 @@ impl<'a> Search<'a> {
     }
 
     fn add_emitted(&mut self, ids: &[PairId]) {
+        let trace = self.trace;
         for &id in ids {
             if self.found.records.is_cut_short {
                 return;
             }
-            let is_before_any_input = self.trace.emitted_pair(id).record == SETUP;
-            if let Some(record) = self.trace.record_of(id) {
+            let mapper = id.mapper();
+            let is_at_end = trace.emitted_pair(id).record == trace.record_count(mapper);
+            if is_at_end || trace.is_whole_mapper(mapper) {
+                self.add_whole_mapper(mapper);
+                continue;
+            }
+            let remembers = trace.remembers(mapper);
+            self.found.is_through_variables |= !matches!(remembers, Remembers::Nothing);
+            for record in trace.records_behind(id) {
+                // All earlier lines were added together with this one.
+                if matches!(remembers, Remembers::AnyLine)
+                    && self.found.records.items.contains(&record)
+                {
+                    break;
+                }
                 self.found.records.extend([record]);
-            } else if self.trace.is_traced_by_task() || !is_before_any_input {
-                self.add_whole_mapper(id.mapper());
+            }
+            if let Some(record) = trace.record_of(id) {
+                self.add_remembered_records(record);
             }
         }
     }

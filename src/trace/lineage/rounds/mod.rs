@@ -10,7 +10,7 @@ mod part_link;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Subject;
-use crate::engine::MapperId;
+use crate::engine::{MapperId, SETUP, Variable, Variables};
 use crate::run_handle::{Cancelled, RunHandle};
 use crate::trace::{PartOfRound, RecordRef, RowRef, Trace};
 use part_link::PartLink;
@@ -35,6 +35,8 @@ pub struct RoundLineage {
     pub rows: Vec<RowRef>,
     /// Whether a whole task had to be taken, since it is not known which of its input made what.
     pub has_whole_task: bool,
+    /// Whether it goes through variables in which a task remembers its earlier input.
+    pub is_through_variables: bool,
     /// Whether it goes through the side file that an earlier round fed to this one.
     pub is_through_side_file: bool,
 }
@@ -75,6 +77,7 @@ struct Found {
     records: Limited<RecordRef>,
     rows: Limited<RowRef>,
     has_whole_task: bool,
+    is_through_variables: bool,
     is_through_side_file: bool,
 }
 
@@ -84,6 +87,7 @@ impl Found {
             records: Limited::new(limit),
             rows: Limited::new(limit),
             has_whole_task: false,
+            is_through_variables: false,
             is_through_side_file: false,
         }
     }
@@ -139,6 +143,7 @@ impl<'a> LineageFinder<'a> {
             records: Vec::from_iter(found.records.items),
             rows: Vec::from_iter(found.rows.items),
             has_whole_task: found.has_whole_task,
+            is_through_variables: found.is_through_variables,
             is_through_side_file: found.is_through_side_file,
         });
         Ok(Lineage { round, subject, rounds: rounds.collect(), sources, is_cut_short })
@@ -224,6 +229,15 @@ impl<'a> LineageFinder<'a> {
         }
         lines.into_values().collect()
     }
+}
+
+/// Whether a task may remember a record or a group in its variables, for the later ones.
+fn is_remembered(variables: &Variables, item: usize) -> bool {
+    if variables.unwatched_from.is_some_and(|first| item >= first) {
+        let has_changed = |seen: &Variable| seen.value_after(item) != seen.value_after(SETUP);
+        return variables.changed.iter().any(has_changed);
+    }
+    variables.changed.iter().any(|variable| variable.changes_at(item))
 }
 
 impl Trace {

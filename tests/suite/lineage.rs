@@ -70,8 +70,8 @@ fn tfidf() -> Scenario {
     let program = |name: &str| format!("\"python3 '{}'\"", folder.join(name).display());
     let flags = [
         format!("-mapper {} -reducer {}", program("words.py"), program("count.py")),
-        format!("-mapper {} -reducer {}", program("same.py"), program("tf.py")),
-        format!("-mapper {} -reducer {}", program("same.py"), program("df.py")),
+        format!("-mapper {} -reducer {}", program("by_doc.py"), program("tf.py")),
+        format!("-mapper {} -reducer {}", program("by_word.py"), program("df.py")),
         format!("-mapper {} -numReduceTasks 0", program("tfidf.py")),
     ];
     let job = |flags| FlaggedJob::parse_quoted(&format!("streaming {flags}")).unwrap().unwrap();
@@ -86,6 +86,7 @@ fn eight_keys_lead_from_a_wrong_score_to_its_line() {
     let mut driver = Driver::open(tfidf());
     driver.press("/ 0 . 4 4 Enter").shows("round 4/4");
     driver.press("Enter").shows("Where \"dya d5 0.448\" came from").shows("round-3/part-");
+    driver.shows("Your input · 1 line");
     assert!(driver.selected_text().contains("docs.txt:5"), "{}", driver.screen());
     driver.press("Enter").shows("round 1/4").shows("[2 Map]");
     assert!(driver.selected_text().contains("by dya"), "{}", driver.screen());

@@ -3,5 +3,5 @@
 $ ./pipeline.sh run | sort -k3 | tail -1
   dya	d5	0.448
 
-$ ./pipeline.sh trace --row 'dya d5 0.448' | json '"docs.txt:5" in j["sources"], *(r["round"] for r in j["path"])'
-  True 4 3 2 1
+$ ./pipeline.sh trace --row 'dya d5 0.448' | json '*j["sources"], *(r["round"] for r in j["path"])'
+  docs.txt:5 4 3 2 1

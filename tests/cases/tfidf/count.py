@@ -5,5 +5,4 @@ import sys
 
 pairs = (line.rstrip("\n").split("\t") for line in sys.stdin)
 for key, group in itertools.groupby(pairs, lambda pair: pair[0]):
-    word, doc = key.split()
-    print(f"{doc}\t{word} {sum(int(n) for _, n in group)}")
+    print(f"{key}\t{sum(int(n) for _, n in group)}")

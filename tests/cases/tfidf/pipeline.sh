@@ -3,6 +3,6 @@
 command=$1
 shift
 exec mrlens "$command" streaming -input docs.txt -mapper words.py -reducer count.py \
-  --then 'streaming -mapper same.py -reducer tf.py' \
-  --then 'streaming -mapper same.py -reducer df.py' \
+  --then 'streaming -mapper by_doc.py -reducer tf.py' \
+  --then 'streaming -mapper by_word.py -reducer df.py' \
   --then 'streaming -mapper tfidf.py -numReduceTasks 0' "$@"

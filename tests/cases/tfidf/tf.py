@@ -7,4 +7,4 @@ rows = (line.split() for line in sys.stdin)
 for doc, group in itertools.groupby(rows, lambda row: row[0]):
     counts = {word: int(n) for _, word, n in group}
     for word, n in counts.items():
-        print(f"{word}\t{doc} {n / sum(counts.values())}")
+        print(f"{doc}\t{word} {n / sum(counts.values())}")

@@ -78,6 +78,7 @@ impl<'a> Search<'a> {
             return self.add_whole_reducer(reducer);
         };
         let groups = written.groups.clone();
+        self.found.has_whole_task |= written.named_group.is_none() && groups.len() > 1;
         let done = self.latest_groups.insert(reducer, groups.clone()).unwrap_or_default();
         let before = groups.start..groups.end.min(done.start);
         let after = groups.start.max(done.end)..groups.end;

@@ -1,7 +1,7 @@
 """Forks a process for each task of a Python job.
 
 A task then starts with fresh module state, without waiting for Python to start. Where there is no
-fork, the server runs one task and ends. Its one argument is the code of `runner.py`.
+fork, the server runs one task and ends. Its arguments are the code of `runner.py` and of `batches.py`.
 """
 
 import sys
@@ -56,4 +56,6 @@ def serve(runner: ModuleType) -> None:
         os.write(replies, runner.REPLY.pack(runner.EXIT, 0, 0, status, len(executable), 0, 0) + executable)
 
 
-serve(load("mrlens_runner", sys.argv[1]))
+runner = load("mrlens_runner", sys.argv[1])
+load("mrlens_batches", sys.argv[2])
+serve(runner)

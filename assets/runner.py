@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import json
 import os
@@ -18,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, DESCRIPTION, SKIP, VARIABLE, UNWATCHED = range(11)
+PAIR, ROW, PRINT, COUNTERS, ERROR, DONE, EXIT, DESCRIPTION, SKIP, VARIABLE, UNWATCHED, BATCH = range(12)
 REPLY = struct.Struct("<BIIIIII")
 ITEM = struct.Struct("<QI")
 SIZE = struct.Struct("<I")
@@ -32,6 +33,8 @@ PRINT_BUDGET = 1 << 20
 SHOWN_CHARACTERS = 500
 MODULE = "mrlens_job"
 TAKES_VARARGS = 0x04
+# More than a block and a batch hold, so that only the job's own garbage starts the collector.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Misuse(Exception):
@@ -241,6 +244,11 @@ def takes_context(function: Any, parameters: int) -> bool:
     return not function.__defaults__ or code.co_varnames[parameters] == "context"
 
 
+def check_pair(name: str, pair: Any) -> None:
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise Misuse(f"{name} yielded {pair!r:.80}; it must yield two things, as in `yield key, value`")
+
+
 def summary_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
 
@@ -290,11 +298,19 @@ class Task:
 
     def function(self, name: str, parameters: int) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(self.job, name, lambda: None)
-        if takes_context(function, parameters):
-            return lambda *arguments: function(*arguments, self.context)
-        return function
+        context = self.context
+        if not takes_context(function, parameters):
+            return function
+        if parameters == 0:
+            return lambda: function(context)
+        return lambda first, second: function(first, second, context)
 
     def emit_all(self, name: str, results: Any, emit: Callable[[Any, Any], None]) -> None:
+        for pair in self.pairs_of(name, results):
+            emit(pair[0], pair[1])
+
+    def pairs_of(self, name: str, results: Any) -> Iterator[Any]:
+        """The pairs in what a function gave, with `line` kept at the code that made each."""
         if results is None:
             return
         frame = results.gi_frame if isinstance(results, GeneratorType) else None
@@ -305,9 +321,8 @@ class Task:
         for pair in self.without_return(name, results) if frame else results:
             if frame:
                 self.line = frame.f_lineno
-            if (type(pair) is not tuple and not isinstance(pair, (tuple, list))) or len(pair) != 2:
-                raise Misuse(f"{name} yielded {pair!r:.80}; it must yield two things, as in `yield key, value`")
-            emit(pair[0], pair[1])
+            check_pair(name, pair)
+            yield pair
 
     def without_return(self, name: str, generator: Any) -> Iterator[Any]:
         returned = yield from generator
@@ -366,6 +381,13 @@ class Task:
         else:
             emit = self.send_text_pair
         self.set_up("mapper_init", emit)
+        if self.settings["is_batched"]:
+            self.batches("mapper").send_pairs()
+        else:
+            self.run_on_records(emit)
+        self.emit_all("mapper_final", self.function("mapper_final", 0)(), emit)
+
+    def run_on_records(self, emit: Callable[[Any, Any], None]) -> None:
         mapper = self.function("mapper", 2)
         for offset, line in self.items():
             try:
@@ -374,7 +396,23 @@ class Task:
                 if not self.settings["skip_bad"] or self.in_partitioner or isinstance(error, Misuse):
                     raise
                 self.send(SKIP, first=utf8(summary_of(error)[:200]))
-        self.emit_all("mapper_final", self.function("mapper_final", 0)(), emit)
+
+    def combine(self) -> None:
+        if self.settings["is_batched"]:
+            self.batches("combiner").send_pairs()
+        else:
+            self.run_on_groups("combiner", self.pair_sender(False))
+
+    def reduce(self) -> None:
+        self.set_up("reducer_init", self.send_row)
+        if self.settings["is_batched"]:
+            self.batches("reducer").send_rows()
+        else:
+            self.run_on_groups("reducer", self.send_row)
+        self.emit_all("reducer_final", self.function("reducer_final", 0)(), self.send_row)
+
+    def batches(self, name: str) -> Any:
+        return sys.modules["mrlens_batches"].Batches(self, name)
 
     def run_on_groups(self, name: str, emit: Callable[[Any, Any], None]) -> None:
         function = self.function(name, 2)
@@ -383,6 +421,7 @@ class Task:
 
     def run(self) -> None:
         request = self.request
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         os.chdir(request["folder"])
         sys.path[:0] = request["imports"]
         sys.argv = [request["name"]]
@@ -402,11 +441,9 @@ class Task:
         elif self.settings["kind"] == "map":
             self.map()
         elif self.settings["kind"] == "combine":
-            self.run_on_groups("combiner", self.pair_sender(False))
+            self.combine()
         else:
-            self.set_up("reducer_init", self.send_row)
-            self.run_on_groups("reducer", self.send_row)
-            self.emit_all("reducer_final", self.function("reducer_final", 0)(), self.send_row)
+            self.reduce()
         if self.watcher:
             self.watcher.look()
         for stream in (sys.stdout, sys.stderr):

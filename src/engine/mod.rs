@@ -134,7 +134,8 @@ pub use job::{
 };
 pub use join::{JoinInfo, Side};
 pub use key::{
-    FloatFields, Key, KeyKind, Number, java_hash, partition_of, push_field, text_hash, typed,
+    FloatFields, Key, KeyKind, Number, java_hash, partition_of, push_field, tagged, text_hash,
+    typed,
 };
 pub use line_log::{LineLog, Remembers, WrittenRow};
 pub use narrator::{Narrator, Nouns};

@@ -2,7 +2,7 @@
 
 use std::ops::BitOrAssign;
 
-use super::{Key, KeyKind, Number, fields};
+use super::{Key, KeyKind, Number, fields, tagged};
 
 /// Hadoop's HashPartitioner. Clearing the sign bit is not the same as taking the absolute value.
 pub fn partition_of(hash: i32, reducers: usize) -> usize {
@@ -57,6 +57,7 @@ impl KeyKind {
             Self::Fields => {
                 fields::split(key).fold(0, |hash, field| add_to_hash(hash, text_hash(&field)))
             }
+            Self::Any if let Some(text) = tagged::plain_text(key) => text_hash(text),
             Self::Any => any_hash(&self.decode(key), &mut float_fields),
         }
     }

@@ -4,7 +4,7 @@
 mod fields;
 mod hash;
 mod number;
-mod tagged;
+pub mod tagged;
 pub mod typed;
 
 use std::fmt;

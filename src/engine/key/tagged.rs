@@ -21,15 +21,7 @@ pub fn write(key: &Key, to: &mut Vec<u8>) {
             to.push(NUMBER);
             to.extend_from_slice(number.as_ref());
         }
-        Key::Text(text) => {
-            to.push(TEXT);
-            for part in text.split_inclusive(|&byte| byte == END) {
-                to.extend_from_slice(part);
-                if part.ends_with(&[END]) {
-                    to.push(NOT_END);
-                }
-            }
-        }
+        Key::Text(text) => return write_text(text, to),
         Key::Tuple(items) => {
             to.push(TUPLE);
             for item in items {
@@ -38,6 +30,31 @@ pub fn write(key: &Key, to: &mut Vec<u8>) {
         }
     }
     to.push(END);
+}
+
+#[inline]
+pub fn write_text(text: &[u8], to: &mut Vec<u8>) {
+    to.push(TEXT);
+    if text.contains(&END) {
+        for &byte in text {
+            to.push(byte);
+            if byte == END {
+                to.push(NOT_END);
+            }
+        }
+    } else {
+        to.extend_from_slice(text);
+    }
+    to.push(END);
+}
+
+/// The text of the usual key, with no copy: one that is a text without a zero.
+#[inline]
+pub fn plain_text(bytes: &[u8]) -> Option<&[u8]> {
+    match bytes {
+        [TEXT, text @ .., END] if !text.contains(&END) => Some(text),
+        _ => None,
+    }
 }
 
 /// Takes one key off the front of `bytes`.

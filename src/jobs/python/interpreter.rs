@@ -15,6 +15,7 @@ use crate::run_handle::Cancelled;
 
 const FORK_SERVER: &str = include_str!("../../../assets/fork_server.py");
 const RUNNER: &str = include_str!("../../../assets/runner.py");
+const BATCHES: &str = include_str!("../../../assets/batches.py");
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Which Python, and its hash seed.
@@ -56,7 +57,7 @@ impl Interpreter {
         let mut command =
             Command::new(pool.resolved.get(self.name()).map_or(self.name(), String::as_str));
         drop(pool);
-        command.args(["-B", "-c", FORK_SERVER, RUNNER]).env("PYTHONUTF8", "1");
+        command.args(["-B", "-c", FORK_SERVER, RUNNER, BATCHES]).env("PYTHONUTF8", "1");
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             command.env("PYTHONHASHSEED", self.hash_seed.to_string());
         }

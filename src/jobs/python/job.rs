@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::marshal::{BatchReader, BlockWriter};
 use super::process::{Launcher, TaskKind, TaskRequest};
 use super::reply::{PairReply, Reply};
+use super::stored::{self, StoredValue, YieldedPair};
 use super::{info, wire};
-use crate::engine::FloatFields;
 use crate::engine::{
     Emitter, GroupIter, Job, JobInfo, Key, KeyKind, MapTask, Narrator, Pair, ReduceOutput, Task,
-    TaskLog, Value,
+    TaskLog,
 };
 use crate::jobs::child::{SideFile, offset_key};
 use crate::jobs::{Script, Setup};
@@ -19,6 +20,7 @@ use crate::text::{clip, preview, preview_written, quoted};
 
 /// Beyond this many, the pairs that are held for one record count against the memory limit.
 const MOST_FREE_PAIRS: usize = 10_000;
+const PROGRESS_STEP: usize = 4 << 10;
 
 struct Python {
     info: JobInfo,
@@ -34,34 +36,10 @@ pub fn build(script: &Script, setup: &Setup) -> Result<Arc<dyn Job>> {
     Ok(Arc::new(Python { info, launcher }))
 }
 
-/// What the engine holds as a pair's value.
-struct StoredValue<'a> {
-    /// The key as it was yielded, since sorting loses its Python type. Empty for a text key.
-    key: &'a [u8],
-    /// What the job's `group` function gave for the key.
-    group: &'a [u8],
-    value: &'a [u8],
-}
-
-impl<'a> StoredValue<'a> {
-    fn open(bytes: &'a [u8]) -> Self {
-        let (key, rest) = wire::split_sized(bytes).unwrap_or_default();
-        let (group, value) = wire::split_sized(rest).unwrap_or_default();
-        Self { key, group, value }
-    }
-}
-
-impl Value for StoredValue<'_> {
-    fn write(&self, to: &mut Vec<u8>) {
-        wire::push_sized(to, self.key);
-        wire::push_sized(to, self.group);
-        to.extend_from_slice(self.value);
-    }
-}
-
 impl Python {
     fn request(&self, kind: TaskKind, task: &Task) -> TaskRequest<'static> {
         TaskRequest {
+            is_batched: self.is_batched(&kind, task),
             kind,
             number: task.number,
             attempt: task.settings.attempt,
@@ -77,6 +55,20 @@ impl Python {
         }
     }
 
+    /// A batch has only keys and values: no pair's record, line of code, reducer or group.
+    fn is_batched(&self, kind: &TaskKind, task: &Task) -> bool {
+        if task.provenance.is_on() {
+            return false;
+        }
+        let has_group = self.info.has_grouping_comparator;
+        match kind {
+            TaskKind::Map if self.info.map_only || task.settings.skip_bad => false,
+            TaskKind::Map => !has_group && !task.uses_own_partitioner(),
+            TaskKind::Combine => !has_group,
+            _ => true,
+        }
+    }
+
     /// Runs a combine or a reduce task.
     fn run_on_groups(
         &self,
@@ -86,38 +78,57 @@ impl Python {
         log: &mut TaskLog,
         take: impl FnMut(Reply) -> Result<()>,
     ) -> Result<()> {
-        let feed = |to: &mut dyn Write| feed_groups(groups.clone(), to);
+        let request = self.request(kind, task);
+        let feed = |to: &mut dyn Write| feed_groups(groups.clone(), request.is_batched, to);
         let name_group = |index| {
             let group = groups.clone().nth(index)?;
             Some(format!("the key {}", quoted(&KeyKind::Any.show(group.key()))))
         };
-        self.launcher.run(&self.request(kind, task), log, || task.check(), feed, name_group, take)
+        self.launcher.run(&request, log, || task.check(), feed, name_group, take)
     }
 }
 
-fn feed_records(map: &MapTask, to: &mut dyn Write) -> io::Result<()> {
+fn feed_records(map: &MapTask, is_batched: bool, to: &mut dyn Write) -> io::Result<()> {
+    if !is_batched {
+        return each_record(map, |offset, line| wire::write_item(to, offset as u64, line));
+    }
+    let mut blocks = BlockWriter::new(to);
+    each_record(map, |offset, line| blocks.record(offset, line))?;
+    blocks.flush()
+}
+
+fn each_record(
+    map: &MapTask,
+    mut send: impl FnMut(usize, &[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    // All threads share the count of progress, so it goes up in steps.
+    let mut uncounted_bytes = 0;
     for record in map.records() {
-        map.task.run_handle.advance(record.text.len() + 1).map_err(io::Error::other)?;
-        wire::write_item(to, offset_key(map.file, record.offset) as u64, record.text)?;
+        send(offset_key(map.file, record.offset), record.text)?;
+        uncounted_bytes += record.text.len() + 1;
+        if uncounted_bytes > PROGRESS_STEP {
+            map.task.run_handle.advance(uncounted_bytes).map_err(io::Error::other)?;
+            uncounted_bytes = 0;
+        }
     }
-    Ok(())
+    map.task.run_handle.advance(uncounted_bytes).map_err(io::Error::other)
 }
 
-fn feed_groups(groups: GroupIter, to: &mut dyn Write) -> io::Result<()> {
-    let mut item = Vec::new();
-    for group in groups {
-        item.clear();
-        let yielded_key = StoredValue::open(group.pair(0).value).key;
-        match KeyKind::Any.decode(group.key()) {
-            Key::Text(text) if yielded_key.is_empty() => {
-                wire::push_sized(&mut item, &wire::text(&text))
-            }
-            _ => wire::push_sized(&mut item, yielded_key),
+fn feed_groups(groups: GroupIter, is_batched: bool, to: &mut dyn Write) -> io::Result<()> {
+    let mut key = Vec::new();
+    if !is_batched {
+        for group in groups {
+            stored::read_key(group, &mut key);
+            wire::write_item(to, 0, &stored::encode_group(&key, group))?;
         }
-        wire::push_values(&mut item, group.pairs().map(|pair| StoredValue::open(pair.value).value));
-        wire::write_item(to, 0, &item)?;
+        return Ok(());
     }
-    Ok(())
+    let mut blocks = BlockWriter::new(to);
+    for group in groups {
+        stored::read_key(group, &mut key);
+        blocks.group(&key, group)?;
+    }
+    blocks.flush()
 }
 
 fn name_record(map: &MapTask, index: usize) -> Option<String> {
@@ -132,10 +143,9 @@ fn name_record(map: &MapTask, index: usize) -> Option<String> {
 
 fn emit(pair: &PairReply, out: &mut Emitter) -> Result<()> {
     let group = if pair.group.is_empty() { Vec::new() } else { wire::sort_key(&pair.group) };
-    let key = if wire::is_text(&pair.key) { &[] } else { &pair.key[..] };
-    out.float_fields |= FloatFields(wire::float_fields(&pair.key).bits);
-    let value = StoredValue { key, group: &group, value: &pair.value };
-    out.emit_from(pair.line, &wire::sort_key(&pair.key)[..], value);
+    let yielded =
+        YieldedPair { line: pair.line, key: &pair.key, group: &group, value: &pair.value };
+    yielded.emit(&mut Vec::new(), out);
     out.check()
 }
 
@@ -188,7 +198,9 @@ impl Job for Python {
             ..self.request(TaskKind::Map, &map.task)
         };
         let mut held = HeldPairs::default();
+        let mut batches = BatchReader::default();
         let take = |reply: Reply| match reply {
+            Reply::Batch(batch) => stored::emit_batch(batches.read(batch)?, out),
             Reply::Pair(pair) if !request.skip_bad => emit_mapped(&pair, map, out),
             Reply::Pair(pair) => {
                 held.emit_before(pair.item, map, out)?;
@@ -207,7 +219,7 @@ impl Job for Python {
             &request,
             &mut log,
             || map.task.check(),
-            |to| feed_records(map, to),
+            |to| feed_records(map, request.is_batched, to),
             |index| name_record(map, index),
             take,
         );
@@ -219,11 +231,15 @@ impl Job for Python {
 
     fn combine(&self, task: &Task, groups: GroupIter, out: &mut Emitter) -> Result<()> {
         let mut log = std::mem::take(&mut out.log);
-        let take = |reply: Reply| {
-            let Reply::Pair(pair) = reply else { return Ok(()) };
-            let group = groups.clone().nth(pair.item);
-            out.record = group.map_or(0, |group| group.pair(0).record as u32);
-            emit(&pair, out)
+        let mut batches = BatchReader::default();
+        let take = |reply: Reply| match reply {
+            Reply::Batch(batch) => stored::emit_batch(batches.read(batch)?, out),
+            Reply::Pair(pair) => {
+                let group = groups.clone().nth(pair.item);
+                out.record = group.map_or(0, |group| group.pair(0).record as u32);
+                emit(&pair, out)
+            }
+            _ => Ok(()),
         };
         let outcome = self.run_on_groups(TaskKind::Combine, task, groups.clone(), &mut log, take);
         out.log = log;
@@ -232,11 +248,23 @@ impl Job for Python {
 
     fn reduce(&self, task: &Task, groups: GroupIter, out: &mut ReduceOutput) -> Result<()> {
         let mut log = TaskLog::default();
-        let take = |reply: Reply| {
-            let Reply::Row { item, line, text } = reply else { return Ok(()) };
-            task.budget.charge(text.len() + 1)?;
-            out.group = item;
-            out.emit_from(line, text)
+        let mut batches = BatchReader::default();
+        let take = |reply: Reply| match reply {
+            Reply::Batch(batch) => {
+                let mut bytes = 0;
+                for row in batches.read(batch)? {
+                    // The letter of its type is as long as its line end.
+                    bytes += row.len();
+                    out.emit(&row[1..])?;
+                }
+                Ok(task.budget.charge(bytes)?)
+            }
+            Reply::Row { item, line, text } => {
+                task.budget.charge(text.len() + 1)?;
+                out.group = item;
+                out.emit_from(line, text)
+            }
+            _ => Ok(()),
         };
         let outcome = self.run_on_groups(TaskKind::Reduce, task, groups, &mut log, take);
         out.log = log;

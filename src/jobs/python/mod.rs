@@ -4,8 +4,10 @@
 mod info;
 mod interpreter;
 mod job;
+mod marshal;
 pub(super) mod process;
 pub(super) mod reply;
+mod stored;
 pub(super) mod wire;
 
 use std::sync::Arc;

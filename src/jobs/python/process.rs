@@ -53,6 +53,8 @@ pub struct TaskRequest<'a> {
     pub skip_bad: bool,
     /// Whether provenance is on, so that values are measured and variables watched.
     pub is_recorded: bool,
+    /// Whether items come in blocks, and pairs or rows go back in batches.
+    pub is_batched: bool,
     /// What only the launcher's `runner_modules` read.
     pub details: serde_json::Value,
 }

@@ -19,6 +19,8 @@ pub enum Reply<'a> {
         line: u32,
         text: &'a [u8],
     },
+    /// Many pairs or rows, as `marshal` describes.
+    Batch(&'a [u8]),
     Print {
         item: usize,
         text: String,
@@ -167,6 +169,7 @@ impl ReplyReader {
                 now: lossy(third),
             },
             10 => Reply::Unwatched { item },
+            11 => Reply::Batch(first),
             _ => bail!("Python sent a reply that mrlens cannot read"),
         }))
     }

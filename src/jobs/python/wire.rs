@@ -7,6 +7,7 @@
 //!   `n`one. A `t`uple holds sized items. Anything else is `p`ickled, as three sized items: how it
 //!   is shown, the pickle, and in a recorded run the size of its text.
 //! - A group is its sized key, then its values. Each is a count of copies, and the sized value.
+//! - In a batched task an item is a block of many records or groups, as `marshal` describes.
 
 use std::io::{self, Write};
 
@@ -38,7 +39,7 @@ pub fn split_sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     rest.split_at_checked(u32::from_le_bytes(*length) as usize)
 }
 
-fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let (item, rest) = split_sized(bytes)?;
         bytes = rest;
@@ -73,14 +74,6 @@ pub fn key(wire: &[u8]) -> Key {
 /// The bytes by which the engine sorts a key or value.
 pub fn sort_key(wire: &[u8]) -> Vec<u8> {
     KeyKind::Any.encode(&key(wire))
-}
-
-pub fn text(text: &[u8]) -> Vec<u8> {
-    [b"s", text].concat()
-}
-
-pub fn is_text(wire: &[u8]) -> bool {
-    wire.starts_with(b"s")
 }
 
 /// Which fields of a key are floats, counted through nested tuples.

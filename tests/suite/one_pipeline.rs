@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mrlens::engine::{Counters, ValueOrder};
 use mrlens::input::Input;
-use mrlens::jobs::JobSpec;
+use mrlens::jobs::{JobSpec, Script};
 use mrlens::run_handle::RunHandle;
 use mrlens::scenario::{Scenario, samples};
 
@@ -55,6 +55,66 @@ fn assert_same_in_several_ways(mut scenario: Scenario) {
 fn built_in_and_python_jobs() {
     for job in samples::catalog().iter().filter(|job| !job.broken && !job.is_java()) {
         assert_same_in_several_ways(job.scenario(&job.datasets[0]));
+    }
+}
+
+/// `run` sends pairs in batches, and the explorer one by one.
+const AWKWARD_TYPES: &str = r#"
+import collections, enum
+Point = collections.namedtuple("Point", "x y")
+class Text(str): pass
+class Level(enum.IntEnum): HIGH = 7
+SIMPLE = [None, True, False, 0, -1, 2**31, -2**31, 2**63, -10**30, 0.1, -0.0, 1e22, float("inf"),
+          "", "a\0b", "é😀", "x" * 300, (), ("a", 2), ("a", (1.5, None)), Point(1, 2), Text("t"), Level.HIGH]
+
+def mapper(offset, line):
+    reused = []
+    for key in SIMPLE:
+        for value in SIMPLE + [float("nan"), "\ud800"]:
+            yield key, value
+    for value in [b"bytes", bytearray(b"b"), {"a": 1}, reused, ("in", reused), reused]:
+        yield [line, value]
+        reused.append(offset)
+    for number, value in enumerate(SIMPLE):
+        yield f"alone {number}", value
+    yield "large", "y" * 1_100_000
+
+def combiner(key, values):
+    return [(key, value) for value in values]
+
+def reducer(key, values):
+    yield repr(key), ascii(values)[:5000]
+"#;
+
+fn python_scenario(code: &str, lines: &str) -> Scenario {
+    let job = JobSpec::Python(Script::new("job.py", code));
+    Scenario::new(job, Input::from_texts([("in.txt", lines)]))
+}
+
+#[test]
+fn python_keys_and_values_of_every_type() {
+    assert_same_in_several_ways(python_scenario(AWKWARD_TYPES, "a\né\nc\n"));
+}
+
+#[test]
+fn a_python_fault_names_its_record_and_line_after_many_batches() {
+    let lines = "fine\n".repeat(9000) + "bad\n";
+    let faults = [
+        ("yield 1 / 0, 1", "job.py:4: ZeroDivisionError"),
+        ("yield 'ab'", "job.py:4: mapper yielded 'ab'"),
+        ("yield [line], 1", "job.py:4: a key must be"),
+        ("yield float('nan'), 1", "job.py:4: a key cannot be nan"),
+        ("return line or None", "job.py:1: mapper returned 'bad'"),
+    ];
+    for (statement, start) in faults {
+        let code = format!(
+            "def mapper(offset, line):\n  yield line, 1\n  if line == 'bad':\n    {statement}\n\
+             def reducer(key, values):\n  yield key, 1\n"
+        );
+        let outcome =
+            python_scenario(&code, &lines).run_to(&RunHandle::default(), &mut |_, _| Ok(()));
+        let message = format!("{:#}", outcome.err().unwrap());
+        assert!(message.contains(start) && message.contains("in.txt:9001"), "{message}");
     }
 }
 

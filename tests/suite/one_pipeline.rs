@@ -83,7 +83,8 @@ def combiner(key, values):
     return [(key, value) for value in values]
 
 def reducer(key, values):
-    yield repr(key), ascii(values)[:5000]
+    for value in values:
+        yield repr(key), ascii(value)[:400]
 "#;
 
 fn python_scenario(code: &str, lines: &str) -> Scenario {

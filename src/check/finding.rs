@@ -97,10 +97,9 @@ impl Finding {
         let precision =
             if cause == Cause::Expect { Precision::KnownAnswer } else { Precision::BetweenRuns };
         let lacking = unmatched(&outputs[0], &outputs[1], precision);
-        let summary = match last.failure() {
-            Some(failure) => {
-                format!("with {}, the job fails: {}", labels[1], failure.fault.message)
-            }
+        let fault = last.failure().map(|failure| failure.fault.message.as_str());
+        let summary = match fault.or(last.loop_failure()) {
+            Some(message) => format!("with {}, the job fails: {message}", labels[1]),
             None => key_summary(cause, &traces, round)
                 .unwrap_or_else(|| output_summary(cause, &labels, &lacking)),
         };

@@ -52,6 +52,8 @@ pub enum View {
     /// The lab, with its diagnosis.
     Why,
     Path,
+    /// The table of rounds.
+    Rounds,
     Check,
     /// Only the caption.
     Text,

@@ -18,6 +18,7 @@ mod lesson_format;
 mod lessons;
 #[cfg(unix)]
 mod lineage;
+mod loops;
 mod model;
 mod one_pipeline;
 #[cfg(unix)]

@@ -183,6 +183,7 @@ impl Explorer {
         self.shows_diagnosis = view == Some(View::Why);
         match view {
             Some(View::Overview) => self.screen = Screen::Overview,
+            Some(View::Rounds) => self.screen = Screen::Rounds,
             Some(View::Text) => self.screen = Screen::Text,
             Some(View::Code) => self.screen = Screen::Listing,
             Some(View::Lab | View::Why) if self.has_partitions() => self.screen = Screen::Lab,

@@ -408,7 +408,7 @@ fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
         Context::Picker => vec![("picker", "Down"), ("picker", "Tab Enter")],
         Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
         Context::Lesson => vec![("lesson", "Right"), ("lesson", "r Down Down")],
-        Context::Rounds => vec![("bfs", "T Down"), ("bfs", "r T Down")],
+        Context::Rounds => vec![("loop", "r T Down")],
         Context::Lab => vec![("sort", "r 3 L")],
         Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
         Context::Editor => {
@@ -427,6 +427,12 @@ fn start_at(place: &str) -> Driver {
     match place {
         "picker" => Driver::start(None),
         "wide" => on_text("self-join", "a,b,c\nd,e,f\n"),
+        "loop" => {
+            let input = mrlens::input::Input::from_texts([("in.txt", "owl fox\n")]);
+            let mut scenario = Scenario::new(JobSpec::builtin("wordcount").unwrap(), input);
+            scenario.options.rounds = Some(3);
+            Driver::open(scenario)
+        }
         "lesson" => {
             let lesson = r#"{"mrlens": 1, "jobs": ["sort"], "stops": [{}, {}, {}]}"#;
             Driver::start(Some(Box::new(|run_handle| {

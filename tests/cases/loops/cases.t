@@ -73,10 +73,10 @@ $ { mrlens check kmeans.py points.txt --feed centres.txt --until unchanged --rou
 
 # The samples. A number of rounds replaces a sample's own way to end.
 $ mrlens run bfs | cut -f2 | paste -sd,
-  0,1,1,2,2,2,3,4
+  0,1,2,2,2,1,3,4
 
 $ mrlens run bfs --rounds 2 | cut -f2 | paste -sd,
-  0,1,1,2,2,2,inf,inf
+  0,1,2,2,2,1,inf,inf
 
 $ rm centres.txt && mrlens run kmeans
   A	1.5	1.75

@@ -252,3 +252,7 @@ $ mrlens check Mean.java marks --json | tr -d ' \n' | grep -oF '"findings":[]'
 # A trace passes through every phase, in order (reasoned, from the built-in jobs' traces).
 $ mrlens trace WordCount.java a.txt | grep -oE '"phase": ?"[a-z]+"' | cut -d'"' -f4 | uniq | paste -sd' '
   input map partition shuffle reduce output
+
+# A row is traced through the jobs that main submits.
+$ mrlens trace TwoJobs.java a.txt b.txt --row '1 Fox café elk 北京' | json '*j["sources"]'
+  a.txt:2 a.txt:3 b.txt:2

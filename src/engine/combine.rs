@@ -11,10 +11,10 @@ use anyhow::Result;
 
 use super::map::MapOutputs;
 use super::scheduler::{Attempt, run_tasks};
-use super::store::{Emitted, FoldTable, SortEntry};
+use super::store::{Buckets, Emitted, FoldTable};
 use super::{
-    Combiner, Counters, Emitter, Execution, Fault, Groups, MapperId, Partitioner, ReducerId, Store,
-    Task, TaskId, merge,
+    Combiner, Counters, Emitter, Execution, Fault, Groups, MapperId, Partitioner, Store, Task,
+    TaskId, merge,
 };
 
 /// The hash table in which a map task runs the first pass as it emits, if the job allows that.
@@ -36,11 +36,13 @@ pub fn run(execution: &Execution, partitioner: &Partitioner, maps: &mut MapOutpu
     };
     let ids: Vec<TaskId> = (0..maps.reports.len()).map(MapperId).map(TaskId::combine).collect();
     for pass in passes_done..execution.settings.combiner_passes {
-        let input = std::mem::take(&mut maps.pairs);
-        execution.run_handle.begin("Combining", input.pair_count());
+        let mut input = std::mem::take(&mut maps.pairs);
+        execution.run_handle.begin("Combining", 2 * input.pair_count());
+        let may_cut = merge::is_plain_sort(execution, pass);
+        let buckets = Buckets::fill(&mut input, partitioner, may_cut, execution.run_handle)?;
         let finished = run_tasks(execution, &ids, |task, _| {
             let mut emitter = Emitter::new(task, None);
-            let result = combine_one(execution, task, &input, partitioner, pass, &mut emitter);
+            let result = combine_one(execution, task, &input, &buckets, pass, &mut emitter);
             Attempt { output: emitter.finish(&execution.fold_tables), result }
         });
         for (mapper, emitted) in finished.output.into_iter().enumerate() {
@@ -59,26 +61,29 @@ fn combine_one(
     execution: &Execution,
     task: Task,
     input: &Store,
-    partitioner: &Partitioner,
+    buckets: &Buckets,
     pass: usize,
     emitter: &mut Emitter,
 ) -> Result<()> {
     let mapper = MapperId(task.number);
-    let mut partitions: BTreeMap<ReducerId, Vec<SortEntry>> = BTreeMap::new();
-    for pair in input.pairs_of(mapper) {
-        partitions.entry(partitioner.reducer_of_pair(pair, input)).or_default().push(pair.into());
-    }
     let mut numbering = GroupNumbering { mapper, input, all_groups: None };
-    for (reducer, mut entries) in partitions {
-        let groups = merge::groups(execution, &mut entries, input, pass);
-        emitter.reducer = Some(reducer.0 as u32);
+    for partition in buckets.all().chunk_by(|a, b| a.reducer == b.reducer) {
+        let mut groups = Groups::default();
+        for bucket in partition {
+            let mut entries = buckets.fetch_from(mapper, bucket, input);
+            groups.append(merge::groups(execution, &mut entries, input, pass));
+        }
+        if groups.is_empty() {
+            continue;
+        }
+        emitter.reducer = Some(partition[0].reducer.0 as u32);
         let earlier_prints = std::mem::take(&mut emitter.log.prints);
 
         let result = execution.job.combine(&task, groups.all(input), emitter);
 
         numbering.renumber_prints(&groups, &mut emitter.log.prints, earlier_prints);
         result.map_err(|error| numbering.renumber_fault(&groups, error))?;
-        execution.run_handle.advance(entries.len())?;
+        execution.run_handle.advance(groups.ids().len())?;
     }
     emitter.check()
 }

@@ -14,10 +14,10 @@ use std::collections::BinaryHeap;
 use super::store::{SortEntry, sort};
 use super::{Execution, Group, Groups, KeyKind, PairId, ReduceUnit, Store, ValueOrder};
 
-/// Whether neither of the two cases can arise for a program that gets whole partitions.
-pub(super) fn is_plain_sort(execution: &Execution) -> bool {
+/// Whether neither of the two cases can arise, after so many passes of the combiner.
+pub(super) fn is_plain_sort(execution: &Execution, passes: usize) -> bool {
     let may_tie = matches!(execution.job.info().keys, KeyKind::Collated(_));
-    execution.settings.combiner_passes == 0 && !may_tie
+    passes == 0 && !may_tie
 }
 
 /// `entries` come mapper after mapper, each in the order written, after so many combiner passes.

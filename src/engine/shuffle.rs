@@ -32,7 +32,8 @@ pub fn run<'a>(
     execution.run_handle.begin("Shuffling", pairs.pair_count());
     let info = execution.job.info();
     let needs_whole_partition = info.capabilities.reduce == ReduceUnit::Partition;
-    let may_cut = !needs_whole_partition || merge::is_plain_sort(execution);
+    let passes = execution.settings.combiner_passes;
+    let may_cut = !needs_whole_partition || merge::is_plain_sort(execution, passes);
     // This asks `Partitioner::reducer_of` about each pair's key.
     let mut buckets = Buckets::fill(pairs, partitioner, may_cut, execution.run_handle)?;
     if needs_whole_partition {

@@ -117,9 +117,24 @@ impl Buckets {
     /// A bucket's pairs from all mappers, in input order.
     pub fn fetch(&self, bucket: &Bucket, store: &Store) -> Vec<SortEntry> {
         let in_pieces: usize = bucket.pieces.iter().map(|piece| piece.pairs).sum();
-        let mut entries = Vec::with_capacity(bucket.pairs - in_pieces);
-        for (index, segment) in bucket.segments.iter().enumerate() {
-            if let Some(next) = bucket.segments.get(index + 1) {
+        self.read(&bucket.segments, Vec::with_capacity(bucket.pairs - in_pieces), store)
+    }
+
+    /// Those of one mapper.
+    pub fn fetch_from(&self, mapper: MapperId, bucket: &Bucket, store: &Store) -> Vec<SortEntry> {
+        let first = bucket.segments.partition_point(|segment| segment.mapper < mapper);
+        let end = bucket.segments.partition_point(|segment| segment.mapper <= mapper);
+        self.read(&bucket.segments[first..end], Vec::new(), store)
+    }
+
+    fn read(
+        &self,
+        segments: &[MapperSegment],
+        mut entries: Vec<SortEntry>,
+        store: &Store,
+    ) -> Vec<SortEntry> {
+        for (index, segment) in segments.iter().enumerate() {
+            if let Some(next) = segments.get(index + 1) {
                 self.outputs[next.mapper.0].prefetch(store.arena(next.mapper), next.bytes.clone());
             }
             let arena = store.arena(segment.mapper);

@@ -225,6 +225,8 @@ impl Groups {
 
     /// Adds the groups of the next bucket.
     pub(in crate::engine) fn append(&mut self, later: Self) {
+        // Groups that are out of order are a whole partition, so nothing comes before them.
+        self.by_key = later.by_key;
         let shift = self.ids.len() as u32;
         self.starts.extend(later.starts[1..].iter().map(|start| start + shift));
         self.ids.extend(later.ids);

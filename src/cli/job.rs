@@ -28,8 +28,8 @@ pub struct JobArgs {
     /// Files, folders, or - for standard input [default: the job's sample]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
-    /// The arguments of a Java program's main, as after `hadoop jar` [default: a folder of the
-    /// INPUTs, and an output path]
+    /// The arguments of an mrjob class, or of a Java program's main, as after `hadoop jar` [default
+    /// for Java: a folder of the INPUTs, and an output path]
     #[arg(last = true, value_name = "ARGUMENT")]
     arguments: Vec<String>,
     /// The Java class whose main is run, if there are several or the jar names none
@@ -142,8 +142,8 @@ impl JobArgs {
             jobs.push(spec(name).map_err(Usage)?);
         }
         let driver = jobs.iter().position(|job| job.defaults().submits_jobs);
-        if driver.is_none() {
-            // There is no main, so `--` only ends the options.
+        if !jobs.iter().any(|job| job.takes_arguments()) {
+            // No job has arguments of its own, so `--` only ends the options.
             paths.extend(self.arguments.iter().map(PathBuf::from));
         }
         // A main of the user's own may have its paths written into it.
@@ -214,12 +214,12 @@ impl JobArgs {
         }
     }
 
-    /// `--main` and what follows `--` are for the first driver of a chain.
+    /// `--main` and what follows `--` are for the first job of a chain that takes arguments.
     fn pass_arguments_to_main(&self, scenario: &mut Scenario) -> Result<()> {
-        let driver = scenario.first_driver();
-        let arguments = (self.has_dashes && driver.is_some()).then_some(&self.arguments[..]);
+        let taker = scenario.jobs.iter().position(|job| job.takes_arguments());
+        let arguments = (self.has_dashes && taker.is_some()).then_some(&self.arguments[..]);
         if self.main.is_some() || arguments.is_some() {
-            let job = &mut scenario.jobs[driver.unwrap_or(0)];
+            let job = &mut scenario.jobs[taker.unwrap_or(0)];
             *job = job.with_arguments(self.main.as_deref(), arguments)?;
         }
         Ok(())

@@ -34,6 +34,11 @@ pub trait JobKind {
         None
     }
 
+    /// Whether what follows `--` is its own.
+    fn takes_arguments(&self) -> bool {
+        self.defaults().submits_jobs
+    }
+
     /// The job with `--main`, and with the arguments that follow `--`.
     fn with_arguments(&self, main: Option<&str>, _arguments: Option<&[String]>) -> Result<JobSpec> {
         let given = if main.is_some() { "--main is" } else { "arguments after -- are" };
@@ -113,7 +118,7 @@ pub trait JobKind {
 
     /// The job with `script` in place of the one of the same name among its `editable_scripts`.
     fn with_script(&self, script: Script) -> JobSpec {
-        JobSpec::Python(script)
+        JobSpec::of_script(script)
     }
 
     // Saving it.

@@ -1,4 +1,5 @@
-//! The jobs that the engine can run: built-ins, Python files, Java and Hadoop Streaming programs.
+//! The jobs that the engine can run: built-ins, Python files, mrjob classes, Java and Hadoop
+//! Streaming programs.
 //!
 //! Each kind has a folder that implements [`JobKind`], and a variant of [`JobSpec`]. Nothing
 //! outside this module asks which kind a job is.
@@ -10,6 +11,7 @@ mod driver;
 mod java;
 mod kind;
 mod local_files;
+mod mrjob;
 mod partitioner_name;
 mod pyspark;
 mod python;
@@ -39,6 +41,7 @@ use crate::run_handle::RunHandle;
 pub enum JobSpec {
     Builtin(builtin_kind::BuiltinName),
     Python(Script),
+    MrJob(mrjob::Class),
     Java(java::Program),
     Streaming(streaming::Command),
 }
@@ -50,6 +53,7 @@ impl Deref for JobSpec {
         match self {
             Self::Builtin(name) => name,
             Self::Python(script) => script,
+            Self::MrJob(class) => class,
             Self::Java(program) => program,
             Self::Streaming(command) => command,
         }
@@ -63,7 +67,7 @@ impl JobSpec {
             return Ok(java::Program::read_folder(path)?.map(Self::Java));
         }
         Ok(match ending(path).as_str() {
-            "py" => Some(Self::Python(Script::read(path.into())?)),
+            "py" => Some(Self::of_script(Script::read(path.into())?)),
             "java" => Some(Self::Java(java::Program::read_file(path)?)),
             "jar" => Some(Self::Java(java::Program::read_jar(path)?)),
             _ => None,
@@ -80,7 +84,7 @@ impl JobSpec {
         if ending(Path::new(&script.name)) == "java" {
             Self::Java(java::Program::of_script(script))
         } else {
-            Self::Python(script)
+            mrjob::class_or_functions(script)
         }
     }
 
@@ -88,6 +92,7 @@ impl JobSpec {
     pub fn copy(&self) -> Self {
         match self {
             Self::Python(script) => Self::Python(Script::new(&script.name, &script.code)),
+            Self::MrJob(class) => Self::MrJob(class.copy()),
             Self::Java(program) => Self::Java(program.copy()),
             other => other.clone(),
         }

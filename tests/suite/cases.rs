@@ -98,6 +98,18 @@ macro_rules! folders {
 folders!(lines classic hadoop files tables faults reports python streaming programs tasks syllabus check diagram skew keys loops);
 
 #[test]
+#[ignore = "needs mrjob"]
+fn mrjob() {
+    run_folder("mrjob");
+}
+
+#[test]
+#[ignore = "needs mrjob"]
+fn mrjob_styles() {
+    run_folder("mrjob-styles");
+}
+
+#[test]
 #[ignore = "needs NumPy"]
 fn numpy() {
     run_folder("numpy");

@@ -6,15 +6,16 @@ mod files;
 mod flags;
 mod job;
 pub(super) mod line_by_line;
-mod line_format;
+pub(super) mod line_format;
 mod partitioner;
 mod paths;
 mod process;
 mod program;
-pub(super) mod properties;
+mod properties;
 mod row_sources;
 mod scripts;
 mod task_input;
+mod task_variables;
 mod watch;
 
 use std::sync::Arc;

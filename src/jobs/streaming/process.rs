@@ -1,6 +1,5 @@
 //! One Streaming task as a process: its variables, its counters and its exit.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +9,6 @@ use anyhow::{Result, bail};
 
 use super::job::Streaming;
 use super::program::Program;
-use super::properties::RENAMED;
 use super::task_input::TaskInput;
 use super::watch::{Report, Watcher};
 use crate::engine::{Fault, MapTask, Task, TaskLog};
@@ -139,47 +137,17 @@ impl Streaming {
         bail!(Fault { message, detail: stderr.trim_end().into(), ..Fault::default() })
     }
 
-    /// Every job property is a variable too, under its current name and its old one.
     fn command(&self, process: &Process, folder: &Path) -> Result<Command> {
         let task = process.task;
         // A combiner runs within a map task.
         let is_map = !matches!(process.role, Role::Reducer);
-        let job = format!("local{}_0001", std::process::id());
-        let id = format!("{job}_{}_{:06}", if is_map { 'm' } else { 'r' }, task.number);
         let reducers = if self.info.map_only { 0 } else { task.settings.reducers };
-        let mut properties: BTreeMap<&str, String> = self
-            .flags
-            .properties
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.clone()))
-            .collect();
-        properties.extend([
-            ("mapreduce.task.partition", task.number.to_string()),
-            ("mapreduce.task.ismap", is_map.to_string()),
-            ("mapreduce.job.id", format!("job_{job}")),
-            ("mapreduce.task.id", format!("task_{id}")),
-            ("mapreduce.task.attempt.id", format!("attempt_{id}_{}", task.settings.attempt)),
-            ("mapreduce.job.maps", task.mappers.to_string()),
-            ("mapreduce.job.reduces", reducers.to_string()),
-        ]);
-        if let Role::Mapper(MapTask { file, split, .. }) = process.role {
-            let path = std::path::absolute(file.path.clone().unwrap_or(file.name.clone().into()))
-                .unwrap_or_default();
-            properties.extend([
-                ("mapreduce.map.input.file", format!("file:{}", path.display())),
-                ("mapreduce.map.input.start", split.bytes.start.to_string()),
-                ("mapreduce.map.input.length", split.bytes.len().to_string()),
-            ]);
-        }
-        let old =
-            RENAMED.iter().filter_map(|(old, current)| Some((*old, properties.get(current)?)));
+        let map = if let Role::Mapper(map) = process.role { Some(map) } else { None };
         let mut command = process.program.to_command(folder)?;
         if matches!(process.role, Role::Partitioner) {
             command.arg(reducers.to_string());
         }
-        for (name, value) in properties.iter().map(|(name, value)| (*name, value)).chain(old) {
-            command.env(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"), value);
-        }
+        command.envs(self.flags.task_variables(task, is_map, reducers, map));
         // Python would otherwise leave a cache folder beside the user's files.
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("HADOOP_ROOT_LOGGER", "");
         // Container images set this. A cluster's task would not inherit it, and it makes each print

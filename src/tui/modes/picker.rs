@@ -132,7 +132,7 @@ pub fn open_typed_file(typed: &str, machine: Machine) -> Request {
     }
     let job = JobSpec::read(&path).and_then(|job| match job {
         Some(job) => Ok(job),
-        None => Script::read(path).map(JobSpec::Python),
+        None => Script::read(path).map(JobSpec::of_script),
     });
     match job {
         Ok(job) => InputPaths::new(job).ask_or_open(machine),

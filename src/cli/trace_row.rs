@@ -33,7 +33,8 @@ pub fn print_paths(traces: &[Trace], text: &str, console: &Console) -> Result<()
     }
     match nearest_row(last, &wanted) {
         Some(near) => {
-            bail!("the output has no row {}. The nearest is {}", quoted(&wanted), quoted(&near))
+            let near = shlex::try_quote(&near).map_or_else(|_| quoted(&near), String::from);
+            bail!("the output has no row {}. The nearest is --row {near}", quoted(&wanted))
         }
         None => bail!("the output has no row {}: it is empty", quoted(&wanted)),
     }

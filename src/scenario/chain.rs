@@ -16,7 +16,7 @@ use super::feed::Feed;
 use super::reuse::{KnownRounds, Reuser};
 use super::round::{FileSink, Recorder, Round, RoundRunner, Summarizer};
 use super::round_output::RoundOutput;
-use crate::engine::{Counters, Job, JobInfo, Summary};
+use crate::engine::{Counters, Fault, Job, JobInfo, Summary};
 use crate::input::{Input, Written};
 use crate::jobs::{Defaults, Driver, Step, SubmittedJob};
 use crate::limits::{self, Budget};
@@ -301,7 +301,8 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
         self.jobs.push(RoundJob { index, info: info.clone(), own_reducers: defaults.reducers });
         let is_submitted = defaults.submits_jobs;
         let round = Round { index, job: Arc::clone(&job), input, settings, is_submitted };
-        let counters = self.runner.run(round, sink)?;
+        let outcome = self.runner.run(round, sink);
+        let counters = outcome.map_err(|error| in_round(error, self.jobs.len()))?;
         self.notices.extend(info.empty_notice(&counters).map(String::from));
         self.counters.push(counters);
         if let Some(trace) = self.runner.latest_trace() {
@@ -319,6 +320,16 @@ impl<'a, R: RoundRunner> Chain<'a, R> {
             self.notices.push(format!("{} has no combiner, so --combiner does nothing", info.name));
         }
     }
+}
+
+/// Says which round a job's fault is in, unless that is the first.
+fn in_round(mut error: anyhow::Error, round: usize) -> anyhow::Error {
+    if let Some(fault) = error.downcast_mut::<Fault>()
+        && round > 1
+    {
+        fault.message += &format!(" (in round {round})");
+    }
+    error
 }
 
 /// Most such programs print how they want to be called.

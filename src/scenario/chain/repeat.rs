@@ -113,7 +113,7 @@ impl<R: RoundRunner> Chain<'_, R> {
         if RowChanges::between(self.rows_before(output), rows(output)).count() == 0 {
             self.notices.push(format!(
                 "a new {0} made no difference to the output. If it should have, see that the job \
-                 opens it as plain {0}, in its working folder",
+                 opens it as plain {0}, in its working folder, and that its arguments name that file",
                 feed.name()
             ));
         }

@@ -1,5 +1,6 @@
 def mapper(offset, line):
     yield line.replace("\t", " "), 1
 
+
 def reducer(line, ones):
     yield line, sum(ones)

@@ -1,4 +1,6 @@
-import itertools, sys
+import itertools
+import sys
+
 old = dict(line.split() for line in open("centres.txt"))
 for name, rows in itertools.groupby(map(str.split, sys.stdin), key=lambda row: row[0]):
     points = [float(point) for _, point in rows]

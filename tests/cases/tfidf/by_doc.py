@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 2, map: the document becomes the key."""
+
 import sys
 
 for line in sys.stdin:

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 3, map: the word becomes the key."""
+
 import sys
 
 for line in sys.stdin:

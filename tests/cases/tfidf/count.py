@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 1, reduce: how often a word is in a document."""
+
 import itertools
 import sys
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 3, reduce: how many documents have each word."""
+
 import itertools
 import sys
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 2, reduce: each word's share of its document."""
+
 import itertools
 import sys
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 4, map: the score."""
+
 import math
 import sys
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Round 1, map: one line for each word of each document."""
+
 import sys
 
 for line in sys.stdin:

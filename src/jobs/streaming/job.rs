@@ -11,7 +11,6 @@ use super::line_by_line::{Origin, Transcript};
 use super::line_format::{KeyAndValue, LineFormat};
 use super::process::{Process, Role};
 use super::program::Program;
-use super::row_sources::{KeyLines, RowSources, share_among_rows_written_together};
 use super::scripts;
 use super::task_input::TaskInput;
 use crate::engine::{
@@ -207,23 +206,6 @@ impl Streaming {
         Ok(())
     }
 
-    fn written_rows(&self, groups: GroupIter, transcript: &Transcript) -> Vec<WrittenRow> {
-        let mut keys = Vec::new();
-        let mut line_count = 0;
-        for group in groups {
-            let pair = group.pair(0);
-            let key = self.info.keys.text(pair.key);
-            keys.push(KeyLines { key, first_line: line_count, has_value: !pair.value.is_empty() });
-            line_count += group.len();
-        }
-        let sources = RowSources::new(keys, line_count);
-        let written = transcript.lines.iter().zip(&transcript.origins);
-        let mut rows: Vec<_> =
-            written.map(|(line, origin)| sources.of_row(line, origin.after_line)).collect();
-        share_among_rows_written_together(&mut rows, line_count);
-        rows
-    }
-
     /// What stands between key and value where a reducer reads them, or else in the part file.
     pub(super) fn pair_separator(&self) -> &str {
         if self.info.map_only {
@@ -360,7 +342,7 @@ impl Job for Streaming {
                 take(line, origin.code_line)?;
             }
             match &mut log.lines {
-                Some(lines) => lines.rows = self.written_rows(groups, &transcript),
+                Some(lines) => lines.rows = self.written_rows(&process, groups, &transcript),
                 None => log.stdout = transcript.lines,
             }
             transcript.outcome

@@ -1,26 +1,88 @@
 //! Which groups may have gone into each row that a watched reducer wrote.
 //!
 //! The moment does not tell: the usual reducer writes a key's total after it has read the next key.
-//! So a row that starts with a key belongs to that key. Any other may come from all that was read.
+//! So a row that starts with a key belongs to that key, if the reducer also writes it when half of
+//! the other keys are left out. Any other row may come from all that was read.
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::engine::{SETUP, WrittenRow};
+use super::job::Streaming;
+use super::line_by_line::Transcript;
+use super::process::Process;
+use super::task_input::TaskInput;
+use crate::engine::{GroupIter, Job, SETUP, TaskLog, WrittenRow};
 
 /// A row is searched this far for the key that it starts with.
 const LONGEST_KEY: usize = 1024;
 
-/// One of a reducer's groups.
-pub struct KeyLines<'a> {
-    pub key: &'a [u8],
-    pub first_line: usize,
-    /// If not, the whole line is the key, and the program has its own idea of where a key ends.
-    pub has_value: bool,
+impl Streaming {
+    pub(super) fn written_rows(
+        &self,
+        process: &Process,
+        groups: GroupIter,
+        transcript: &Transcript,
+    ) -> Vec<WrittenRow> {
+        let mut keys = Vec::new();
+        let mut line_count = 0;
+        for group in groups.clone() {
+            let pair = group.pair(0);
+            let key = self.info.keys.text(pair.key);
+            keys.push(KeyLines { key, first_line: line_count, has_value: !pair.value.is_empty() });
+            line_count += group.len();
+        }
+        let sources = RowSources::new(keys, line_count);
+        let written = transcript.lines.iter().zip(&transcript.origins);
+        let mut rows: Vec<_> =
+            written.map(|(line, origin)| sources.of_row(line, origin.after_line)).collect();
+        share_among_rows_written_together(&mut rows, line_count);
+
+        let may_need_other_keys = sources.by_first_field.len() > 1
+            && rows.iter().any(|row| row.named_group.is_some())
+            && transcript.outcome.is_ok();
+        if may_need_other_keys {
+            let from_halves = self.rows_from_each_half(process, groups, &sources.groups);
+            for (row, text) in rows.iter_mut().zip(&transcript.lines) {
+                if row.named_group.is_some() && !from_halves.contains(text) {
+                    row.groups = 0..sources.begun(row.after_line);
+                }
+            }
+        }
+        rows
+    }
+
+    /// What the reducer writes for every second key, and then for the others. Keys with one first
+    /// field stay together.
+    fn rows_from_each_half(
+        &self,
+        process: &Process,
+        mut groups: GroupIter,
+        keys: &[KeyLines],
+    ) -> HashSet<Vec<u8>> {
+        let mut halves = [Vec::new(), Vec::new()];
+        for (n, alike) in keys.chunk_by(|a, b| a.first_field() == b.first_field()).enumerate() {
+            let pairs = groups.by_ref().take(alike.len()).flat_map(|group| group.pairs());
+            halves[n % 2].extend(pairs.map(|pair| self.line(pair)));
+        }
+        let mut rows = HashSet::default();
+        for half in &halves {
+            let again = Process { input: TaskInput::Lines(half), ..*process };
+            rows.extend(self.transcribe(&again, &mut TaskLog::default(), false).lines);
+        }
+        rows
+    }
 }
 
-pub struct RowSources<'a> {
+/// One of a reducer's groups.
+struct KeyLines<'a> {
+    key: &'a [u8],
+    first_line: usize,
+    /// If not, the whole line is the key, and the program has its own idea of where a key ends.
+    has_value: bool,
+}
+
+struct RowSources<'a> {
     groups: Vec<KeyLines<'a>>,
     line_count: usize,
     /// The groups whose keys start with each field. A program often treats those as one.
@@ -35,7 +97,7 @@ impl<'a> KeyLines<'a> {
 }
 
 impl<'a> RowSources<'a> {
-    pub fn new(groups: Vec<KeyLines<'a>>, line_count: usize) -> Self {
+    fn new(groups: Vec<KeyLines<'a>>, line_count: usize) -> Self {
         let mut by_first_field = HashMap::default();
         for (index, group) in groups.iter().enumerate() {
             by_first_field.entry(group.first_field()).or_insert(index..index).end = index + 1;
@@ -44,11 +106,11 @@ impl<'a> RowSources<'a> {
     }
 
     /// `after_line` is the line that had been read last.
-    pub fn of_row(&self, row: &[u8], after_line: usize) -> WrittenRow {
+    fn of_row(&self, row: &[u8], after_line: usize) -> WrittenRow {
         if after_line == SETUP {
             return WrittenRow { after_line, groups: 0..0, named_group: None };
         }
-        let begun = self.groups.partition_point(|group| group.first_line <= after_line);
+        let begun = self.begun(after_line);
         let Some(mut groups) = self.groups_named_by(row, begun) else {
             return WrittenRow { after_line, groups: 0..begun, named_group: None };
         };
@@ -60,6 +122,11 @@ impl<'a> RowSources<'a> {
             groups = groups.start.min(ended)..groups.end.max(ended + 1);
         }
         WrittenRow { after_line, groups, named_group }
+    }
+
+    /// How many groups the reducer has begun to read.
+    fn begun(&self, after_line: usize) -> usize {
+        self.groups.partition_point(|group| group.first_line <= after_line)
     }
 
     /// Among the first `begun` groups, those with the longest key that starts the row.
@@ -93,7 +160,7 @@ impl<'a> RowSources<'a> {
 
 /// Rows for several keys that were held back and written together may each depend on all of them,
 /// as a word's rows do in tf-idf. A reducer that writes only at its end tells nothing by that.
-pub fn share_among_rows_written_together(rows: &mut [WrittenRow], line_count: usize) {
+fn share_among_rows_written_together(rows: &mut [WrittenRow], line_count: usize) {
     let mut rows_while_reading = rows.iter().filter(|row| row.after_line != SETUP);
     if rows_while_reading.all(|row| row.after_line == line_count) {
         return;

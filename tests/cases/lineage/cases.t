@@ -15,7 +15,7 @@ $ mrlens trace wordcount a.txt -r 1 --then by_count.py --row '2 fox' | json '*(r
 
 $ mrlens trace wordcount a.txt --row 'fox 3'
 ! no row "fox 3"
-! nearest is "fox 2"
+! nearest is --row 'fox 2'
 
 # One object for each row with the text.
 $ mrlens trace streaming -input a.txt -mapper 'sed s/.*/x/' -numReduceTasks 0 --row x | grep -c sources

@@ -74,3 +74,8 @@ $ mrlens run streaming -input a.txt -mapper map.py -partitioner org.example.ByYe
 $ mrlens check streaming -input a.txt -mapper map.py -reducer reduce.py -partitioner first_letter.py | grep -c 'only madoop'
   1
 ? 1
+
+# A share of the total starts with its key, and yet depends on every other key.
+$ printf 'import sys\nkeys = [line.split()[0] for line in sys.stdin]\nfor key in sorted(set(keys)):\n    print(key, 100 * keys.count(key) // len(keys))\n' >share.py
+> mrlens trace streaming -input a.txt -mapper map.py -reducer 'python3 share.py' --row 'elk 14' | json '*j["sources"]'
+  a.txt:1 a.txt:2 a.txt:3 a.txt:4

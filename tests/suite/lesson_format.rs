@@ -130,7 +130,7 @@ fn a_stop_shows_the_finding_that_it_names() {
 fn each_mistake_is_an_error_that_names_its_stop() {
     for (stop, reason) in [
         (json!({"captoin": ""}), "unknown field `captoin`"),
-        (json!({"at": {"phase": "map", "line": 1}}), "unknown field `line`"),
+        (json!({"at": {"phase": "map", "row": 1}}), "unknown field `row`"),
         (json!({"at": {"phase": "reduce", "key": "z"}}), "no key \"z\""),
         (json!({"at": {"phase": "map", "record": "in.txt:9"}}), "no record \"in.txt:9\""),
         (json!({"at": {"phase": "map", "round": 2}}), "no round 2"),

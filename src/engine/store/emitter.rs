@@ -79,6 +79,10 @@ impl<'a> Emitter<'a> {
         self.count += pairs;
     }
 
+    pub fn is_recorded(&self) -> bool {
+        self.task.provenance.is_on()
+    }
+
     /// Counts a bad record that `--skip-bad` leaves out. `problem` is worded to follow "it".
     pub fn skip(&mut self, record: usize, problem: String) {
         self.log.skipped += 1;

@@ -275,7 +275,7 @@ impl Job for MrStep {
     }
 
     fn line(&self, pair: Pair) -> Vec<u8> {
-        [self.info.keys.text(pair.key), pair.value].concat()
+        [self.info.keys.text(pair.key), lines::after_key(pair.value)].concat()
     }
 
     fn value_size(&self, value: &[u8]) -> usize {
@@ -285,7 +285,7 @@ impl Job for MrStep {
 
 impl Narrator for MrStep {
     fn show_value(&self, value: &[u8]) -> String {
-        match self.lines.value(value) {
+        match self.lines.shown_value(value) {
             [] => "∅".into(),
             text if self.info.map_only => preview_written(text),
             text => preview(text),

@@ -1,6 +1,8 @@
 //! Between the lines that tasks exchange and the engine's pairs.
 //!
 //! A pair's value is stored with the separator before it, so that a line without one stays so.
+//! Under `SORT_VALUES` the whole line is Hadoop's key. For the explorer, what the reducer will get as
+//! the value is then stored too, after [`ONLY_SHOWN`].
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -15,6 +17,9 @@ use crate::jobs::streaming::line_format::LineFormat;
 
 /// Records and groups are sent in items of about this size.
 const BATCH_BYTES: usize = 32 << 10;
+
+/// No line holds this.
+const ONLY_SHOWN: u8 = b'\n';
 
 pub struct Lines {
     pub keys: KeyKind,
@@ -42,7 +47,15 @@ impl Lines {
 
     /// With `reducers`, the job's key fields choose among that many.
     pub fn emit(&self, line: &[u8], code_line: u32, reducers: Option<usize>, out: &mut Emitter) {
-        let (key, value) = line.split_at(self.format.split(line).key.len());
+        let (key, mut value) = line.split_at(self.format.split(line).key.len());
+        let shown;
+        if value.is_empty()
+            && out.is_recorded()
+            && let Some(tab) = memchr::memchr(b'\t', key)
+        {
+            shown = [&[ONLY_SHOWN], &key[tab + 1..]].concat();
+            value = &shown;
+        }
         if let Some(reducers) = reducers {
             out.reducer = self.hash(key).map(|hash| partition_of(hash, reducers) as u32);
         }
@@ -58,7 +71,11 @@ impl Lines {
     }
 
     pub fn value<'a>(&self, stored: &'a [u8]) -> &'a [u8] {
-        stored.get(self.separator.len()..).unwrap_or_default()
+        after_key(stored).get(self.separator.len()..).unwrap_or_default()
+    }
+
+    pub fn shown_value<'a>(&self, stored: &'a [u8]) -> &'a [u8] {
+        stored.strip_prefix(&[ONLY_SHOWN]).unwrap_or(self.value(stored))
     }
 
     /// The part of a pair's key that mrjob reads as the key.
@@ -72,7 +89,7 @@ impl Lines {
         for group in groups {
             for pair in group.pairs() {
                 batch.extend_from_slice(self.keys.text(pair.key));
-                if !pair.value.is_empty() {
+                if !after_key(pair.value).is_empty() {
                     batch.extend_from_slice(&self.reduce_separator);
                     batch.extend_from_slice(self.value(pair.value));
                 }
@@ -86,6 +103,11 @@ impl Lines {
         }
         send(&mut batch, to)
     }
+}
+
+/// What follows a pair's key in its line.
+pub fn after_key(stored: &[u8]) -> &[u8] {
+    if stored.first() == Some(&ONLY_SHOWN) { &[] } else { stored }
 }
 
 pub fn feed_records(map: &MapTask, to: &mut dyn Write) -> io::Result<()> {

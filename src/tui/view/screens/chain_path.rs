@@ -114,7 +114,8 @@ fn rows<'a>(scene: Scene<'a>, chain: &'a ChainPath, title: String, area: Rect) -
 /// `Round 2 · count.py · 3 rows`.
 fn heading(scene: Scene, chain: &ChainPath, round: usize) -> Spans {
     let traces = &scene.explorer.traces;
-    let mut facts = vec![clip(&traces[round].info().name, WIDEST_NAME)];
+    let mut facts =
+        vec![clip(&super::rounds::job_name(scene.explorer, &traces[round]), WIDEST_NAME)];
     if round + 1 == traces.len() && traces[round].failure().is_none() {
         facts.push("the final output".into());
     }

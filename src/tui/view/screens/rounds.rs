@@ -139,7 +139,7 @@ fn counter_names(explorer: &Explorer) -> Vec<&String> {
 }
 
 /// A driver's jobs and a job's steps have names of their own.
-fn job_name(explorer: &Explorer, trace: &Trace) -> String {
+pub(super) fn job_name(explorer: &Explorer, trace: &Trace) -> String {
     match explorer.scenario.jobs.get(trace.job) {
         Some(job) if job.name() == trace.info().name => job.title(),
         _ => trace.info().name.clone(),

@@ -22,6 +22,8 @@ pub mod engine;
 
 pub mod input;
 
+pub mod cluster;
+
 mod bytes;
 mod files;
 pub mod limits;

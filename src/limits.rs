@@ -13,6 +13,10 @@ pub const COLUMNS: usize = 100_000;
 pub const MAPPERS: usize = 100_000;
 pub const REDUCERS: usize = 10_000;
 pub const ROUNDS: usize = 1_000;
+/// Of a simulated cluster.
+pub const WORKERS: usize = 10_000;
+/// How many times as long a slow worker may take.
+pub const SLOWDOWN: usize = 1_000;
 pub const THREADS: usize = 256;
 pub const JAR_BYTES: u64 = 512 << 20;
 /// Of all of a job's jars together.

@@ -14,6 +14,7 @@ mod overview;
 mod path;
 mod question;
 mod setup;
+pub mod timeline;
 mod values;
 
 pub use changes::output_changes;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A module may use only those on later lines.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["cli"],
     &["tui"],
     &["lesson", "diagram"],
@@ -13,6 +13,7 @@ const LAYERS: [&[&str]; 11] = [
     &["jobs", "trace"],
     &["engine"],
     &["input"],
+    &["cluster"],
     &["run_handle", "files", "limits"],
     &["bytes", "text"],
 ];

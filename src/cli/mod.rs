@@ -17,7 +17,7 @@ use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::builder::Styles;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -130,9 +130,25 @@ impl Command {
             Self::Lesson(_) | Self::List | Self::Completions { .. } => None,
         }
     }
+
+    fn check_cluster_options_apply(&mut self) -> Result<(), Usage> {
+        if matches!(self, Self::Explore(_) | Self::Partitions(_)) {
+            return Ok(());
+        }
+        match self.job().and_then(|job| job.options.cluster.first_flag()) {
+            Some(flag) => Err(Usage(anyhow!(
+                "{flag} would do nothing here: it is for the simulated cluster of `timeline`, \
+                 `explore` and `partitions`. Leave it out. For real threads, use --threads"
+            ))),
+            None => Ok(()),
+        }
+    }
 }
 
-fn dispatch(cli: Cli) -> Result<()> {
+fn dispatch(mut cli: Cli) -> Result<()> {
+    if let Some(command) = &mut cli.command {
+        command.check_cluster_options_apply()?;
+    }
     match cli.command {
         None => explore::start(Default::default(), None),
         Some(Command::Explore(args)) => explore::main(args),

@@ -1,6 +1,7 @@
 //! What to run: jobs, their input and their options. Every command and the explorer start here.
 
 mod chain;
+mod cluster_options;
 mod feed;
 mod input_rounds;
 mod options;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use chain::{Recording, Report, RoundJob};
+pub use cluster_options::ClusterOptions;
 pub use options::{Machine, Options};
 pub use reuse::KnownRounds;
 pub use saved::{NamedJob, Saved};
@@ -74,7 +76,7 @@ impl Scenario {
             && self.partitioned == other.partitioned
             && self.side_files == other.side_files
             && self.unshipped == other.unshipped
-            && self.options == other.options
+            && self.options.runs_like(&other.options)
             && self.input.files.len() == other.input.files.len()
             && self.input.files.iter().zip(&other.input.files).all(|(a, b)| is_same_file(a, b))
     }

@@ -6,6 +6,8 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::ClusterOptions;
+use crate::cluster;
 use crate::engine::{PartitionStrategy, ValueOrder, typed};
 use crate::input::{ReadOptions, SplitSize};
 use crate::jobs::{Columns, PartitionerName};
@@ -78,6 +80,9 @@ pub struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     pub read: ReadOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub cluster: ClusterOptions,
 }
 
 /// What belongs to this computer, and so is never saved.
@@ -140,6 +145,7 @@ impl Options {
         check_range("reducers", self.reducers, 1..=limits::REDUCERS)?;
         check_range("boundaries", Some(self.boundaries.len()), 0..=limits::REDUCERS - 1)?;
         check_range("mappers", self.mappers, 1..=limits::MAPPERS)?;
+        check_range("workers", self.cluster.workers, 1..=limits::WORKERS)?;
         check_range("rounds", self.rounds, 1..=limits::ROUNDS)?;
         check_range("combiner-passes", self.combiner_passes, 0..=MOST_COMBINER_PASSES)
     }
@@ -181,6 +187,19 @@ impl Options {
             PartitionStrategy::Given(boundaries) => boundaries,
             _ => Vec::new(),
         };
+    }
+
+    pub fn cluster_setup(&self) -> cluster::Setup {
+        self.cluster.setup()
+    }
+
+    pub fn set_cluster_setup(&mut self, setup: &cluster::Setup) {
+        self.cluster = ClusterOptions::of(setup);
+    }
+
+    /// Whether a job runs the same under both. The simulated cluster does not change a run.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        *self == Self { cluster: self.cluster.clone(), ..other.clone() }
     }
 
     fn to_map(&self) -> Map<String, Value> {

@@ -269,6 +269,7 @@ impl Saved {
         }
         let mut scenario = self.before_input(jobs.first())?;
         scenario.options = scenario.options.with(&self.options)?.with(&self.overrides)?;
+        scenario.options.cluster_setup().check()?;
         for saved in &self.side_files {
             scenario.side_files.push(saved.file.clone());
             if saved.unshipped {

@@ -65,6 +65,7 @@ impl Scenario {
     /// Refuses an option about tables that none of the jobs would use.
     pub fn check_options_apply(&self) -> Result<()> {
         self.options.check_limits()?;
+        self.options.cluster_setup().check()?;
         let Options { feed, until, rounds, .. } = &self.options;
         if feed.is_some() && until.is_none() && rounds.is_none() {
             bail!("--feed is for a job that repeats. Add --until unchanged, or --rounds N");

@@ -28,6 +28,12 @@ pub struct Anchor {
     /// The last step of the phase, or of the task in it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub last: bool,
+    /// A simulated time. With one, the position is in the cluster's timeline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<u64>,
+    /// Among the events at that time, counted from 1. By default, the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<usize>,
 }
 
 impl Trace {

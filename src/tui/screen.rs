@@ -10,6 +10,8 @@ pub enum Screen {
     Lab,
     /// The table of all rounds.
     Rounds,
+    /// The run's tasks on a simulated cluster.
+    Timeline,
     /// A lesson's caption, alone.
     Text,
     /// The job's whole code.

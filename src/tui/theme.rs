@@ -20,6 +20,9 @@ pub const ACCENT: Style = Style::new().fg(Color::LightBlue).bold();
 pub const ERROR: Style = Style::new().fg(Color::Red).bold();
 pub const GOOD: Style = Style::new().fg(GREEN).bold();
 
+pub const MAP_TASK: Style = Style::new().fg(Color::LightBlue);
+pub const REDUCE_TASK: Style = Style::new().fg(GREEN);
+
 pub const KEYWORD: Style = Style::new().fg(Color::Magenta);
 pub const LITERAL: Style = Style::new().fg(Color::LightBlue);
 pub const COMMENT: Style = Style::new().italic();

@@ -36,7 +36,7 @@ fn stepping_back_shows_exactly_the_earlier_screen() {
 #[test]
 fn random_keys_and_sizes_never_panic() {
     let keys = "Right Right Right Right Left Up Down Down Tab Enter Enter Esc Home End PgUp PgDn Backspace 1 2 3 4 5 6 0 [ ] a + - / n v o L B w \
-        r R m M c p x i P t g J K = y ? Ctrl-s Ctrl-a Ctrl-x Ctrl-v Ctrl-y Ctrl-n 北 C";
+        r R m M c p x i P t g J K = y ? Ctrl-s Ctrl-a Ctrl-x Ctrl-v Ctrl-y Ctrl-n 北 C T T O d z b W";
     let (keys, mut random): (Vec<&str>, _) =
         (keys.split_whitespace().collect(), fastrand::Rng::with_seed(2));
     for round in 0..50 {
@@ -83,6 +83,7 @@ fn every_view_survives_every_tiny_size() {
         "6",
         "End",
         "o",
+        "T Right*5 d End",
         "L",
         "B",
         "B =",
@@ -408,7 +409,8 @@ fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
         Context::Picker => vec![("picker", "Down"), ("picker", "Tab Enter")],
         Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
         Context::Lesson => vec![("lesson", "Right"), ("lesson", "r Down Down")],
-        Context::Rounds => vec![("loop", "r T Down")],
+        Context::Rounds => vec![("loop", "r O Down")],
+        Context::Timeline | Context::LessonTimeline => vec![("sort", "T w Right*9 Down")],
         Context::Lab => vec![("sort", "r 3 L")],
         Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
         Context::Editor => {
@@ -447,8 +449,8 @@ fn start_at(place: &str) -> Driver {
 fn every_key_in_the_table_does_something() {
     use Context::*;
     let contexts = [
-        Picker, Steps, Lesson, Lab, Rounds, Boundaries, Editor, Prompt, Confirm, Columns, Question,
-        Findings, Help,
+        Picker, Steps, Lesson, Lab, Rounds, Timeline, Boundaries, Editor, Prompt, Confirm, Columns,
+        Question, Findings, Help,
     ];
     let mut idle = std::collections::BTreeSet::new();
     let mut working = std::collections::BTreeSet::new();

@@ -30,7 +30,7 @@ fn the_rounds_stay_on_show_when_the_limit_is_reached() {
     scenario.options.rounds = Some(2);
     let mut driver = Driver::open(scenario);
     driver.shows("did not finish in 2 rounds");
-    driver.press("T Down Enter").shows("round 2/2");
+    driver.press("O Down Enter").shows("round 2/2");
 }
 
 #[test]

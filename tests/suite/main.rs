@@ -32,3 +32,4 @@ mod several_files;
 mod tasks;
 #[cfg(unix)]
 mod terminal;
+mod timeline_screen;

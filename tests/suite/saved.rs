@@ -34,7 +34,7 @@ impl Folder {
         self.write("given.json", fields.to_string())
     }
 
-    fn save(&self, driver: &mut Driver) -> PathBuf {
+    pub fn save(&self, driver: &mut Driver) -> PathBuf {
         let path = self.path("saved.json");
         driver.press("s").paste(path.display()).press("Enter").shows("Saved.");
         path

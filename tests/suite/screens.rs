@@ -38,9 +38,9 @@ screens! {
     moving_a_boundary: "sort", "B Left*5";
     overview: "self-join", "4 Right*2 o";
     overview_with_a_combiner: "wordcount", "c o";
-    rounds_of_a_loop: "bfs", "T Down";
-    rounds_with_a_fed_file: "kmeans", "T";
-    round_opened_from_the_table: "pagerank", "T Down*2 Enter";
+    rounds_of_a_loop: "bfs", "O Down";
+    rounds_with_a_fed_file: "kmeans", "O";
+    round_opened_from_the_table: "pagerank", "O Down*2 Enter";
     editor: "join", "i Ctrl-n";
     question: "self-join", "P 3";
     findings: "broken-mean", "C";

@@ -12,8 +12,10 @@ mod rounds;
 mod search;
 mod selection;
 mod settings;
+mod simulation;
 mod stepping;
 mod task;
+mod timeline;
 mod watch;
 
 use std::path::PathBuf;
@@ -26,6 +28,7 @@ pub use effect::{Effect, InputCursor};
 pub use lesson::OpenLesson;
 pub use rerun::{AfterRun, RunKind};
 pub use selection::{PaneMetrics, PaneRows};
+pub use simulation::{Moment, Simulation};
 pub use stepping::StepRef;
 pub use task::TaskResult;
 
@@ -69,6 +72,7 @@ pub struct Explorer {
     pub predicting: bool,
     pub score: Score,
     pub lesson: Option<OpenLesson>,
+    cluster: timeline::TimelineState,
     /// An index into `PAUSES`.
     speed: usize,
     query: Option<String>,
@@ -134,6 +138,7 @@ impl Explorer {
             predicting: false,
             score: Score::default(),
             lesson: None,
+            cluster: timeline::TimelineState::default(),
             speed: 2,
             query: None,
             last_match: None,
@@ -161,10 +166,7 @@ impl Explorer {
             Forward if self.is_in_lesson() => self.next_stop(),
             Backward if self.is_in_lesson() => self.earlier_stop(),
             ToggleLesson => self.toggle_lesson(),
-            Back => {
-                self.back();
-                None
-            }
+            Back => self.back(),
             Close => Some(Effect::Close),
             Change(setting) => Some(self.change(setting)),
             ChangeMappers(by) => Some(self.change_mappers(by)),
@@ -177,6 +179,8 @@ impl Explorer {
             }
             // The actions below need a run.
             _ if self.traces.is_empty() => None,
+            _ if self.is_for_timeline(action) => self.update_timeline(action),
+            ChangeCluster(_) => None,
             Forward => self.step_forward(),
             Backward => self.step_backward(),
             Jump(destination) => self.jump(destination),
@@ -209,6 +213,9 @@ impl Explorer {
             ToggleDiagnosis | MoveBoundaries if !self.has_partitions() => {
                 Some(Effect::inform(NO_PARTITIONS))
             }
+            ToggleScreen(Screen::Timeline) if self.screen != Screen::Timeline => {
+                self.open_timeline()
+            }
             ToggleScreen(screen) => {
                 self.toggle_screen(screen);
                 None
@@ -237,11 +244,20 @@ impl Explorer {
 
     pub fn anchor(&self) -> Option<Anchor> {
         let round = if self.round > 0 { Some(self.round + 1) } else { None };
-        Some(Anchor { round, ..self.trace()?.anchor(self.step) })
+        let mut anchor = Anchor { round, ..self.trace()?.anchor(self.step) };
+        if self.screen == Screen::Timeline
+            && let Moment::Time { time, event } = self.moment()
+        {
+            anchor.time = Some(time);
+            anchor.event = event;
+        }
+        Some(anchor)
     }
 
     pub fn context(&self) -> Context {
-        if self.is_in_lesson() {
+        if self.screen == Screen::Timeline {
+            if self.is_in_lesson() { Context::LessonTimeline } else { Context::Timeline }
+        } else if self.is_in_lesson() {
             Context::Lesson
         } else if self.screen == Screen::Lab {
             Context::Lab
@@ -331,7 +347,7 @@ impl Explorer {
 
     /// Esc undoes one thing at a time. A clicker sends it too, so it never closes the run, and in
     /// a lesson it goes no further back than the stop's own screen.
-    fn back(&mut self) {
+    fn back(&mut self) -> Option<Effect> {
         if self.warning.is_some() {
             self.warning = None;
         } else if self.is_in_lesson() {
@@ -342,9 +358,12 @@ impl Explorer {
             self.show_screen(Screen::Step);
         } else if self.focus.is_some() {
             self.focus = None;
+        } else if self.cluster.has_opened_task && self.selection.is_none() {
+            return self.open_timeline();
         } else {
             self.selection = None;
         }
+        None
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::stepping::{LAST_STEP, StepRef};
 use super::task::Task;
 use super::watch::Watched;
-use super::{Effect, Explorer};
+use super::{Effect, Explorer, Moment};
 use crate::explain;
 use crate::input::table::ChooseColumns;
 use crate::run_handle::RunHandle;
@@ -167,12 +167,21 @@ impl Explorer {
         self.trial = None;
         self.awaits_run = false;
         self.show_run(traces, rerun.followed_key);
-        match rerun.after {
-            AfterRun::Nothing => Vec::new(),
-            AfterRun::Inform(message) => vec![Effect::inform(message)],
-            AfterRun::Compare { cause, earlier } => Vec::from_iter(self.compare(cause, earlier)),
-            AfterRun::ShowStop { may_ask } => Vec::from_iter(self.show_stop(may_ask)),
+        let mut effects = Vec::new();
+        // A lesson's stop chooses its own screen.
+        if !matches!(rerun.after, AfterRun::ShowStop { .. })
+            && let Position::Anchor(anchor) = &self.position_after_run
+            && let Some(moment) = Moment::of(anchor)
+        {
+            effects.extend(self.show_timeline_after_run(moment));
         }
+        match rerun.after {
+            AfterRun::Nothing => {}
+            AfterRun::Inform(message) => effects.push(Effect::inform(message)),
+            AfterRun::Compare { cause, earlier } => effects.extend(self.compare(cause, earlier)),
+            AfterRun::ShowStop { may_ask } => effects.extend(self.show_stop(may_ask)),
+        }
+        effects
     }
 
     fn show_run(&mut self, traces: Vec<Trace>, followed_key: Option<String>) {

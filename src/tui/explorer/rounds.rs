@@ -19,6 +19,6 @@ impl Explorer {
 
     pub(super) fn loop_warning(&self) -> Option<String> {
         let message = self.traces.last()?.loop_failure()?;
-        Some(format!("{message}. T shows the rounds, and Esc hides this."))
+        Some(format!("{message}. O shows the rounds, and Esc hides this."))
     }
 }

@@ -1,5 +1,7 @@
 //! Moving through a run: steps, phases and rounds. While something is followed, only its steps count.
 
+use anyhow::{Result, bail};
+
 use super::{Effect, Explorer};
 use crate::explain;
 use crate::trace::{Phase, Trace};
@@ -36,6 +38,9 @@ impl Explorer {
     }
 
     pub fn step_forward(&mut self) -> Option<Effect> {
+        if self.screen == Screen::Timeline {
+            return self.next_event();
+        }
         if let Some(next) = self.next_step() {
             return self.ask_or_go_to(next);
         }
@@ -70,16 +75,22 @@ impl Explorer {
                 self.in_this_round(followed.unwrap_or(steps.start))
             }
             Destination::Round(by) => {
-                let round = self.round.checked_add_signed(by);
-                let Some(round) = round.filter(|&round| round < self.traces.len()) else {
-                    let which = if by < 0 { "earlier" } else { "later" };
-                    return Some(Effect::inform(format!("There is no {which} round.")));
+                let round = match self.round_beside(by) {
+                    Ok(round) => round,
+                    Err(error) => return Some(Effect::inform(error.to_string())),
                 };
                 StepRef { round, step: self.traces[round].resolve(&trace.anchor(self.step)) }
             }
         };
         self.leave_lesson();
         self.ask_or_go_to(target)
+    }
+
+    pub(super) fn round_beside(&self, by: isize) -> Result<usize> {
+        match self.round.checked_add_signed(by) {
+            Some(round) if round < self.traces.len() => Ok(round),
+            _ => bail!("There is no {} round.", if by < 0 { "earlier" } else { "later" }),
+        }
     }
 
     /// In predict mode, a step that has a question is shown only after the answer.

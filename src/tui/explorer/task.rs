@@ -4,6 +4,7 @@ use super::chain_path::{ChainPath, FollowThroughRounds};
 use super::rerun::{FinishedRun, Rerun, RunKind};
 use super::search::{Search, SearchResult};
 use super::settings::{MapperChange, MapperResult};
+use super::simulation::{Simulate, Simulated};
 use super::{Effect, Explorer};
 use crate::run_handle::RunHandle;
 
@@ -12,6 +13,7 @@ pub enum Task {
     Search(Search),
     Follow(FollowThroughRounds),
     ChangeMappers(MapperChange),
+    Simulate(Simulate),
 }
 
 pub enum TaskResult {
@@ -19,6 +21,7 @@ pub enum TaskResult {
     Search(SearchResult),
     Follow(Option<ChainPath>),
     ChangeMappers(MapperResult),
+    Simulate(Simulated),
 }
 
 impl Task {
@@ -28,6 +31,7 @@ impl Task {
             Self::Search(search) => TaskResult::Search(search.run(run_handle)),
             Self::Follow(follow) => TaskResult::Follow(follow.run(run_handle)),
             Self::ChangeMappers(change) => TaskResult::ChangeMappers(change.run()),
+            Self::Simulate(simulate) => TaskResult::Simulate(simulate.run()),
         }
     }
 
@@ -36,7 +40,7 @@ impl Task {
         match self {
             Self::Rerun(rerun) => Some(rerun.kind),
             Self::ChangeMappers(change) if change.replaces_trial => Some(RunKind::Trial),
-            Self::ChangeMappers(_) | Self::Search(_) | Self::Follow(_) => None,
+            Self::ChangeMappers(_) | Self::Search(_) | Self::Follow(_) | Self::Simulate(_) => None,
         }
     }
 }
@@ -53,6 +57,7 @@ impl Explorer {
                 Vec::new()
             }
             TaskResult::ChangeMappers(result) => self.finish_mapper_change(result),
+            TaskResult::Simulate(simulated) => Vec::from_iter(self.finish_simulation(simulated)),
         }
     }
 }

@@ -35,6 +35,7 @@ pub enum ExplorerAction {
     Change(Setting),
     ChangeMappers(isize),
     ResetSettings,
+    ChangeCluster(ClusterChange),
     EditInput,
     EditJob,
     Check,
@@ -67,6 +68,16 @@ pub enum Setting {
     Combiner,
     Partitioner,
     ValueOrder,
+}
+
+/// A change to the simulated cluster. A fault is for the selected worker.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ClusterChange {
+    Kill,
+    Slow,
+    Backups,
+    Workers(isize),
+    Reset,
 }
 
 /// An action in the picker, or in a mode that asks something. Each takes only a few of these.

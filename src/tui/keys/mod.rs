@@ -6,7 +6,8 @@ mod table;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 pub use action::{
-    Action, Destination, DialogAction, EditorAction, ExplorerAction, Movement, Setting,
+    Action, ClusterChange, Destination, DialogAction, EditorAction, ExplorerAction, Movement,
+    Setting,
 };
 pub use table::{Binding, Context, Hint};
 

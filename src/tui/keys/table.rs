@@ -2,7 +2,9 @@
 
 use super::action::Action::{self, Dialog, Editor, Explorer};
 use super::action::Movement::{Leap, Rows, Switch};
-use super::action::{Destination, DialogAction, EditorAction, ExplorerAction, Setting};
+use super::action::{
+    ClusterChange, Destination, DialogAction, EditorAction, ExplorerAction, Setting,
+};
 use crate::trace::Phase;
 use crate::tui::screen::Screen;
 
@@ -15,6 +17,9 @@ pub enum Context {
     Lesson,
     Lab,
     Rounds,
+    Timeline,
+    /// The timeline, while a lesson leads.
+    LessonTimeline,
     Boundaries,
     Editor,
     Prompt,
@@ -71,13 +76,20 @@ use ExplorerAction::*;
 
 const STEPPING: &[Context] = &[In::Steps, In::Lesson];
 const EXPLORING: &[Context] = &[In::Steps, In::Lesson, In::Lab];
-const ON_ANY_SCREEN: &[Context] = &[In::Steps, In::Lesson, In::Lab, In::Rounds];
+const TIMELINES: &[Context] = &[In::Timeline, In::LessonTimeline];
+const MOVING_IN_TIME: &[Context] = &[In::Steps, In::Lesson, In::Timeline, In::LessonTimeline];
+const IN_ONE_ROUND: &[Context] =
+    &[In::Steps, In::Lesson, In::Lab, In::Timeline, In::LessonTimeline];
+const ON_ANY_SCREEN: &[Context] =
+    &[In::Steps, In::Lesson, In::Lab, In::Rounds, In::Timeline, In::LessonTimeline];
 const NOT_TYPING: &[Context] = &[
     In::Picker,
     In::Steps,
     In::Lesson,
     In::Lab,
     In::Rounds,
+    In::Timeline,
+    In::LessonTimeline,
     In::Boundaries,
     In::Columns,
     In::Question,
@@ -99,24 +111,43 @@ const DIALOG_ESC: Keys = &[("Esc", Dialog(DialogAction::Back))];
 pub(super) static TABLE: &[Binding] = &[
     // An open job.
     bind(&[In::Steps, In::Lab], STEP, "step forwards, back").hint("←→", "step", 0),
-    bind(&[In::Lesson], STEP, "next, previous stop").hint("←→", "next stop", 0),
+    bind(&[In::Lesson, In::LessonTimeline], STEP, "next, previous stop").hint("←→", "next stop", 0),
+    bind(&[In::Timeline], STEP, "next, earlier event").hint("←→", "event", 0),
+    bind(TIMELINES, PANE_ROWS, "select a worker").hint("↑↓", "worker", 0),
+    bind(TIMELINES, &[("d", Explorer(ChangeCluster(ClusterChange::Kill)))],
+        "kill it now, or undo that").hint("d", "kill", 0),
+    bind(TIMELINES, &[("z", Explorer(ChangeCluster(ClusterChange::Slow)))],
+        "slow it 3×, 10×, not").hint("z", "slow", 0),
+    bind(TIMELINES, &[("b", Explorer(ChangeCluster(ClusterChange::Backups)))],
+        "backups on or off").hint("b", "backups", 0),
+    bind(TIMELINES, &[
+        ("w", Explorer(ChangeCluster(ClusterChange::Workers(1)))),
+        ("W", Explorer(ChangeCluster(ClusterChange::Workers(-1)))),
+    ], "more, fewer workers").hint("w/W", "workers", 1),
+    bind(TIMELINES, &[("0", Explorer(ChangeCluster(ClusterChange::Reset)))], "reset the cluster"),
+    bind(TIMELINES, &[
+        ("Tab", Explorer(Select(Switch(1)))), ("Shift-Tab", Explorer(Select(Switch(-1)))),
+    ], "next, earlier attempt").hint("Tab", "attempt", 5),
+    bind(TIMELINES, &[("Enter", Explorer(Enter))], "open its task's steps").hint("⏎", "open", 1),
     bind(EXPLORING, &[
         ("1", phase(Phase::Input)), ("2", phase(Phase::Map)), ("3", phase(Phase::Partition)),
         ("4", phase(Phase::Shuffle)), ("5", phase(Phase::Reduce)), ("6", phase(Phase::Output)),
     ], "start of a phase").hint("1-6", "phase", 2),
-    bind(STEPPING, &[
+    bind(MOVING_IN_TIME, &[
         ("Home", Explorer(Jump(Destination::FirstStep))),
         ("End", Explorer(Jump(Destination::LastStep))),
     ], "first step, last step"),
-    bind(EXPLORING, &[
+    bind(IN_ONE_ROUND, &[
         ("[", Explorer(Jump(Destination::Round(-1)))), ("]", Explorer(Jump(Destination::Round(1)))),
     ], "earlier, later round"),
-    bind(ON_ANY_SCREEN, &[("T", Explorer(ToggleScreen(Screen::Rounds)))], "table of rounds")
-        .hint("T", "rounds", 4),
+    bind(ON_ANY_SCREEN, &[("O", Explorer(ToggleScreen(Screen::Rounds)))], "table of rounds")
+        .hint("O", "rounds", 4),
+    bind(ON_ANY_SCREEN, &[("T", Explorer(ToggleScreen(Screen::Timeline)))], "cluster timeline")
+        .hint("T", "timeline", 12),
     bind(&[In::Rounds], PANE_ROWS, "select a round").hint("↑↓", "select", 1),
     bind(&[In::Rounds], &[("Enter", Explorer(Enter))], "open the round").hint("⏎", "open", 1),
-    bind(STEPPING, &[("a", Explorer(TogglePlaying))], "play or pause").hint("a", "play", 6),
-    bind(STEPPING, &[("+ =", Explorer(Speed(1))), ("-", Explorer(Speed(-1)))], "faster, slower"),
+    bind(MOVING_IN_TIME, &[("a", Explorer(TogglePlaying))], "play or pause").hint("a", "play", 6),
+    bind(MOVING_IN_TIME, &[("+ =", Explorer(Speed(1))), ("-", Explorer(Speed(-1)))], "faster, slower"),
     bind(EXPLORING, &[
         ("Tab", Explorer(Select(Switch(1)))), ("Shift-Tab", Explorer(Select(Switch(-1)))),
     ], "next, earlier pane").hint("Tab", "pane", 8),
@@ -131,7 +162,7 @@ pub(super) static TABLE: &[Binding] = &[
     bind(STEPPING, &[("v", Explorer(TogglePairs))], "pairs or key groups").hint("v", "view", 8),
     bind(EXPLORING, &[("o", Explorer(ToggleScreen(Screen::Overview)))], "overview of the job")
         .hint("o", "overview", 8),
-    bind(EXPLORING, &[("L", Explorer(ToggleScreen(Screen::Lab)))], "partition lab")
+    bind(IN_ONE_ROUND, &[("L", Explorer(ToggleScreen(Screen::Lab)))], "partition lab")
         .hint("L", "lab", 9),
     bind(EXPLORING, &[("B", Explorer(MoveBoundaries))], "move boundaries")
         .hint("B", "boundaries", 9),
@@ -140,12 +171,12 @@ pub(super) static TABLE: &[Binding] = &[
         ("r", Explorer(Change(Setting::Reducers(1)))),
         ("R", Explorer(Change(Setting::Reducers(-1)))),
     ], "more, fewer reducers").hint("r/R", "reducers", 9),
-    bind(EXPLORING, &[
+    bind(IN_ONE_ROUND, &[
         ("m", Explorer(ChangeMappers(1))), ("M", Explorer(ChangeMappers(-1))),
     ], "more, fewer mappers"),
     bind(ON_ANY_SCREEN, &[("c", Explorer(Change(Setting::Combiner)))], "combiner on or off")
         .hint("c", "combiner", 11),
-    bind(EXPLORING, &[("p", Explorer(Change(Setting::Partitioner)))], "next partitioner")
+    bind(IN_ONE_ROUND, &[("p", Explorer(Change(Setting::Partitioner)))], "next partitioner")
         .hint("p", "partitioner", 10),
     bind(EXPLORING, &[("x", Explorer(Change(Setting::ValueOrder)))], "scramble value order"),
     bind(EXPLORING, &[("0", Explorer(ResetSettings))], "reset the settings"),
@@ -167,10 +198,10 @@ pub(super) static TABLE: &[Binding] = &[
     bind(&[In::Steps, In::Lesson, In::Findings], &[("e", Explorer(EditJob))],
         "edit the job's code").hint("e", "edit job", 11),
     bind(STEPPING, &[("C", Explorer(Check))], "check for cluster bugs").hint("C", "check", 12),
-    bind(&[In::Steps], &[("P", Explorer(TogglePredicting))], "predict mode on or off"),
-    bind(&[In::Steps, In::Lesson, In::Findings], &[("t", Explorer(ToggleLesson))],
+    bind(&[In::Steps, In::Timeline], &[("P", Explorer(TogglePredicting))], "predict mode on or off"),
+    bind(&[In::Steps, In::Lesson, In::Timeline, In::LessonTimeline, In::Findings], &[("t", Explorer(ToggleLesson))],
         "leave, rejoin a lesson").hint("t", "explore/rejoin", 12),
-    bind(STEPPING, &[("s", Explorer(Save))], "save").hint("s", "save", 12),
+    bind(MOVING_IN_TIME, &[("s", Explorer(Save))], "save").hint("s", "save", 12),
 
     // Choosing a job, a dataset or key columns.
     bind(&[In::Picker, In::Columns], DIALOG_ENTER, "choose").hint("⏎", "choose", 1),
@@ -240,6 +271,7 @@ pub(super) static TABLE: &[Binding] = &[
     // Nearly everywhere.
     bind(&[In::Steps, In::Lesson, In::Lab, In::Rounds, In::Question, In::Findings], &[("g", Explorer(Close))],
         "go to lessons and jobs").hint("g", "menu", 1),
+    bind(TIMELINES, &[("g", Explorer(Close))], "go to lessons and jobs").hint("g", "menu", 8),
     bind(ON_ANY_SCREEN, &[("Esc", Explorer(Back))], "back, or cancel a run").hint("Esc", "back", 7),
     bind(&[In::Editor], &[("Esc", Editor(EditorAction::Back))], "back, or cancel a run")
         .hint("Esc", "back", 1),

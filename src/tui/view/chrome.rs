@@ -80,6 +80,15 @@ impl Frame {
         let mut count = trace.map_or(String::new(), |trace| {
             format!("  step {} of {}", thousands(step + 1), thousands(trace.steps.last() + 1))
         });
+        let is_asking = matches!(state.full_screen_mode(), Some(Mode::Quiz(_)));
+        let mut phases = phases(trace.map(|trace| trace.steps.get(step).kind.phase()));
+        if explorer.screen == Screen::Timeline
+            && let Some(simulation) = explorer.simulation()
+        {
+            let events = thousands(simulation.last_event() + 1);
+            count = format!("  event {} of {events}", thousands(explorer.event() + 1));
+            phases = screens::timeline::clock(explorer, !is_asking);
+        }
         let rounds = explorer.traces.len();
         if rounds > 1 {
             count = format!("  round {}/{rounds}{count}", round + 1);
@@ -88,7 +97,6 @@ impl Frame {
         let title = vec![program_name(), plain(title(explorer, room))];
         draw_line(buffer, self.title, title, vec![plain(count)]);
 
-        let phases = phases(trace.map(|trace| trace.steps.get(step).kind.phase()));
         let room = usize::from(self.phases.width).saturating_sub(span_width(&phases) + 3);
         draw_line(buffer, self.phases, phases, vec![styled(status(explorer, room), theme::STRONG)]);
     }

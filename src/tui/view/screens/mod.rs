@@ -8,6 +8,7 @@ mod path;
 mod rounds;
 mod step;
 mod text;
+pub mod timeline;
 
 use ratatui::layout::Rect;
 
@@ -31,6 +32,7 @@ pub fn spec(screen: Screen) -> ScreenSpec {
         Screen::Overview => overview::SPEC,
         Screen::Lab => lab::SPEC,
         Screen::Rounds => rounds::SPEC,
+        Screen::Timeline => timeline::SPEC,
         Screen::Text => text::SPEC,
         Screen::Listing => listing::SPEC,
     }

@@ -12,13 +12,14 @@ pub enum Cause {
     Reducers,
     Combiner,
     ValueOrder,
+    Retry,
     Sorted,
     Expect,
 }
 
 impl Cause {
     /// In the order that they are tried.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Command,
         Self::Fails,
         Self::Rerun,
@@ -29,6 +30,7 @@ impl Cause {
         Self::Reducers,
         Self::Combiner,
         Self::ValueOrder,
+        Self::Retry,
         Self::Sorted,
         Self::Expect,
     ];
@@ -53,6 +55,7 @@ impl Cause {
             Self::Reducers => "reducers",
             Self::Combiner => "combiner",
             Self::ValueOrder => "value-order",
+            Self::Retry => "retry",
             Self::Sorted => "sorted",
             Self::Expect => "expect",
         }
@@ -98,6 +101,12 @@ impl Cause {
                 "Usually the reducer relies on which value comes first; Hadoop promises no order, \
                  so tag or sort the values."
             }
+            Self::Retry => {
+                "A mapper ran twice, as it does when its worker dies, and gave other pairs the \
+                 second time. Some reducers read its first attempt and the others its second, so \
+                 records were lost or repeated. Usually a key has a random salt: salt by a hash \
+                 of the record, such as its CRC-32, and not by a random number or Python's hash()."
+            }
             Self::Sorted => {
                 "Each part file is sorted, but they are in order only if the partitioner gives \
                  each reducer a higher range than the last."
@@ -112,6 +121,17 @@ impl Cause {
     /// Whether this fault makes any two runs differ, so that no later cause can be told apart.
     pub(super) fn hides_others(self) -> bool {
         matches!(self, Self::Rerun | Self::Comparator)
+    }
+
+    /// Whether a finding of `earlier` leaves this cause untried. Rows that go wrong on several
+    /// reducers anyway cannot show what a retry does to them.
+    pub(super) fn is_hidden_by(self, earlier: Self) -> bool {
+        self == Self::Retry && matches!(earlier, Self::Partitioner | Self::Reducers)
+    }
+
+    /// Whether the same trial may fail in one run and pass in the next.
+    pub(super) fn shows_by_chance(self) -> bool {
+        self == Self::Retry
     }
 
     pub(super) fn depends_on_splits(self) -> bool {

@@ -15,6 +15,8 @@ use crate::trace::{Phase, RowRef, SplitKey, Subject, Trace};
 const MOST_SHOWN: usize = 16;
 /// How many unexpected rows are traced back to the input.
 const MOST_TRACED: usize = 100;
+/// How often a finding that shows by chance is run again, to get a run to point into.
+const MOST_RERUNS: usize = 10;
 
 #[derive(Clone)]
 pub struct Finding {
@@ -76,13 +78,20 @@ impl Finding {
         whole: &Input,
         lines: Option<Vec<usize>>,
     ) -> Result<Self> {
-        let traces = checker.traces(after)?;
+        let mut traces = checker.traces(after)?;
+        let traces_before = checker.traces(before)?;
+        for _ in 0..MOST_RERUNS {
+            if !cause.shows_by_chance() || locate::ends_differently(&traces_before, &traces) {
+                break;
+            }
+            traces = checker.traces(after)?;
+        }
         let last = traces.last().context("the job has no round")?;
         let mut labels = [before, after].map(|config| checker.label(cause, config));
         let mut notes = Vec::new();
         let mut outputs = [checker.output(before)?.lines(), checker.output(after)?.lines()];
         let Position { mut round, mut step } =
-            locate::first_difference(cause, &checker.traces(before)?, &traces);
+            locate::first_difference(cause, &traces_before, &traces);
         if cause == Cause::Expect
             && let Some(expected) = &checker.goals.expect
         {
@@ -103,6 +112,12 @@ impl Finding {
             None => key_summary(cause, &traces, round)
                 .unwrap_or_else(|| output_summary(cause, &labels, &lacking)),
         };
+        if cause.shows_by_chance() {
+            notes.push(
+                "If the mapper is random, other rows go wrong in each run, and at times none."
+                    .into(),
+            );
+        }
         if last.failure().is_some() {
             round = traces.len() - 1;
             step = last.steps.last();

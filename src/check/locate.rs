@@ -43,6 +43,12 @@ pub fn first_difference(cause: Cause, before: &[Trace], after: &[Trace]) -> Posi
     Position { round, step: steps.phase(Phase::Partition).start.min(steps.last()) }
 }
 
+/// Whether two runs end with other rows.
+pub fn ends_differently(before: &[Trace], after: &[Trace]) -> bool {
+    let Some((before, after)) = before.last().zip(after.last()) else { return false };
+    after.failure().is_some() || differing_row(before, after).is_some()
+}
+
 fn difference_in_round(cause: Cause, before: &Trace, after: &Trace) -> Option<usize> {
     if after.failure().is_some() {
         return Some(after.steps.last());
@@ -58,6 +64,11 @@ fn difference_in_round(cause: Cause, before: &Trace, after: &Trace) -> Option<us
             let step = differing_row(before, after)?;
             combine_step_behind(after, step).or(Some(step))
         }
+        // Random salts differ between any two runs, so only a record's number of pairs tells.
+        Cause::Retry => {
+            let step = differing_row(before, after)?;
+            lost_or_repeated_record(before, after).or(Some(step))
+        }
         _ => {
             let step = differing_row(before, after)?;
             differing_record(before, after).or(Some(step))
@@ -72,8 +83,22 @@ fn differing_record(before: &Trace, after: &Trace) -> Option<usize> {
         let show = |pair| trace.show_pair(trace.nth_emitted(record.mapper, pair));
         trace.pairs_of_record(record).map(show).collect()
     };
+    first_record_where(before, after, |n| pairs(before, n) != pairs(after, n))
+}
+
+/// The step of the first record of which more or fewer pairs reach the reducers.
+fn lost_or_repeated_record(before: &Trace, after: &Trace) -> Option<usize> {
+    let pairs = |trace: &Trace, n: usize| trace.pairs_of_record(trace.nth_record(n)).count();
+    first_record_where(before, after, |n| pairs(before, n) != pairs(after, n))
+}
+
+fn first_record_where(
+    before: &Trace,
+    after: &Trace,
+    differs: impl Fn(usize) -> bool,
+) -> Option<usize> {
     let records = before.total_records().min(after.total_records()).min(MOST);
-    let first = (0..records).find(|&n| pairs(before, n) != pairs(after, n))?;
+    let first = (0..records).find(|&n| differs(n))?;
     let record = after.nth_record(first);
     after.steps.position(StepKind::Record, record.mapper.0, record.index)
 }

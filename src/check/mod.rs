@@ -147,7 +147,8 @@ impl Verdict {
         };
         for cause in Cause::tried_by_running() {
             let trials = checker.trials(cause);
-            if trials.is_empty() {
+            let is_hidden = self.findings.iter().any(|finding| cause.is_hidden_by(finding.cause));
+            if trials.is_empty() || is_hidden {
                 continue;
             }
             self.tried.push(cause);
@@ -176,7 +177,7 @@ impl Verdict {
         if self.findings.iter().any(|finding| finding.cause == Cause::Reducers) {
             return;
         }
-        self.unproven.push(Cause::Reducers);
+        self.unproven.extend([Cause::Reducers, Cause::Retry]);
         // Then the runs on several reducers failed, and the input is not to blame.
         if self.findings.iter().any(|finding| finding.cause == Cause::Partitioner) {
             return;

@@ -15,6 +15,9 @@ const SHORT_STARTS: [usize; 2] = [4, 32];
 const MANY_LINES: usize = 64;
 /// With this few lines, dropping one moves every split, so other splits get a try too.
 const FEW_LINES: usize = 8;
+/// A finding that shows by chance must show this many more times in a row on fewer lines. The very
+/// fewest would show it only half of the time, and so would the command that opens it.
+const CONFIRMATIONS: usize = 11;
 
 /// Some lines of the input, and a trial that fails on them.
 pub struct Shrunk<'a> {
@@ -49,6 +52,9 @@ pub fn shrink<'a>(checker: &Checker<'a>, trial: Trial, trials: &[Trial]) -> Resu
         }
     }
     search.drop_chunks()?;
+    if let Some(on_kept) = &search.on_kept {
+        checker.remember_example(&search.kept, on_kept);
+    }
     Ok(Shrunk {
         lines: (search.kept.len() < all).then_some(search.kept),
         checker: search.on_kept,
@@ -101,7 +107,7 @@ impl Search<'_, '_> {
             }
             if chunk > 1 {
                 chunk = chunk.div_ceil(2).min(self.kept.len().div_ceil(2));
-            } else if self.kept.len() == kept_before {
+            } else if self.kept.len() == kept_before || self.trial.cause.shows_by_chance() {
                 break;
             }
         }
@@ -118,7 +124,7 @@ impl Search<'_, '_> {
             return Ok(());
         }
         let checker = self.checker.on_lines(&lines);
-        let outcome = checker.first_failing(candidates);
+        let outcome = reliably_failing(&checker, candidates);
         self.runs_left = self.runs_left.saturating_sub(checker.runs.get());
         // A job may be unable to read what is left, so an error is no reason to stop.
         if let Ok(Some(failing)) = outcome {
@@ -128,4 +134,12 @@ impl Search<'_, '_> {
         }
         Ok(self.checker.run_handle.check()?)
     }
+}
+
+fn reliably_failing(checker: &Checker, candidates: &[Trial]) -> Result<Option<Trial>> {
+    let Some(trial) = checker.first_failing(candidates)? else { return Ok(None) };
+    if trial.cause.shows_by_chance() && !checker.keeps_failing(trial, CONFIRMATIONS)? {
+        return Ok(None);
+    }
+    Ok(Some(trial))
 }

@@ -19,6 +19,12 @@ use crate::trace::Trace;
 /// Outputs are remembered while they are this small, since many trials share a configuration.
 const REMEMBERED_BYTES: usize = 1 << 20;
 const FINE_SPLITS: usize = 12;
+/// The reducers in each trial of a retry. A record with a random salt goes wrong in about half of
+/// them, and most often on two reducers, which take neighbouring salts in turn.
+const REDUCERS_IN_RETRIES: [usize; 8] = [2, 2, 3, 2, 7, 2, 3, 2];
+const LEAST_RETRIES: usize = 2;
+/// An input of this size has so many records that the least number of retries will do.
+const LARGE_INPUT_BYTES: usize = 1 << 20;
 
 /// The settings that `check` varies.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,6 +35,7 @@ pub struct RunConfig {
     combiner_passes: usize,
     value_order: ValueOrder,
     attempt: u32,
+    retry: bool,
     /// Whether tasks find only the files that the command ships.
     shipped_only: bool,
 }
@@ -68,6 +75,13 @@ pub struct Checker<'a> {
     pub runs: Cell<usize>,
     remembered: RefCell<Vec<Remembered>>,
     known_rounds: RefCell<KnownRounds>,
+    examples: RefCell<Vec<Example>>,
+}
+
+/// The lines that a finding was shrunk to, and the runs on them. The next often shows on the same.
+struct Example {
+    lines: Vec<usize>,
+    remembered: Vec<Remembered>,
 }
 
 #[derive(Clone)]
@@ -84,6 +98,7 @@ pub const PLAIN: RunConfig = RunConfig {
     combiner_passes: 0,
     value_order: ValueOrder::Input,
     attempt: 0,
+    retry: false,
     shipped_only: false,
 };
 
@@ -100,6 +115,7 @@ impl<'a> Checker<'a> {
             runs: Cell::default(),
             remembered: RefCell::default(),
             known_rounds: RefCell::default(),
+            examples: RefCell::default(),
         })
     }
 
@@ -112,6 +128,9 @@ impl<'a> Checker<'a> {
     /// The same checker with only some lines of the input, which are in order and counted from 1.
     pub fn on_lines(&self, lines: &[usize]) -> Self {
         let input = self.scenario.input.only_lines(|line| lines.binary_search(&line).is_ok());
+        let examples = self.examples.borrow();
+        let example = examples.iter().find(|example| example.lines == lines);
+        let remembered = example.map(|example| example.remembered.clone()).unwrap_or_default();
         Self {
             scenario: Scenario { input, ..self.scenario.clone() },
             jobs: Rc::clone(&self.jobs),
@@ -119,10 +138,17 @@ impl<'a> Checker<'a> {
             latest: Rc::clone(&self.latest),
             most_busy_reducers: RefCell::default(),
             runs: Cell::default(),
-            remembered: RefCell::default(),
+            remembered: RefCell::new(remembered),
             known_rounds: RefCell::default(),
+            examples: RefCell::default(),
             ..*self
         }
+    }
+
+    /// Keeps the runs that `on_lines` has made, for the next checker on the same `lines`.
+    pub fn remember_example(&self, lines: &[usize], on_lines: &Self) {
+        let remembered = on_lines.remembered.borrow().clone();
+        self.examples.borrow_mut().push(Example { lines: lines.into(), remembered });
     }
 
     pub fn trials(&self, cause: Cause) -> Vec<Trial> {
@@ -181,10 +207,25 @@ impl<'a> Checker<'a> {
                         .map(|config| RunConfig { splitting: Splitting::Percent(23), ..config }),
                 )
             }
+            Cause::Retry if any(JobInfo::retry_may_matter) => self.retry_trials(),
             Cause::Sorted if self.goals.sorted => from_plain(&reducer_counts),
             Cause::Expect if self.goals.expect.is_some() => from_plain(&[PLAIN]),
             _ => Vec::new(),
         }
+    }
+
+    /// Each has other hash seeds. The runs without a retry are known from the trials of reducers.
+    fn retry_trials(&self) -> Vec<Trial> {
+        let mut wanted = LEAST_RETRIES.max(REDUCERS_IN_RETRIES.len() / self.rounds.len());
+        if self.scenario.input.bytes() >= LARGE_INPUT_BYTES {
+            wanted = LEAST_RETRIES;
+        }
+        let trial = |(attempt, reducers)| {
+            let before = RunConfig { reducers: Some(reducers), ..PLAIN };
+            let after = RunConfig { attempt, retry: true, ..before };
+            Trial { cause: Cause::Retry, before, after }
+        };
+        (0..).zip(REDUCERS_IN_RETRIES).take(wanted).map(trial).collect()
     }
 
     pub fn scenario_for(&self, config: RunConfig) -> Scenario {
@@ -201,6 +242,7 @@ impl<'a> Checker<'a> {
             options.value_order = None;
         }
         options.attempt = (config.attempt > 0).then_some(config.attempt);
+        options.retry = config.retry;
         options.shipped_only |= config.shipped_only;
         if config.reducers.is_some() {
             options.reducers = config.reducers;
@@ -250,6 +292,8 @@ impl<'a> Checker<'a> {
         match cause {
             Cause::Rerun => format!("run {}", config.attempt + 1),
             Cause::Splits => mappers,
+            Cause::Retry if config.retry => "mappers run twice".into(),
+            Cause::Retry => "mappers run once".into(),
             Cause::Combiner => format!(
                 "{mappers}, {}",
                 ["no combiner", "combiner once", "combiner twice"][config.combiner_passes]
@@ -353,8 +397,31 @@ impl<'a> Checker<'a> {
                 self.outputs_differ(before, after)?
                     && self.traces(after)?.iter().any(|trace| trace.repeated_key().is_some())
             }
+            (Cause::Retry, _) => {
+                self.outputs_differ(before, after)? && !self.differs_without_retry(before, after)?
+            }
             _ => self.outputs_differ(before, after)?,
         })
+    }
+
+    /// Whether either attempt changes the rows even when all reducers read it.
+    fn differs_without_retry(&self, before: RunConfig, after: RunConfig) -> Result<bool> {
+        let first = RunConfig { retry: false, ..after };
+        let second = RunConfig { attempt: first.attempt + 1, ..first };
+        Ok(self.outputs_differ(before, first)? || self.outputs_differ(before, second)?)
+    }
+
+    /// Whether a trial that has failed does so in each of `times` new runs.
+    pub fn keeps_failing(&self, trial: Trial, times: usize) -> Result<bool> {
+        let options = self.scenario_for(trial.after).options;
+        for _ in 0..times {
+            self.remembered.borrow_mut().retain(|known| known.options != options);
+            self.known_rounds.take();
+            if !self.fails(trial)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn outputs_differ(&self, before: RunConfig, after: RunConfig) -> Result<bool> {

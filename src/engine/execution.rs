@@ -22,6 +22,8 @@ pub struct Settings {
     pub skip_bad: bool,
     /// Stands for what differs between two runs on a cluster, such as Python's hash seed.
     pub attempt: u32,
+    /// Whether every mapper runs twice, and the odd reducers read its second attempt.
+    pub retry: bool,
 }
 
 /// Whether to keep where everything came from: each pair's record and line of code, and the pairs

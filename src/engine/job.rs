@@ -75,6 +75,8 @@ pub struct JobInfo {
     pub partitions_by_key_fields: bool,
     pub combiner: Option<Combiner>,
     pub map_only: bool,
+    /// Whether two attempts of a mapper are sure to give the same pairs.
+    pub is_deterministic: bool,
     pub has_grouping_comparator: bool,
     pub capabilities: Capabilities,
     pub join: Option<JoinInfo>,
@@ -168,6 +170,11 @@ pub enum HadoopApi {
 }
 
 impl JobInfo {
+    /// Whether reducers could read different pairs from two attempts of one mapper.
+    pub fn retry_may_matter(&self) -> bool {
+        !self.is_deterministic && !self.map_only
+    }
+
     /// What the next round needs to know to read this job's output.
     pub fn written(&self) -> Written {
         Written { format: self.format, header: self.header.is_some() }

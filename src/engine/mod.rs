@@ -91,7 +91,8 @@
 //! - Hadoop promises no order of the values in a group. Here they come in input order, unless
 //!   [`ValueOrder`] says otherwise, so no result depends on the number of threads.
 //! - Range boundaries are chosen from the mappers' keys. Hadoop samples the input beforehand.
-//! - A task that fails is not tried again, and ends the job.
+//! - A task that fails is not tried again, and ends the job. Mappers run twice only if
+//!   [`Settings::retry`] says so.
 //!
 //! # The other files
 //!

@@ -17,6 +17,9 @@ fn run_phases<O: Output>(execution: &Execution, output: &O, done: &mut Outcome<O
         return output.write_pairs(&done.maps.pairs);
     }
     done.partitioner = partition::choose(execution, &done.maps)?;
+    if execution.settings.retry {
+        map::mix_attempts(&done.partitioner, &mut done.maps);
+    }
     combine::run(execution, &done.partitioner, &mut done.maps)?;
     let partitions = shuffle::run(execution, &done.partitioner, &mut done.maps.pairs)?;
     reduce::run(execution, &partitions, output, &mut done.reduces)

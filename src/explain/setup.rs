@@ -31,5 +31,8 @@ pub fn setup(trace: &Trace) -> String {
     if settings.value_order != ValueOrder::Input {
         facts.push(settings.value_order.name());
     }
+    if settings.retry {
+        facts.push("retried".into());
+    }
     facts.join(" · ")
 }

@@ -71,6 +71,10 @@ pub struct Options {
     /// Run as another attempt on a cluster would: Python hashes its strings differently
     #[arg(long, value_name = "N")]
     pub attempt: Option<u32>,
+    /// Run every mapper twice, as after a worker's death: even reducers read its first attempt,
+    /// and odd ones its second
+    #[arg(long)]
+    pub retry: bool,
     /// Give tasks only the files that -files or --file ships, as a cluster does
     #[arg(long)]
     pub shipped_only: bool,

@@ -132,6 +132,7 @@ impl Scenario {
             value_order: options.value_order.unwrap_or_default(),
             skip_bad: options.read.skip_bad,
             attempt: options.attempt.unwrap_or(0),
+            retry: options.retry && info.retry_may_matter(),
         })
     }
 

@@ -54,10 +54,11 @@ fn rounds_that_a_trial_does_not_change_are_not_run_again() {
     let log = Chain::with_first_mapper(COPY).check(&[]);
     assert!(log.contains("No findings."), "{log}");
     assert!(starts(&log, "@combine2") > 0);
-    // The plainest run, 2 reruns, the shipped files, 4 splittings, 2 + 3 + 7 reducers and 3 orders
-    // of values. The trials of the combiner add nothing to the rounds before it and after it.
-    assert_eq!(starts(&log, "@reduce1"), 23);
-    assert_eq!(starts(&log, "@reduce3"), 23);
+    // The plainest run, 2 reruns, the shipped files, 4 splittings, 2 + 3 + 7 reducers, 3 orders
+    // of values and 2 retries on 2 reducers. The trials of the combiner add nothing to the rounds
+    // before it and after it.
+    assert_eq!(starts(&log, "@reduce1"), 27);
+    assert_eq!(starts(&log, "@reduce3"), 27);
 }
 
 #[test]

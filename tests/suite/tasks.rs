@@ -70,6 +70,7 @@ fn with_execution(failing: Option<Barrier>, test: impl FnOnce(&Execution) + Send
         value_order: ValueOrder::Input,
         skip_bad: false,
         attempt: 0,
+        retry: false,
     };
     let run_handle = RunHandle::default();
     let budget = Budget::new(None);

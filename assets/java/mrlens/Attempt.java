@@ -104,7 +104,11 @@ final class Attempt {
       Failures.send(failure, item(), mrlens);
       return;
     }
-    job.count(new org.apache.hadoop.mapreduce.Counters(counters));
+    if (stage == 'm') {
+      job.countMapper(number, new org.apache.hadoop.mapreduce.Counters(counters));
+    } else {
+      job.count(new org.apache.hadoop.mapreduce.Counters(counters));
+    }
     sendCounters(counters);
   }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,6 +43,7 @@ final class SubmittedJob {
 
   private final OutputCommitter committer;
   private final Counters counters = new Counters();
+  private final BitSet countedMappers = new BitSet();
 
   SubmittedJob(Program program, JobID id, JobConf conf, String folder) throws Exception {
     this.program = program;
@@ -126,6 +128,14 @@ final class SubmittedJob {
 
   synchronized void count(Counters ofTask) {
     counters.incrAllCounters(ofTask);
+  }
+
+  /** A mapper may run twice, and only its first attempt counts. */
+  synchronized void countMapper(int number, Counters ofAttempt) {
+    if (!countedMappers.get(number)) {
+      countedMappers.set(number);
+      count(ofAttempt);
+    }
   }
 
   Counters counters() {

@@ -137,16 +137,25 @@ impl Arena {
 
     /// The same pairs under other keys.
     pub(super) fn with_keys(&self, key_of: impl Fn(Pair) -> Vec<u8>) -> Self {
-        let empty = Self::new(self.mapper, Provenance::Off);
-        let mut arena = Self { origin_bytes: self.origin_bytes, ..empty };
+        let mut arena = self.empty_copy();
         for raw in self.all() {
-            if let Some(reducer) = self.chosen_reducer(raw) {
-                arena.choose_reducer(reducer);
-            }
-            let pair = self.pair(raw);
-            arena.push(&&key_of(pair)[..], &pair.value, pair.record as u32, pair.code_line);
+            arena.copy_pair(self, raw, &key_of(self.pair(raw)));
         }
         arena
+    }
+
+    /// An arena for the same mapper, without pairs.
+    pub fn empty_copy(&self) -> Self {
+        Self { origin_bytes: self.origin_bytes, ..Self::new(self.mapper, Provenance::Off) }
+    }
+
+    /// Adds a pair of another arena under `key`, with its origin and its chosen reducer.
+    pub fn copy_pair(&mut self, from: &Self, raw: RawPair, key: &[u8]) {
+        if let Some(reducer) = from.chosen_reducer(raw) {
+            self.choose_reducer(reducer);
+        }
+        let pair = from.pair(raw);
+        self.push(&key, &pair.value, pair.record as u32, pair.code_line);
     }
 
     #[inline(always)]
@@ -181,7 +190,7 @@ impl Arena {
     }
 
     /// A pair with its origin.
-    pub(super) fn pair<'a>(&self, raw: RawPair<'a>) -> Pair<'a> {
+    pub fn pair<'a>(&self, raw: RawPair<'a>) -> Pair<'a> {
         let mut pair = Pair {
             key: raw.key.bytes(),
             value: raw.value().bytes(),

@@ -86,6 +86,11 @@ impl Store {
         self.arena(mapper).all()
     }
 
+    /// Every mapper's pairs.
+    pub(super) fn all(&self) -> impl Iterator<Item = Pair<'_>> {
+        self.arenas.iter().flat_map(|arena| arena.all().map(|raw| arena.pair(raw)))
+    }
+
     /// Every [`PairId`] changes.
     pub(super) fn replace_keys(&mut self, key_of: impl Fn(Pair) -> Vec<u8> + Sync) {
         self.arenas.par_iter_mut().for_each(|arena| *arena = arena.with_keys(&key_of));

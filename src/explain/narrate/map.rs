@@ -10,6 +10,14 @@ const LONGEST_QUOTE: usize = 50;
 
 pub fn record(trace: &Trace, record: RecordRef) -> String {
     let pairs = trace.pairs_of_record(record);
+    if trace.settings().retry {
+        let text = quoted(&preview(trace.input_record(record).text));
+        return format!(
+            "Map reads {text} in two attempts. Even reducers fetch from the first and odd ones \
+             from the second: {} in all.",
+            count(pairs.len(), "pair")
+        );
+    }
     if pairs.is_empty() {
         return why_no_pairs(trace, record);
     }

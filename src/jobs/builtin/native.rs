@@ -54,7 +54,8 @@ pub trait Builtin: Narrator + Send + Sync + 'static {
 /// The job that runs `builtin`.
 pub fn job(builtin: impl Builtin, definition: &Definition, info: JobInfo) -> Arc<dyn Job> {
     let source = Some(Source::pseudocode(builtin.adapt_pseudocode(definition.pseudocode)));
-    Arc::new(Native { builtin, info: JobInfo { name: definition.name.into(), source, ..info } })
+    let info = JobInfo { name: definition.name.into(), source, is_deterministic: true, ..info };
+    Arc::new(Native { builtin, info })
 }
 
 struct Native<B> {

@@ -9,6 +9,8 @@ const RUNS_OF_ONE_ROUND: usize = 240;
 /// A chain may run this many rounds, but at least [`LEAST_RUNS`] times.
 const ROUNDS_OF_A_CHAIN: usize = 60;
 const LEAST_RUNS: usize = 12;
+/// A finding that shows by chance would spend any budget on its [`CONFIRMATIONS`].
+const MOST_RUNS_BY_CHANCE: usize = 60;
 /// Most faults show on almost any lines, so an input of more than [`MANY_LINES`] is first cut to
 /// starts of these lengths.
 const SHORT_STARTS: [usize; 2] = [4, 32];
@@ -33,7 +35,7 @@ pub struct Shrunk<'a> {
 /// `trial` fails on the whole input, and is one of its cause's `trials`.
 pub fn shrink<'a>(checker: &Checker<'a>, trial: Trial, trials: &[Trial]) -> Result<Shrunk<'a>> {
     let all: usize = checker.scenario.input.files.iter().map(|file| file.lines().count()).sum();
-    let budget = checker.goals.shrink_runs.unwrap_or(usual_budget(checker.rounds.len()));
+    let budget = checker.goals.shrink_runs.unwrap_or(usual_budget(trial, checker.rounds.len()));
     let mut search = Search {
         checker,
         trials,
@@ -63,8 +65,14 @@ pub fn shrink<'a>(checker: &Checker<'a>, trial: Trial, trials: &[Trial]) -> Resu
     })
 }
 
-fn usual_budget(rounds: usize) -> usize {
-    if rounds > 1 { LEAST_RUNS.max(ROUNDS_OF_A_CHAIN / rounds) } else { RUNS_OF_ONE_ROUND }
+fn usual_budget(trial: Trial, rounds: usize) -> usize {
+    if rounds > 1 {
+        LEAST_RUNS.max(ROUNDS_OF_A_CHAIN / rounds)
+    } else if trial.cause.shows_by_chance() {
+        MOST_RUNS_BY_CHANCE
+    } else {
+        RUNS_OF_ONE_ROUND
+    }
 }
 
 struct Search<'a, 'b> {

@@ -28,7 +28,7 @@ pub struct Args {
     /// Stop any one run after this long, and report that as a finding [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
-    /// The most runs to spend on shrinking each finding [default: 240, and 12 to 30 for a chain]
+    /// The most runs to spend on shrinking each finding [default: 240, 60 for retry, and 12 to 30 for a chain]
     #[arg(long, value_name = "RUNS")]
     shrink: Option<usize>,
     /// Print one JSON object

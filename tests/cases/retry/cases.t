@@ -31,7 +31,7 @@ $ printf '%s\n' 'for key in b c; do echo "$key	${mapreduce_task_attempt_id##*_}"
   b 1
 
 # Counters count one attempt.
-$ mrlens run streaming -files map.py,reduce.py -input rows.csv -mapper 'python3 map.py' -reducer 'python3 reduce.py' -r 2 --retry -o out 2>&1 | grep -E 'lines|Map (in|out)put' | grep -oE '[0-9]+$'
+$ mrlens run streaming -files map.py,reduce.py -input rows.csv -mapper 'python3 map.py' -reducer 'python3 reduce.py' -r 2 --retry -o out --counters 2>&1 | grep -E 'lines|Map (in|out)put' | grep -oE '[0-9]+$'
   33
   39
   33

@@ -5,6 +5,7 @@
 mod cases;
 #[cfg(unix)]
 mod check_runs;
+mod cluster;
 #[cfg(unix)]
 mod docs;
 mod driver;

@@ -49,7 +49,7 @@ pub fn main(args: Args) -> Result<()> {
     }
 }
 
-fn check_name(path: &Path) -> Result<()> {
+pub fn check_name(path: &Path) -> Result<()> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         bail!(
             "a diagram is SVG, so {} is the wrong name for it. Use -o {}. For PNG or PDF, convert \

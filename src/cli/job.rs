@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::ArgMatches;
 
 use super::console::{self, Console};
+use crate::cluster;
 use crate::engine::typed;
 use crate::input::Input;
 use crate::jobs::{FlaggedFiles, FlaggedJob, JobFlags, JobSpec, SideFile};
@@ -115,6 +116,8 @@ pub struct ChosenRound {
     /// Counted from 1.
     pub number: usize,
     pub of: usize,
+    /// The cluster to simulate it on.
+    pub cluster: cluster::Setup,
 }
 
 impl JobArgs {
@@ -247,7 +250,11 @@ impl JobArgs {
 
     /// Reads the input and runs every round, for the commands that report on a finished run.
     pub fn record(&self, console: &Console) -> Result<Vec<Trace>> {
-        let scenario = self.plan()?.load(&console.run_handle)?.with_demo_defaults();
+        self.record_plan(self.plan()?, console)
+    }
+
+    fn record_plan(&self, plan: Plan, console: &Console) -> Result<Vec<Trace>> {
+        let scenario = plan.load(&console.run_handle)?.with_demo_defaults();
         console.catch_signals()?;
         let Recording { traces, notices } = scenario.record(&console.run_handle)?;
         console.finish();
@@ -267,7 +274,9 @@ impl JobArgs {
 
     /// One round, by default the last, or the error that stopped the job.
     pub fn record_round(&self, round: Option<usize>, console: &Console) -> Result<ChosenRound> {
-        let mut traces = self.record(console)?;
+        let plan = self.plan()?;
+        let cluster = plan.scenario.options.cluster_setup();
+        let mut traces = self.record_plan(plan, console)?;
         let of = traces.len();
         let number = round.unwrap_or(of);
         if let Some(failure) = traces.last().and_then(Trace::failure) {
@@ -279,7 +288,7 @@ impl JobArgs {
                 count(of, "round")
             );
         }
-        Ok(ChosenRound { trace: traces.swap_remove(number - 1), number, of })
+        Ok(ChosenRound { trace: traces.swap_remove(number - 1), number, of, cluster })
     }
 
     /// The same job and input, as they would be typed with other options and `more_flags`.

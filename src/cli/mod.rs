@@ -10,6 +10,7 @@ mod lesson;
 mod list;
 mod partitions;
 mod run;
+mod timeline;
 mod trace;
 mod trace_row;
 
@@ -32,6 +33,7 @@ Examples:
   mrlens run sort a.txt b.txt -r 5 -o out    write Hadoop's part files
   mrlens run join a.csv b.csv --on city      join two tables on a column
   mrlens partitions sort -r 5 --why          see why one reducer does all the work
+  mrlens timeline wordcount --kill 1@5       see a worker die on a simulated cluster
   mrlens check my_job.py data.txt            find bugs that only a cluster would show
   mrlens explore Sort.java a.txt b.txt       step through a Java program for Hadoop
   mrlens run Join.java -- a.csv b.csv out    give main its own arguments
@@ -53,6 +55,8 @@ enum Command {
     Run(run::Args),
     /// Show the boundaries, the load and the hot keys of each reducer
     Partitions(partitions::Args),
+    /// Schedule the tasks on simulated workers, which may be slow or die
+    Timeline(timeline::Args),
     /// Print every step as a line of JSON
     Trace(trace::Args),
     /// Find out whether a job's answer survives a real cluster
@@ -124,6 +128,7 @@ impl Command {
             Self::Explore(explore::Args { job, .. })
             | Self::Run(run::Args { job, .. })
             | Self::Partitions(partitions::Args { job, .. })
+            | Self::Timeline(timeline::Args { job, .. })
             | Self::Trace(trace::Args { job, .. })
             | Self::Check(check::Args { job, .. })
             | Self::Diagram(diagram::Args { job, .. }) => Some(job),
@@ -132,7 +137,7 @@ impl Command {
     }
 
     fn check_cluster_options_apply(&mut self) -> Result<(), Usage> {
-        if matches!(self, Self::Explore(_) | Self::Partitions(_)) {
+        if matches!(self, Self::Explore(_) | Self::Partitions(_) | Self::Timeline(_)) {
             return Ok(());
         }
         match self.job().and_then(|job| job.options.cluster.first_flag()) {
@@ -154,6 +159,7 @@ fn dispatch(mut cli: Cli) -> Result<()> {
         Some(Command::Explore(args)) => explore::main(args),
         Some(Command::Run(args)) => run::main(args),
         Some(Command::Partitions(args)) => partitions::main(args),
+        Some(Command::Timeline(args)) => timeline::main(args),
         Some(Command::Trace(args)) => trace::main(args),
         Some(Command::Check(args)) => check::main(args),
         Some(Command::Lesson(args)) => lesson::main(args),

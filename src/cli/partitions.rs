@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::console::{self, Console};
 use super::job::{ChosenRound, JobArgs};
+use crate::cluster::{self, Setup, Timeline};
 use crate::engine::{Key, PairId, PartitionStrategy, ReducerId, typed};
 use crate::explain::{self, LoadColumn};
-use crate::text::{count, pad, printable, width};
+use crate::text::{count, pad, printable, thousands, width};
 use crate::trace::{Balance, KeyWork, Trace, Work};
 
 const FOR_THE_LAST_JOB: &str = "--partitioner and --boundaries are for a chain's last job. To try \
@@ -29,26 +30,27 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let ChosenRound { trace, number, of } = args.job.record_round(args.round, &Console::new())?;
+    let ChosenRound { trace, number, of, cluster } =
+        args.job.record_round(args.round, &Console::new())?;
     if trace.info().map_only {
         bail!("{} has no reducer, so it has no partitions", trace.info().name);
     }
     let report = if args.json {
-        let mut json = as_json(&trace, args.why);
+        let mut json = as_json(&trace, &cluster, args.why)?;
         json["round"] = number.into();
         json["rounds"] = of.into();
         format!("{json:#}\n")
     } else if of > 1 {
-        let report = as_text(&trace, args.why);
+        let report = as_text(&trace, &cluster, args.why)?;
         let caveat = if number < of && args.why { FOR_THE_LAST_JOB } else { "" };
         format!("round {number} of {of} (choose with --round), {report}{caveat}")
     } else {
-        as_text(&trace, args.why)
+        as_text(&trace, &cluster, args.why)?
     };
     console::print(report.as_bytes())
 }
 
-fn as_text(trace: &Trace, why: bool) -> String {
+fn as_text(trace: &Trace, cluster: &Setup, why: bool) -> Result<String> {
     let balance = &trace.balance;
     let partitioner = trace.partitioner();
     let name = &trace.info().name;
@@ -78,12 +80,37 @@ fn as_text(trace: &Trace, why: bool) -> String {
         }
     }
     lines.push(String::new());
+    lines.extend(end_lines(trace, cluster)?);
+    lines.push(String::new());
     if why {
         lines.push(explain::diagnose(trace, balance).explanation);
     } else {
         lines.push("Pass --why for the cause of the skew, and its cure.".into());
     }
-    lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+    Ok(lines.iter().map(|line| printable(line.trim_end()) + "\n").collect())
+}
+
+fn simulate(trace: &Trace, balance: &Balance, cluster: &Setup) -> Result<Timeline> {
+    cluster::simulate(&explain::timeline::workload_with(trace, balance), cluster)
+}
+
+fn end_lines(trace: &Trace, cluster: &Setup) -> Result<Vec<String>> {
+    let line = |name: &str, balance: &Balance| -> Result<String> {
+        let timeline = simulate(trace, balance, cluster)?;
+        if timeline.has_failed {
+            return Ok(format!("  {name:<8}never: every worker dies"));
+        }
+        Ok(format!("  {name:<8}t={}", thousands(timeline.end)))
+    };
+    let workers = count(cluster.workers, "worker");
+    let mut lines = vec![
+        format!("When the job would end on {workers}, in simulated time:"),
+        line("in use", &trace.balance)?,
+    ];
+    for other in &trace.alternatives {
+        lines.push(line(other.name_as_alternative(), other)?);
+    }
+    Ok(lines)
 }
 
 fn load_table(trace: &Trace) -> Vec<String> {
@@ -115,27 +142,30 @@ fn alternative_line(trace: &Trace, balance: &Balance) -> String {
     format!("  {strategy:<8}{verdict}   pairs: {}{more}", loads.join(" "))
 }
 
-fn as_json(trace: &Trace, why: bool) -> Value {
-    let mut report = balance_json(trace, &trace.balance);
+fn as_json(trace: &Trace, cluster: &Setup, why: bool) -> Result<Value> {
+    let mut report = balance_json(trace, &trace.balance, cluster)?;
+    report["simulated_workers"] = cluster.workers.into();
     report["partitions"] = trace.reducers().map(|reducer| partition_json(trace, reducer)).collect();
-    report["alternatives"] =
-        trace.alternatives.iter().map(|other| balance_json(trace, other)).collect();
+    let alternatives = trace.alternatives.iter().map(|other| balance_json(trace, other, cluster));
+    report["alternatives"] = alternatives.collect::<Result<_>>()?;
     if why {
         report["diagnosis"] = json!(explain::diagnose(trace, &trace.balance));
     }
-    report
+    Ok(report)
 }
 
-fn balance_json(trace: &Trace, balance: &Balance) -> Value {
+fn balance_json(trace: &Trace, balance: &Balance, cluster: &Setup) -> Result<Value> {
+    let timeline = simulate(trace, balance, cluster)?;
     let boundaries = balance.partitioner.boundaries().iter().map(|key| key_json(trace, key));
-    json!({
+    Ok(json!({
         "partitioner": balance.partitioner.strategy.name(),
         "boundaries": boundaries.collect::<Value>(),
         "skew": balance.skew(),
         "idle": balance.idle(),
         "sorted": trace.is_sorted(balance),
         "loads": balance.loads.iter().map(|load| load.work.pairs).collect::<Value>(),
-    })
+        "simulated_end": if timeline.has_failed { None } else { Some(timeline.end) },
+    }))
 }
 
 fn partition_json(trace: &Trace, reducer: ReducerId) -> Value {

@@ -1,6 +1,7 @@
 //! The overview as one self-contained SVG, for slides and handouts.
 
 mod layout;
+pub mod timeline;
 mod worksheet;
 
 use svg::Document;
@@ -19,6 +20,7 @@ const LIMITS: Limits = Limits { tasks: 12, items: 100, items_in_column: usize::M
 const REDUCERS: [&str; 6] = ["#0072b2", "#a86400", "#00805e", "#a8488a", "#5b4bb7", "#4d5b00"];
 /// The width of a digit in the count on an arrow.
 const COUNT_CHARACTER: f32 = 6.7;
+const FONTS: &str = "'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans Mono CJK SC', monospace";
 const INK: &str = "#1f2933";
 const GREY: &str = "#66727f";
 const HIGHLIGHT: &str = "#ffe98a";
@@ -51,10 +53,7 @@ pub fn draw(trace: &Trace, round: Round, focus: Option<&Focus>, blanks: &[Blank]
         .set("viewBox", (0.0, 0.0, layout.width, layout.height))
         .set("width", width)
         .set("height", height)
-        .set(
-            "font-family",
-            "'DejaVu Sans Mono', Menlo, Consolas, 'Noto Sans Mono CJK SC', monospace",
-        )
+        .set("font-family", FONTS)
         .set("font-size", 14)
         .set("fill", INK)
         .add(Title::new(&title))

@@ -95,7 +95,7 @@ macro_rules! folders {
     ($($name:ident)*) => { $(#[test] fn $name() { run_folder(stringify!($name)) })* };
 }
 
-folders!(lines classic hadoop files tables faults reports python streaming programs tasks syllabus check retry diagram skew keys loops);
+folders!(lines classic hadoop files tables faults reports python streaming programs tasks syllabus check retry diagram skew keys loops timeline);
 
 #[test]
 #[ignore = "needs mrjob"]

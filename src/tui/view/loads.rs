@@ -27,6 +27,7 @@ pub fn pane<'a>(
     trace: &'a Trace,
     balance: &'a Balance,
     picked: Option<usize>,
+    title: String,
     area: Rect,
 ) -> Pane<'a> {
     let reducers = balance.loads.len();
@@ -48,7 +49,6 @@ pub fn pane<'a>(
         let line: Spans = vec![styled(start, theme::reducer(number)), plain(figures)];
         Row::new(line).active(picked.is_some_and(|n| n == number || n + 1 == number))
     };
-    let title = format!("Loads under {}", explain::partitioner_title(&balance.partitioner));
     Pane::list(area, title, reducers, row)
         .head(vec![head])
         .around(anchor)

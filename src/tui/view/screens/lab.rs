@@ -3,9 +3,10 @@
 use ratatui::layout::Rect;
 
 use super::ScreenSpec;
+use crate::cluster;
 use crate::engine::{PartitionStrategy, ReducerId};
 use crate::explain;
-use crate::text::{count, pad, size};
+use crate::text::{count, pad, size, thousands};
 use crate::trace::{Balance, Trace};
 use crate::tui::keys::{ExplorerAction, Setting};
 use crate::tui::theme;
@@ -35,6 +36,8 @@ const LEAST_CHART_ROWS: usize = 3 + BORDERS;
 const MOST_CHART_ROWS: usize = 16;
 /// The table of loads keeps room for this many reducers before the other panes get any.
 const SURE_REDUCERS: usize = 8;
+/// Each frame simulates the job under every partitioner, which must not delay a key.
+const MOST_SIMULATED_TASKS_AND_WORKERS: usize = 1_000;
 
 /// `picked` is the boundary that is being moved, if one is.
 pub fn panes<'a>(
@@ -51,20 +54,42 @@ pub fn panes<'a>(
     let spare = usize::from(area.height).saturating_sub(table_rows(balance.loads.len()));
     let chart_rows = if height >= 30 { spare.max(LEAST_CHART_ROWS + 1) } else { spare };
 
+    let end = simulated_end(scene, balance);
     let mut comparison = Vec::new();
     let [table, below] = if chart_rows >= LEAST_CHART_ROWS {
         bottom(area, chart_rows.min(MOST_CHART_ROWS))
     } else {
-        bottom(area, 1)
+        bottom(area, 1 + usize::from(end.is_some()))
     };
     if chart_rows >= LEAST_CHART_ROWS {
         for (strategy, area) in Balance::COMPARED.iter().zip(shares(below, [1; 4])) {
-            comparison.push(chart(trace, strategy, &balance.partitioner.strategy, area));
+            comparison.push(chart(scene, strategy, &balance.partitioner.strategy, area));
         }
     } else {
-        comparison.push(skews_in_a_line(trace, &balance.partitioner.strategy, below));
+        comparison.push(figures_in_lines(scene, &balance.partitioner.strategy, below));
     }
-    [loads::pane(trace, balance, picked, table)].into_iter().chain(keys).chain(comparison).collect()
+    let mut title = format!("Loads under {}", explain::partitioner_title(&balance.partitioner));
+    match end {
+        Some(end) => title += &format!(" · simulated end {end}"),
+        None => title += " · simulated end: see mrlens partitions",
+    }
+    let table = loads::pane(trace, balance, picked, title, table);
+    [table].into_iter().chain(keys).chain(comparison).collect()
+}
+
+/// When the job would end under a partitioner: `t=14`, or `never` if every worker dies.
+fn simulated_end(scene: Scene, balance: &Balance) -> Option<String> {
+    let setup = scene.explorer.scenario.options.cluster_setup();
+    let tasks = scene.trace.splits().len() + balance.loads.len();
+    if tasks + setup.workers > MOST_SIMULATED_TASKS_AND_WORKERS {
+        return None;
+    }
+    let workload = explain::timeline::workload_with(scene.trace, balance);
+    let timeline = cluster::simulate(&workload, &setup).ok()?;
+    if timeline.has_failed {
+        return Some("never".into());
+    }
+    Some(format!("t={}", thousands(timeline.end)))
 }
 
 /// The pane at the top, if it fits in `most_rows`, and the area below it.
@@ -134,11 +159,12 @@ fn keys_by_reducer<'a>(
 
 /// The same keys under one partitioner, on the same scale as the others.
 fn chart<'a>(
-    trace: &Trace,
+    scene: Scene,
     strategy: &PartitionStrategy,
     in_use: &PartitionStrategy,
     area: Rect,
 ) -> Pane<'a> {
+    let trace = scene.trace;
     let Some(balance) = trace.alternative(strategy) else {
         return Pane::text(area, strategy.name(), "Needs numbers as keys.");
     };
@@ -163,21 +189,28 @@ fn chart<'a>(
     lines.push(vec![styled(format!("skew {:.1}", balance.skew()), theme::STRONG)]);
     lines.push(vec![plain(explain::sortedness(trace, balance))]);
     let mark = if strategy == in_use { " (in use)" } else { "" };
-    Pane::lines(area, format!("{}{mark}", strategy.name()), lines)
+    let pane = Pane::lines(area, format!("{}{mark}", strategy.name()), lines);
+    match simulated_end(scene, balance) {
+        Some(end) => pane.note(format!("end {end}")),
+        None => pane,
+    }
 }
 
 /// What is left of the charts when the table needs their room.
-fn skews_in_a_line<'a>(trace: &Trace, in_use: &PartitionStrategy, area: Rect) -> Pane<'a> {
-    let mut line = vec![plain(" Skew under")];
-    for other in &trace.alternatives {
+fn figures_in_lines<'a>(scene: Scene, in_use: &PartitionStrategy, area: Rect) -> Pane<'a> {
+    let mut skews = vec![plain(" Skew under")];
+    let mut ends = vec![plain(" Simulated end")];
+    for other in &scene.trace.alternatives {
+        let name = other.name_as_alternative();
         let strategy = &other.partitioner.strategy;
         let style = if strategy == in_use { theme::STRONG.reversed() } else { theme::STRONG };
-        line.extend([
-            plain("  "),
-            styled(format!("{} {:.1}", other.name_as_alternative(), other.skew()), style),
-        ]);
+        skews.extend([plain("  "), styled(format!("{name} {:.1}", other.skew()), style)]);
+        if let Some(end) = simulated_end(scene, other) {
+            ends.extend([plain("  "), styled(format!("{name} {end}"), style)]);
+        }
     }
-    Pane::lines(area, "", vec![line]).without_border()
+    let lines = if ends.len() > 1 { vec![skews, ends] } else { vec![skews] };
+    Pane::lines(area, "", lines).without_border()
 }
 
 pub fn sentence(trace: &Trace, balance: &Balance, why: bool, is_moving: bool) -> String {

@@ -410,7 +410,9 @@ fn situations(context: Context) -> Vec<(&'static str, &'static str)> {
         Context::Steps => vec![("sort", "2 Right Tab Down"), ("sort", "r 2 Down*20")],
         Context::Lesson => vec![("lesson", "Right"), ("lesson", "r Down Down")],
         Context::Rounds => vec![("loop", "r O Down")],
-        Context::Timeline | Context::LessonTimeline => vec![("sort", "T w Right*9 Down")],
+        Context::Timeline | Context::LessonTimeline => {
+            vec![("sort", "T w Right*9 Down"), ("sort", "T W*3 End")]
+        }
         Context::Lab => vec![("sort", "r 3 L")],
         Context::Boundaries => vec![("sort", "r B"), ("sort", "r B Tab")],
         Context::Editor => {

@@ -109,3 +109,15 @@ fn a_saved_run_opens_at_its_event_with_its_faults() {
     reopened.shows(position.trim()).shows("5 workers · 1 dead · 1 slow · backups off");
     assert_eq!(end(&reopened), end(&driver));
 }
+
+#[test]
+fn a_crowded_timeline_survives_small_windows() {
+    let mut driver = word_count(60, 30);
+    driver.press("T Right*40 z d Right*40");
+    for columns in [0, 1, 5, 20, 24, 25, 26, 27, 28, 30, 120] {
+        for rows in [0, 1, 5, 7, 8, 9, 12, 22, 36] {
+            driver.resize(columns, rows).buffer();
+        }
+    }
+    driver.resize(80, 24).shows("30 busy").shows("1 dead");
+}

@@ -56,7 +56,7 @@ impl Explorer {
 
     pub fn selected_worker(&self) -> usize {
         let Some(timeline) = self.timeline() else { return 0 };
-        let of_event = timeline.events.get(self.event()).and_then(|event| event.worker);
+        let of_event = timeline.events[..=self.event()].iter().rev().find_map(|event| event.worker);
         let worker = self.cluster.worker.or(of_event.map(|worker| worker.0)).unwrap_or(0);
         worker.min(timeline.workers.len() - 1)
     }

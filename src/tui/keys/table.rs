@@ -117,7 +117,7 @@ pub(super) static TABLE: &[Binding] = &[
     bind(TIMELINES, &[("d", Explorer(ChangeCluster(ClusterChange::Kill)))],
         "kill it now, or undo that").hint("d", "kill", 0),
     bind(TIMELINES, &[("z", Explorer(ChangeCluster(ClusterChange::Slow)))],
-        "slow it 3×, 10×, not").hint("z", "slow", 0),
+        "slow it, or undo that").hint("z", "slow", 0),
     bind(TIMELINES, &[("b", Explorer(ChangeCluster(ClusterChange::Backups)))],
         "backups on or off").hint("b", "backups", 0),
     bind(TIMELINES, &[
@@ -143,7 +143,7 @@ pub(super) static TABLE: &[Binding] = &[
     bind(ON_ANY_SCREEN, &[("O", Explorer(ToggleScreen(Screen::Rounds)))], "table of rounds")
         .hint("O", "rounds", 4),
     bind(ON_ANY_SCREEN, &[("T", Explorer(ToggleScreen(Screen::Timeline)))], "cluster timeline")
-        .hint("T", "timeline", 12),
+        .hint("T", "timeline", 8),
     bind(&[In::Rounds], PANE_ROWS, "select a round").hint("↑↓", "select", 1),
     bind(&[In::Rounds], &[("Enter", Explorer(Enter))], "open the round").hint("⏎", "open", 1),
     bind(MOVING_IN_TIME, &[("a", Explorer(TogglePlaying))], "play or pause").hint("a", "play", 6),

@@ -1,5 +1,7 @@
 //! A lane for each worker, with a bar for each of its attempts, under one axis of time.
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -24,8 +26,10 @@ const UNNOTICED: char = '·';
 const FRAME_ROWS: usize = 3;
 /// Labels, two lines of bars and an empty line.
 const MOST_LANE_ROWS: usize = 4;
-/// The most splits that are named beside a worker. More are counted.
-const MOST_NAMED_SPLITS: usize = 4;
+/// In a larger job, the splits beside a worker are counted rather than named.
+const MOST_NAMED_SPLITS: usize = 8;
+/// A running attempt's bar has its name after it, until it is this many columns long.
+const SHORT_BAR: usize = 8;
 
 pub fn least_rows(workers: usize) -> usize {
     FRAME_ROWS + (2 * workers).min(8)
@@ -125,7 +129,7 @@ fn name(simulation: &Simulation, worker: usize) -> String {
 
 fn holds(simulation: &Simulation, worker: usize) -> String {
     let splits = &simulation.timeline.workers[worker].splits;
-    if splits.len() > MOST_NAMED_SPLITS || simulation.workload.maps.len() > 100 {
+    if simulation.workload.maps.len() > MOST_NAMED_SPLITS {
         return count(splits.len(), "split");
     }
     splits.iter().map(|split| format!("s{split}")).collect::<Vec<_>>().join(" ")
@@ -184,25 +188,30 @@ impl Lanes<'_> {
         for &attempt in started {
             self.draw_bar(&mut bars, attempt);
         }
-        let mut next_start = self.draw_death(&mut bars, &mut names, worker);
+        let lower_bars = bars.clone();
+        let mut next_start = self.scale.columns + 1;
         for &attempt in started.iter().rev() {
-            let start = self.scale.column(self.simulation.timeline.attempts[attempt].start);
-            let room = next_start.saturating_sub(start + 1);
-            if self.lane_rows == 1 {
-                // On the bar itself, a name must leave some of the bar to be seen.
-                self.draw_name(&mut bars, attempt, start, room.saturating_sub(2));
+            let columns = self.columns_of(attempt);
+            if self.lane_rows > 1 {
+                self.draw_name(&mut names, attempt, columns.start..next_start.saturating_sub(1));
+            } else if self.simulation.outcome(attempt, self.event).is_none()
+                && columns.len() < SHORT_BAR
+            {
+                self.draw_name(&mut bars, attempt, columns.end..self.scale.columns);
             } else {
-                self.draw_name(&mut names, attempt, start, room);
+                // On the bar itself, a name must leave some of the bar to be seen.
+                self.draw_name(&mut bars, attempt, columns.start..columns.end - 1);
             }
-            next_start = start;
+            next_start = columns.start;
         }
+        self.draw_death(&mut bars, &mut names, worker);
         let bar_line = [self.heading(worker), bars.spans()].concat();
         if self.lane_rows == 1 {
             return Row::new(bar_line);
         }
         let mut lines = vec![[self.margin(""), names.spans()].concat(), bar_line];
         if self.lane_rows == MOST_LANE_ROWS {
-            lines.push([self.margin(""), bars.spans()].concat());
+            lines.push([self.margin(""), lower_bars.spans()].concat());
         }
         lines.resize(self.lane_rows, Vec::new());
         Row::tall(lines)
@@ -221,15 +230,20 @@ impl Lanes<'_> {
         ]
     }
 
+    /// The columns of an attempt's bar so far. There is always one.
+    fn columns_of(&self, index: usize) -> Range<usize> {
+        let attempt = &self.simulation.timeline.attempts[index];
+        let start = self.scale.column(attempt.start);
+        let end = self.scale.column(attempt.end.min(self.now)).max(start + 1);
+        let has_ended = self.simulation.outcome(index, self.event).is_some();
+        // A gap parts it from the next attempt.
+        if has_ended && end - start > 2 { start..end - 1 } else { start..end }
+    }
+
     fn draw_bar(&self, bars: &mut Strip, index: usize) {
         let attempt = &self.simulation.timeline.attempts[index];
         let outcome = self.simulation.outcome(index, self.event);
-        let start = self.scale.column(attempt.start);
-        let mut end = self.scale.column(attempt.end.min(self.now)).max(start + 1);
-        // A gap parts it from the next attempt.
-        if outcome.is_some() && end - start > 2 {
-            end -= 1;
-        }
+        let Range { start, end } = self.columns_of(index);
         let style = task_style(attempt.task);
         match (outcome, attempt.task) {
             (Some(Outcome::Killed | Outcome::Lost), _) => bars.fill(start..end, LOST, theme::ERROR),
@@ -238,37 +252,41 @@ impl Lanes<'_> {
             (_, TaskName::Map(_)) => bars.fill(start..end, REMOTE_MAP, style),
             (_, TaskName::Reduce(_)) => {
                 bars.fill(start..end, FETCH, style);
-                if let Some(from) = self.simulation.reducing_from(index, self.event) {
+                if let Some(from) = self.simulation.reducing_from(index, self.event)
+                    && from < attempt.end
+                {
                     bars.fill(self.scale.column(from).min(end - 1)..end, REDUCE, style);
                 }
             }
         }
     }
 
-    fn draw_name(&self, strip: &mut Strip, index: usize, start: usize, room: usize) {
+    fn draw_name(&self, strip: &mut Strip, index: usize, room: Range<usize>) {
+        // A lane may have thousands of attempts, nearly all too short for a name.
+        if room.is_empty() {
+            return;
+        }
         let attempt = &self.simulation.timeline.attempts[index];
         let labels = labels(attempt, self.simulation.outcome(index, self.event));
-        let Some(label) = labels.iter().find(|label| label.len() <= room) else { return };
+        let Some(label) = labels.iter().find(|label| label.len() <= room.len()) else { return };
         let is_selected = self.selected_attempt == Some(index);
-        strip.write(start, label, if is_selected { theme::SELECTED } else { theme::PLAIN });
+        strip.write(room.start, label, if is_selected { theme::SELECTED } else { theme::PLAIN });
     }
 
-    /// Returns the column where the worker's lane ends.
-    fn draw_death(&self, bars: &mut Strip, names: &mut Strip, index: usize) -> usize {
+    fn draw_death(&self, bars: &mut Strip, names: &mut Strip, index: usize) {
         let worker = &self.simulation.timeline.workers[index];
-        let Some(died) = worker.died else { return self.scale.columns + 1 };
+        let Some(died) = worker.died else { return };
         if !self.simulation.is_dead(index, self.event) {
-            return self.scale.columns + 1;
+            return;
         }
         let start = self.scale.column(died);
         let silent_until = self.scale.column(worker.noticed.unwrap_or(self.now).min(self.now));
         bars.fill(start..silent_until, UNNOTICED, theme::ERROR);
         bars.fill(start..start + 1, DEATH, theme::ERROR);
-        names.write(start, "died", theme::ERROR);
+        names.write_if_free(start, "died", theme::ERROR);
         if self.simulation.is_noticed(index, self.event) {
             bars.write(silent_until.max(start + 1), " noticed", theme::ERROR);
         }
-        start
     }
 
     /// A chart of how many workers are busy, for a cluster whose lanes do not all fit.

@@ -1,4 +1,4 @@
-//! A lesson is a saved run with a list of stops. `docs/teaching.md` describes the format.
+//! A lesson is a saved run with a list of stops. `docs/lessons.md` describes the format.
 
 pub mod figures;
 mod fit;

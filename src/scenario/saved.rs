@@ -1,4 +1,4 @@
-//! A scenario and a position in it, as one JSON file. `docs/teaching.md` describes the format.
+//! A scenario and a position in it, as one JSON file. `docs/lessons.md` describes the format.
 
 mod consent;
 mod fields;

@@ -118,7 +118,7 @@ fn the_java_tutorial_shows_real_output() {
 #[test]
 fn the_example_lesson_plays() {
     let saved =
-        Saved::read(&follow("docs/teaching.md").folder.path().join("my-lesson.json")).unwrap();
+        Saved::read(&follow("docs/lessons.md").folder.path().join("my-lesson.json")).unwrap();
     let mut driver = Driver::start(Some(Box::new(move |run_handle| {
         Opened::saved(&saved, None, &Machine::default(), run_handle)
     })));

@@ -30,6 +30,6 @@ pub use overview::{
     Column, Item, Limits, Node, Overview, Summary, TaskSummary, Tasks, overview, summary,
 };
 pub use path::{path_notes, path_title};
-pub use question::{Question, question};
+pub use question::{Question, question, timeline_question};
 pub use setup::{setup, title};
 pub use values::list_values;

@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::explain::Cost;
+use super::StopMoment;
+use crate::cluster::{self, Setup, Timeline};
+use crate::explain::{self, Cost};
+use crate::scenario::Options;
 use crate::text::{count, thousands};
 use crate::trace::Trace;
 
@@ -22,6 +25,9 @@ pub const PLAIN_FIGURES: [&str; 13] = [
     "values",
     "width",
 ];
+/// The figures of the simulated cluster.
+const TIMELINE_FIGURES: [&str; 5] =
+    ["workers", "time", "end", "end_without_faults", "end_without_backups"];
 /// The figures that take a number or a name after a colon.
 const FIGURES_OF_ONE: [&str; 4] = ["load", "rows", "boundary", "counter"];
 
@@ -32,6 +38,9 @@ pub struct Figures<'a> {
     pub trace: &'a Trace,
     pub step: usize,
     pub rounds: usize,
+    /// These hold the cluster's workers and faults.
+    pub options: &'a Options,
+    pub moment: StopMoment,
 }
 
 /// `text` with a `?` for each figure that cannot be had, as after the user's own changes.
@@ -61,7 +70,7 @@ pub(super) fn check_names(text: &str) -> Result<()> {
             bail!(
                 "there is no figure {{{word}}}. Use one of {}. To show the word in its braces, \
                  write {{{{{word}}}}}",
-                PLAIN_FIGURES.join(", ")
+                [&PLAIN_FIGURES[..], &TIMELINE_FIGURES].concat().join(", ")
             );
         }
     }
@@ -69,9 +78,11 @@ pub(super) fn check_names(text: &str) -> Result<()> {
 }
 
 /// In format 1, `{{word}}` is plain text, so it needs one more pair of braces to stay as it is.
+/// So does a word that only later formats have as a figure of the timeline.
 pub(super) fn keep_double_braces(text: &str) -> String {
     let written = |piece| match piece {
         Piece::Text(text) => text.to_string(),
+        Piece::Figure(name) if TIMELINE_FIGURES.contains(&name) => ["{{", name, "}}"].concat(),
         Piece::Figure(name) | Piece::UnknownWord(name) => ["{", name, "}"].concat(),
         Piece::Literal(word) => ["{{{", word, "}}}"].concat(),
     };
@@ -121,7 +132,7 @@ fn is_figure(name: &str) -> bool {
     match name.split_once(':') {
         // With a space after the colon, it is a dictionary, such as a stripe.
         Some((kind, which)) => FIGURES_OF_ONE.contains(&kind) && !which.starts_with(' '),
-        None => PLAIN_FIGURES.contains(&name),
+        None => PLAIN_FIGURES.contains(&name) || TIMELINE_FIGURES.contains(&name),
     }
 }
 
@@ -129,6 +140,9 @@ impl Figures<'_> {
     pub fn get(self, name: &str) -> Result<String> {
         if let Some((kind, which)) = name.split_once(':') {
             return self.of_one(kind, which);
+        }
+        if TIMELINE_FIGURES.contains(&name) {
+            return self.of_timeline(name);
         }
         let trace = self.trace;
         let counters = trace.counters();
@@ -158,6 +172,35 @@ impl Figures<'_> {
             }
             _ => bail!("there is no such figure"),
         })
+    }
+
+    pub fn timeline(self) -> Result<Timeline> {
+        self.simulate(&self.options.cluster_setup())
+    }
+
+    fn simulate(self, setup: &Setup) -> Result<Timeline> {
+        if self.trace.failure().is_some() {
+            bail!("the job fails, so it has no timeline");
+        }
+        cluster::simulate(&explain::timeline::workload(self.trace), setup)
+    }
+
+    fn of_timeline(self, name: &str) -> Result<String> {
+        let mut setup = self.options.cluster_setup();
+        match name {
+            "workers" => return Ok(thousands(setup.workers)),
+            "time" => {
+                let timeline = self.timeline()?;
+                return Ok(thousands(timeline.events[self.moment.event_in(&timeline)?].time));
+            }
+            "end_without_faults" => {
+                setup.kills.clear();
+                setup.slow.clear();
+            }
+            "end_without_backups" => setup.backups = false,
+            _ => {}
+        }
+        Ok(thousands(self.simulate(&setup)?.end))
     }
 
     fn of_one(self, kind: &str, which: &str) -> Result<String> {

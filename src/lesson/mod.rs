@@ -2,6 +2,7 @@
 
 pub mod figures;
 mod fit;
+mod moment;
 mod own_question;
 mod rehearsal;
 mod stop;
@@ -11,6 +12,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 pub use fit::TEXT_COLUMNS;
+pub use moment::StopMoment;
 pub use stop::{Stop, View};
 
 use crate::check::Goals;
@@ -109,6 +111,10 @@ impl Lesson {
 
     pub fn anchor_at(&self, stop: usize) -> Option<&Anchor> {
         self.stops[..=stop].iter().rev().find_map(|stop| stop.at.as_ref())
+    }
+
+    pub fn moment_at(&self, stop: usize) -> StopMoment {
+        self.stops[..=stop].iter().rev().find_map(|stop| stop.moment).unwrap_or_default()
     }
 
     /// All that is not bundled and could run: at the start, and after each stop's job or edit.

@@ -7,7 +7,7 @@ use super::{Lesson, Stop, View, fit, wrong_stop};
 use crate::check::check;
 use crate::explain;
 use crate::run_handle::RunHandle;
-use crate::scenario::Scenario;
+use crate::scenario::{Options, Scenario};
 use crate::text::{count, list};
 use crate::trace::{Anchor, Phase, Trace};
 
@@ -31,26 +31,40 @@ impl Lesson {
             self.rehearse_finding(stop, &scenario, run_handle).context(wrong_stop(index))?;
             // Where the job fails, the stop shows the failure, whatever its position is.
             if traces.last().is_some_and(|trace| trace.failure().is_none()) {
-                self.rehearse_stop(index, &traces).context(wrong_stop(index))?;
+                self.rehearse_stop(index, &traces, &scenario.options).context(wrong_stop(index))?;
             }
         }
         Ok(())
     }
 
     /// Where a stop stands in its run, which has a trace for each round.
-    pub fn figures_at<'a>(&self, stop: usize, traces: &'a [Trace]) -> Figures<'a> {
+    pub fn figures_at<'a>(
+        &self,
+        stop: usize,
+        traces: &'a [Trace],
+        options: &'a Options,
+    ) -> Figures<'a> {
         let anchor = self.anchor_at(stop).cloned().unwrap_or_default();
         let trace = &traces[anchor.round.unwrap_or(1).clamp(1, traces.len()) - 1];
-        Figures { trace, step: trace.resolve(&anchor), rounds: traces.len() }
+        Figures {
+            trace,
+            step: trace.resolve(&anchor),
+            rounds: traces.len(),
+            options,
+            moment: self.moment_at(stop),
+        }
     }
 
-    fn rehearse_stop(&self, index: usize, traces: &[Trace]) -> Result<()> {
+    fn rehearse_stop(&self, index: usize, traces: &[Trace], options: &Options) -> Result<()> {
         let stop = &self.stops[index];
-        let figures = self.figures_at(index, traces);
+        let figures = self.figures_at(index, traces, options);
         if let Some(anchor) = &stop.at {
             check_position(anchor, figures)?;
         }
         check_texts(stop, figures)?;
+        if stop.view == Some(View::Timeline) {
+            return check_timeline(stop, figures);
+        }
         if stop.view == Some(View::Code) && figures.trace.info().source.is_none() {
             bail!("it shows the code, and this job has none to show. Choose another \"view\"");
         }
@@ -88,6 +102,18 @@ impl Lesson {
         }
         Ok(())
     }
+}
+
+fn check_timeline(stop: &Stop, figures: Figures) -> Result<()> {
+    let timeline = figures.timeline()?;
+    let event = figures.moment.event_in(&timeline)?;
+    if stop.question && explain::timeline_question(&timeline, event).is_none() {
+        bail!(
+            "it has \"question\": true, and this moment has nothing to ask. Move it to a \"death\" \
+             or the first \"rerun\" after one, or write your own with \"ask\""
+        );
+    }
+    Ok(())
 }
 
 fn check_position(anchor: &Anchor, Figures { trace, rounds, .. }: Figures) -> Result<()> {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::own_question::{OwnQuestion, ShownFunction};
-use super::{figures, fit};
+use super::{StopMoment, figures, fit};
 use crate::check::Cause;
 use crate::jobs::{JobSpec, Script};
 use crate::scenario::{NamedJob, Options, Saved, Scenario, samples};
@@ -19,6 +19,8 @@ pub struct Stop {
     /// Without one, the position of the stop before.
     pub at: Option<Anchor>,
     pub view: Option<View>,
+    /// Where the timeline stands. Without one, the moment of the stop before.
+    pub moment: Option<StopMoment>,
     /// The cause of the finding that the check opens on.
     pub finding: Option<String>,
     /// Another job, by its bundled name or its file.
@@ -54,6 +56,8 @@ pub enum View {
     Path,
     /// The table of rounds.
     Rounds,
+    /// The simulated cluster.
+    Timeline,
     Check,
     /// Only the caption.
     Text,
@@ -77,6 +81,7 @@ impl Stop {
             bail!("it has both \"question\" and \"ask\", and a stop asks only once. Remove one");
         }
         stop.check_finding()?;
+        stop.read_moment()?;
         if saved.is_format_1() {
             stop.caption = figures::keep_double_braces(&stop.caption);
         } else {
@@ -85,6 +90,20 @@ impl Stop {
             fit::check_caption(&figures::as_one_digit(&stop.caption), stop.view)?;
         }
         Ok(stop)
+    }
+
+    /// A position that was saved on the timeline names a moment too.
+    fn read_moment(&mut self) -> Result<()> {
+        if let Some(Anchor { time: Some(time), event, .. }) = self.at {
+            if self.moment.is_some() {
+                bail!("it has both a \"moment\" and a \"time\" in \"at\". Remove one");
+            }
+            self.moment = Some(StopMoment::Time { time, event });
+        }
+        if self.moment.is_some() && self.view != Some(View::Timeline) {
+            bail!("it names a moment, which only the timeline shows. Add \"view\": \"timeline\"");
+        }
+        Ok(())
     }
 
     fn check_finding(&self) -> Result<()> {

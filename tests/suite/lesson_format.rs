@@ -185,3 +185,21 @@ fn the_partition_phase_asks_which_reducer() {
     asking_at(json!({"phase": "partition"})).shows("Which reducer gets");
     asking_at(json!({"phase": "partition", "key": "c"})).shows("Which reducer gets \"c\"");
 }
+
+#[test]
+fn a_stop_on_the_timeline_is_rehearsed() {
+    for (stop, mistake) in [
+        (json!({"moment": "end"}), "only the timeline shows"),
+        (json!({"view": "timeline", "moment": "crash"}), "there is no moment"),
+        (json!({"view": "timeline", "moment": "death"}), "0 events of the kind"),
+        (json!({"view": "timeline", "moment": 999}), "there is no time 999"),
+        (json!({"view": "timeline", "question": true}), "nothing to ask"),
+        (json!({"view": "timeline", "set": {"kill": ["9@1"]}}), "no worker 9"),
+    ] {
+        let error = mistake_in(word_count(json!([stop])));
+        assert!(error.contains(mistake), "{error}");
+    }
+    let stop = json!({"view": "timeline", "moment": "death:2", "set": {"kill": ["0@1", "1@2"]},
+        "caption": "At {time}, of {workers}."});
+    play(word_count(json!([stop]))).shows("At 2, of 4.").shows("t=2");
+}

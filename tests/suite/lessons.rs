@@ -79,6 +79,9 @@ fn worked_out(lesson: &str, traces: &[Trace]) -> Vec<f64> {
             let bound = (constant("LARGEST") / reducers).floor();
             vec![constant("LARGEST"), bound, reducers * bound]
         }
+        // The sort in the MapReduce paper, and its year.
+        "worker-dies" => vec![2004.0, 891.0, 933.0, 200.0, 1746.0],
+        "stragglers" => vec![2004.0, 891.0, 1283.0],
         "pagerank" => {
             let pages = traces[0].total_records() as f64;
             let jump = (100.0 - 100.0 * constant("FOLLOW")) / 100.0;
@@ -133,7 +136,7 @@ fn play(lessons: Vec<BundledLesson>) {
             }
             let scenario = lesson.scenario_at(&first, index).unwrap();
             let traces = scenario.run_recorded(&run_handle).unwrap();
-            let figures = lesson.figures_at(index, &traces);
+            let figures = lesson.figures_at(index, &traces, &scenario.options);
             let caption = figures::fill(&stop.caption, Some(figures));
             let screen = driver.screen();
             let is_whole = without_line_breaks(&screen).contains(&without_line_breaks(&caption));
@@ -141,7 +144,8 @@ fn play(lessons: Vec<BundledLesson>) {
 
             // The phases' numbers, the count of steps and the footer are on every screen.
             let lines: Vec<&str> = screen.lines().collect();
-            let setup = lines[0].rsplit_once("step").map_or(lines[0], |(setup, _)| setup);
+            let count = lines[0].rfind("step").or(lines[0].rfind("event"));
+            let setup = &lines[0][..count.unwrap_or(lines[0].len())];
             let mut known = numbers_in(&[setup, &lines[2..lines.len() - 1].join("\n")].join("\n"));
             for number in numbers_in(&caption) {
                 if let Some(at) = known.iter().position(|&other| other == number) {
@@ -264,4 +268,41 @@ fn a_stop_reruns_only_a_changed_job_and_has_no_caption_until_then() {
     assert!(!driver.shows("Running the job").has("Then"));
     driver.app.settle();
     driver.shows("Then 14.");
+}
+
+#[test]
+fn the_lessons_on_the_cluster_say_what_the_simulation_does() {
+    let mut driver = start("worker-dies");
+    driver.press("PgDn*4").shows(") m1 and m4");
+    driver.press("PgDn*3").shows(") w2");
+    driver.press("PgDn*3").shows(") m1, m4 and r3");
+
+    let stragglers = lessons_where(|lesson| lesson.name == "stragglers").remove(0);
+    let run_handle = RunHandle::default();
+    let first = stragglers.saved.scenario(&Machine::default(), &run_handle).unwrap();
+    let end_at = |stop: usize| {
+        let scenario = stragglers.lesson.scenario_at(&first, stop).unwrap();
+        let traces = scenario.run_recorded(&run_handle).unwrap();
+        stragglers.lesson.figures_at(stop, &traces, &scenario.options).timeline().unwrap().end
+    };
+    assert!(end_at(4) < end_at(1), "a backup cures the slow worker");
+    assert_eq!(end_at(7), end_at(6), "a backup does not cure the hot key");
+    assert!(end_at(9) < end_at(7), "a salt cures it");
+}
+
+#[test]
+fn predict_mode_asks_which_tasks_run_again_and_then_where() {
+    let mut driver = open(
+        r#"{"mrlens": 2, "jobs": ["wordcount"], "stops": [{"view": "timeline", "moment": 5,
+            "set": {"mappers": 6, "reducers": 4, "workers": 3, "kill": ["1@6"]}}]}"#,
+    );
+    driver.press("t P Right").shows("Which of its tasks will run again");
+    assert!(!driver.has("The job ends") && !driver.has("✗"));
+    driver.press("Right").shows("The answer is").shows(") m1 and m4");
+    for _ in 0..10 {
+        if !driver.has("Predict it") {
+            driver.press("Right");
+        }
+    }
+    driver.shows("m1 must run again. Which worker gets it?").press("c").shows("Right.");
 }

@@ -4,10 +4,13 @@
 mod choices;
 mod combine;
 mod cost;
+mod failure;
 mod map;
 mod partition;
 mod reduce;
 mod shuffle;
+
+pub use failure::timeline_question;
 
 use crate::engine::Function;
 use crate::trace::{StepKind, Trace};

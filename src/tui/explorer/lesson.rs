@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{AfterRun, Effect, Explorer};
+use super::{AfterRun, Effect, Explorer, Moment};
 use crate::explain::{self, Question};
 use crate::input::Input;
 use crate::jobs::JobSpec;
@@ -77,8 +77,24 @@ impl Explorer {
 
     /// A lesson's text, with the figures of the run that is on the screen.
     pub(super) fn with_figures(&self, text: &str) -> String {
-        let rounds = self.traces.len();
-        figures::fill(text, self.trace().map(|trace| Figures { trace, step: self.step, rounds }))
+        figures::fill(text, self.figures())
+    }
+
+    fn figures(&self) -> Option<Figures<'_>> {
+        let lesson = self.lesson.as_ref()?;
+        Some(Figures {
+            trace: self.trace()?,
+            step: self.step,
+            rounds: self.traces.len(),
+            options: &self.scenario.options,
+            moment: lesson.content.moment_at(lesson.stop),
+        })
+    }
+
+    /// The stop's event in the timeline. The user's own changes may have taken it away.
+    fn event_of_stop(&self) -> Option<usize> {
+        let figures = self.figures()?;
+        figures.moment.event_in(&figures.timeline().ok()?).ok()
     }
 
     pub fn leave_lesson(&mut self) {
@@ -167,23 +183,36 @@ impl Explorer {
         {
             self.step += 1;
         }
-        if may_ask && let Some(question) = self.question_of(lesson.current_stop()) {
+        let stop = lesson.current_stop();
+        if may_ask && let Some(question) = self.question_of(stop) {
+            if stop.question
+                && stop.view == Some(View::Timeline)
+                && let Some(event) = self.event_of_stop()
+            {
+                // The question stands below all that came before its event. It does not wait for
+                // a large timeline, and is then asked alone.
+                self.show_timeline_at(Moment::Event(event.saturating_sub(1)));
+            }
             return Some(Effect::Quiz(question, self.in_this_round(self.step)));
         }
-        self.show_view_of_stop();
-        if self.is_at_check_stop() { Some(Effect::Check) } else { None }
+        let effect = self.show_view_of_stop();
+        if self.is_at_check_stop() { Some(Effect::Check) } else { effect }
     }
 
     pub fn is_at_check_stop(&self) -> bool {
         self.leading_lesson().is_some_and(|lesson| lesson.current_stop().view == Some(View::Check))
     }
 
-    pub(super) fn show_view_of_stop(&mut self) {
+    pub(super) fn show_view_of_stop(&mut self) -> Option<Effect> {
         let view = self.lesson.as_ref().and_then(|lesson| lesson.current_stop().view);
         self.shows_diagnosis = view == Some(View::Why);
         match view {
             Some(View::Overview) => self.screen = Screen::Overview,
             Some(View::Rounds) => self.screen = Screen::Rounds,
+            Some(View::Timeline) => {
+                let moment = self.event_of_stop().map_or(Moment::End, Moment::Event);
+                return self.show_timeline_at(moment);
+            }
             Some(View::Text) => self.screen = Screen::Text,
             Some(View::Code) => self.screen = Screen::Listing,
             Some(View::Lab | View::Why) if self.has_partitions() => self.screen = Screen::Lab,
@@ -194,11 +223,14 @@ impl Explorer {
             }
             _ => {}
         }
+        None
     }
 
     fn question_of(&self, stop: &Stop) -> Option<Question> {
         if let Some(own) = &stop.own_question {
             Some(own.filled(|text| self.with_figures(text)))
+        } else if stop.question && stop.view == Some(View::Timeline) {
+            explain::timeline_question(&self.figures()?.timeline().ok()?, self.event_of_stop()?)
         } else if stop.question {
             explain::question(self.trace()?, self.step)
         } else {

@@ -353,7 +353,7 @@ impl Explorer {
         } else if self.is_in_lesson() {
             self.focus = None;
             self.show_screen(Screen::Step);
-            self.show_view_of_stop();
+            return self.show_view_of_stop();
         } else if self.screen != Screen::Step {
             self.show_screen(Screen::Step);
         } else if self.focus.is_some() {

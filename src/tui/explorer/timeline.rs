@@ -9,6 +9,7 @@ use super::simulation::{Moment, Simulate, Simulated, Simulation};
 use super::task::Task;
 use super::{Effect, Explorer, StepRef};
 use crate::cluster::{Kill, Setup, Slow, Time, Timeline, WorkerId};
+use crate::explain;
 use crate::trace::{Anchor, Phase};
 use crate::tui::keys::{ClusterChange, Destination, ExplorerAction, Movement};
 use crate::tui::notice::Notice;
@@ -136,6 +137,11 @@ impl Explorer {
         if self.event() == self.simulation()?.last_event() {
             self.playing = false;
         }
+        if self.predicting
+            && let Some(question) = explain::timeline_question(self.timeline()?, self.event() + 1)
+        {
+            return Some(Effect::Quiz(question, self.in_this_round(self.step)));
+        }
         self.go_to_event(self.event() + 1);
         None
     }
@@ -145,7 +151,11 @@ impl Explorer {
         match destination {
             Destination::FirstStep => self.go_to_event(0),
             Destination::LastStep => self.go_to_event(usize::MAX),
-            Destination::Phase(_) => return self.jump(destination),
+            Destination::Phase(_) => {
+                // A question that this leads to is about a step, and not about the next event.
+                self.show_screen(Screen::Step);
+                return self.jump(destination);
+            }
             Destination::Round(by) => {
                 let round = match self.round_beside(by) {
                     Ok(round) => round,

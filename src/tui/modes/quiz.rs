@@ -5,10 +5,12 @@ use crate::explain::Question;
 use crate::tui::explorer::{Explorer, StepRef};
 use crate::tui::keys::{Action, DialogAction, ExplorerAction};
 use crate::tui::notice::Answer;
+use crate::tui::screen::Screen;
 
 pub struct Quiz {
     pub question: Question,
     pub selected: Option<usize>,
+    /// On the timeline, it is the next event that is hidden.
     pub hidden_step: StepRef,
 }
 
@@ -56,7 +58,11 @@ impl Quiz {
     /// Shows the hidden step, and marks the answer if there is one.
     fn reveal(&self, explorer: &mut Explorer, answer: Option<usize>) -> ModeOutcome {
         if !explorer.is_in_lesson() {
-            explorer.go_to(self.hidden_step);
+            if explorer.screen == Screen::Timeline {
+                explorer.go_to_event(explorer.event() + 1);
+            } else {
+                explorer.go_to(self.hidden_step);
+            }
         }
         if let Some(answer) = answer {
             explorer.score.answered += 1;

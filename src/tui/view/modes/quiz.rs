@@ -5,9 +5,11 @@ use ratatui::layout::Rect;
 use crate::engine::Language;
 use crate::explain::Question;
 use crate::tui::modes::Quiz;
+use crate::tui::screen::Screen;
 use crate::tui::theme;
 use crate::tui::view::code::excerpt;
 use crate::tui::view::pane::{Pane, Row};
+use crate::tui::view::screens::timeline;
 use crate::tui::view::spans::{Spans, plain, styled, wrap};
 use crate::tui::view::{Scene, top};
 
@@ -16,7 +18,27 @@ pub const SENTENCE: &str = "Predict it. Press the letter of your choice, or → 
 /// The columns of a choice's letter.
 const LETTER_COLUMNS: usize = 3;
 
-pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'a>> {
+/// The rows that the timeline needs above a question, for its borders, its axis and some workers.
+const LEAST_TIMELINE_ROWS: usize = 6;
+
+pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene<'a>>, area: Rect) -> Vec<Pane<'a>> {
+    let Some(scene) = scene.filter(|scene| scene.explorer.screen == Screen::Timeline) else {
+        return question_panes(quiz, scene, area);
+    };
+    let question = &quiz.question;
+    let facts_rows = Pane::wrapped(area, &question.given.join("\n")).len() + 2;
+    let question_rows = Pane::wrapped(area, &question.ask).len() + question.choices.len() + 2;
+    let spare_rows = usize::from(area.height).saturating_sub(facts_rows + question_rows);
+    if spare_rows < LEAST_TIMELINE_ROWS {
+        return question_panes(quiz, None, area);
+    }
+    let [timeline_area, rest] = top(area, spare_rows);
+    let mut panes = timeline::panes(scene, timeline_area);
+    panes.extend(question_panes(quiz, None, rest));
+    panes
+}
+
+fn question_panes<'a>(quiz: &'a Quiz, scene: Option<Scene>, area: Rect) -> Vec<Pane<'a>> {
     let question = &quiz.question;
     let columns = Pane::inner_width(area);
     let ask = question.ask.lines().flat_map(|line| wrap(line, columns));

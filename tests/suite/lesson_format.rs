@@ -191,7 +191,7 @@ fn a_stop_on_the_timeline_is_rehearsed() {
     for (stop, mistake) in [
         (json!({"moment": "end"}), "only the timeline shows"),
         (json!({"view": "timeline", "moment": "crash"}), "there is no moment"),
-        (json!({"view": "timeline", "moment": "death"}), "0 events of the kind"),
+        (json!({"view": "timeline", "moment": "death"}), "no events of the kind"),
         (json!({"view": "timeline", "moment": 999}), "there is no time 999"),
         (json!({"view": "timeline", "question": true}), "nothing to ask"),
         (json!({"view": "timeline", "set": {"kill": ["9@1"]}}), "no worker 9"),

@@ -163,6 +163,8 @@ pub struct Setup<'a> {
     pub all_side_files: &'a [SideFile],
     /// Whether tasks also find the files of the folder that mrlens was started in.
     pub with_launch_folder: bool,
+    /// Whether it is worth running a task again to learn what its rows depend on.
+    pub needs_sources: bool,
     pub python: Option<&'a str>,
     pub run_handle: &'a RunHandle,
 }

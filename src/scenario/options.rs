@@ -106,6 +106,9 @@ pub struct Machine {
     /// Set by `run`, which is soon done with its input.
     #[arg(skip)]
     pub maps_files: bool,
+    /// Set by `check`, which follows no row to its sources.
+    #[arg(skip)]
+    pub skips_sources: bool,
 }
 
 /// A number of bytes, with or without a unit such as `K`, `MB` or `GiB`.

@@ -178,6 +178,7 @@ impl Scenario {
             side_files.retain(|file| !self.unshipped.contains(file.name()));
         }
         let setup = Setup {
+            needs_sources: !self.machine.skips_sources,
             columns: &self.options.columns,
             read: &read,
             side_files: &side_files,

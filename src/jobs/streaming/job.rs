@@ -25,6 +25,7 @@ use crate::text::{preview, quoted};
 pub struct Streaming {
     pub info: JobInfo,
     pub flags: Flags,
+    pub needs_sources: bool,
     pub folders: Arc<TaskFolders>,
     /// Where the shipped Python scripts came from.
     pub script_folders: Vec<PathBuf>,
@@ -94,6 +95,7 @@ pub fn build(flags: Flags, setup: &Setup) -> Result<Arc<dyn Job>> {
     Ok(Arc::new(Streaming {
         info,
         flags,
+        needs_sources: setup.needs_sources,
         folders,
         script_folders,
         mapper,

@@ -38,7 +38,8 @@ impl Streaming {
             written.map(|(line, origin)| sources.of_row(line, origin.after_line)).collect();
         share_among_rows_written_together(&mut rows, line_count);
 
-        let may_need_other_keys = sources.by_first_field.len() > 1
+        let may_need_other_keys = self.needs_sources
+            && sources.by_first_field.len() > 1
             && rows.iter().any(|row| row.named_group.is_some())
             && transcript.outcome.is_ok();
         if may_need_other_keys {

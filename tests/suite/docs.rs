@@ -84,6 +84,7 @@ fn the_readmes_commands_do_what_they_say() {
                 printed.lines().count() == file("samples/data/orders.csv").lines().count()
             }
             ["partitions", ..] => printed.contains("skew") && printed.contains("boundaries"),
+            ["timeline", ..] => printed.contains("simulated") && printed.contains("w1 dies"),
             ["trace", ..] => {
                 let is_json = |line| serde_json::from_str::<serde_json::Value>(line).is_ok();
                 printed.contains("Lucy") && printed.lines().all(is_json)

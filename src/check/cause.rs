@@ -130,7 +130,7 @@ impl Cause {
     }
 
     /// Whether the same trial may fail in one run and pass in the next.
-    pub(super) fn shows_by_chance(self) -> bool {
+    pub fn shows_by_chance(self) -> bool {
         self == Self::Retry
     }
 

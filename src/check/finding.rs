@@ -153,25 +153,40 @@ impl Finding {
 
     /// The input and both outputs side by side, within `columns`. A `≠` marks the rows that differ.
     pub fn evidence(&self, columns: usize) -> Vec<String> {
-        let mut text = Vec::new();
-        if !self.input.is_empty() {
-            let all = self.lines.as_ref().map_or(self.input.len(), Vec::len);
-            text.push(if self.input.len() == MOST_SHOWN {
-                "input, from its start:".into()
-            } else {
-                format!("input, {}:", count(all, "line"))
-            });
-            if self.shrinking_cut_short {
-                text.push(
-                    "  (not shrunk all the way: a larger check --shrink RUNS goes further)".into(),
-                );
-            }
-            for InputLine { file, line, text: content } in &self.input {
-                text.push(format!("  {file}:{line:<3} {}", content.replace('\t', "  ")));
-            }
+        self.with_notes([self.listed_input(), self.side_by_side(columns)], columns)
+    }
+
+    /// The evidence for a pane that may be too short for all of it.
+    pub fn evidence_with_outputs_first(&self, columns: usize) -> Vec<String> {
+        self.with_notes([self.side_by_side(columns), self.listed_input()], columns)
+    }
+
+    fn listed_input(&self) -> Vec<String> {
+        if self.input.is_empty() {
+            return Vec::new();
+        }
+        let all = self.lines.as_ref().map_or(self.input.len(), Vec::len);
+        let mut text = vec![if self.input.len() == MOST_SHOWN {
+            "input, from its start:".into()
+        } else {
+            format!("input, {}:", count(all, "line"))
+        }];
+        if self.shrinking_cut_short {
+            text.push(
+                "  (not shrunk all the way: a larger check --shrink RUNS goes further)".into(),
+            );
+        }
+        for InputLine { file, line, text: content } in &self.input {
+            text.push(format!("  {file}:{line:<3} {}", content.replace('\t', "  ")));
+        }
+        text
+    }
+
+    fn with_notes(&self, [mut text, second]: [Vec<String>; 2], columns: usize) -> Vec<String> {
+        if !text.is_empty() && !second.is_empty() {
             text.push(String::new());
         }
-        text.extend(self.side_by_side(columns));
+        text.extend(second);
         if !self.notes.is_empty() && !text.is_empty() {
             text.push(String::new());
         }

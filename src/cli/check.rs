@@ -105,7 +105,13 @@ fn as_text(findings: &[Finding], job: &JobArgs) -> String {
         lines.push(format!("✗ {}: {}", finding.cause.name(), finding.summary));
         lines.extend(finding.evidence(96).into_iter().map(|line| format!("    {line}")));
         lines.extend([String::new(), format!("  {}", finding.reason)]);
-        if finding.step > 0 {
+        if finding.cause.shows_by_chance() {
+            lines.push(
+                "  This runs the job with retried mappers. It may take a few tries to go wrong:"
+                    .into(),
+            );
+            lines.push(format!("    {}", command(finding, job)));
+        } else if finding.step > 0 {
             let step = if finding.sides.is_empty() {
                 "the step that fails"
             } else {
@@ -157,7 +163,10 @@ fn command(finding: &Finding, job: &JobArgs) -> String {
     if finding.round > 0 {
         flags.extend(["--round".into(), (finding.round + 1).to_string()]);
     }
-    flags.extend(["--step".into(), (finding.step + 1).to_string()]);
+    // A new run draws new random numbers, so it differs at another step.
+    if !finding.cause.shows_by_chance() {
+        flags.extend(["--step".into(), (finding.step + 1).to_string()]);
+    }
     let words = job.to_arguments(&finding.scenario.options, flags);
     let words: Vec<String> = words.into_iter().map(quoted_for_shell).collect();
     format!("mrlens explore {}", words.join(" "))

@@ -273,9 +273,12 @@ fn a_stop_reruns_only_a_changed_job_and_has_no_caption_until_then() {
 #[test]
 fn the_lessons_on_the_cluster_say_what_the_simulation_does() {
     let mut driver = start("worker-dies");
-    driver.press("PgDn*4").shows(") m1 and m4");
+    driver.press("PgDn*3").shows("No reducer has started by then.");
+    driver.press("PgDn").shows(") m1 and m4");
     driver.press("PgDn*3").shows(") w2");
-    driver.press("PgDn*3").shows(") m1, m4 and r3");
+    driver.press("PgDn*2").shows("or start again, and it fetches from every map.");
+    driver.press("PgDn").shows(") m1, m4 and r3");
+    driver.press("PgDn*5").shows("the rows go wrong").shows("≠ ");
 
     let stragglers = lessons_where(|lesson| lesson.name == "stragglers").remove(0);
     let run_handle = RunHandle::default();
@@ -288,6 +291,16 @@ fn the_lessons_on_the_cluster_say_what_the_simulation_does() {
     assert!(end_at(4) < end_at(1), "a backup cures the slow worker");
     assert_eq!(end_at(7), end_at(6), "a backup does not cure the hot key");
     assert!(end_at(9) < end_at(7), "a salt cures it");
+}
+
+#[test]
+fn every_mapper_has_a_record_when_a_worker_dies() {
+    let bundled = lessons_where(|lesson| lesson.name == "worker-dies").remove(0);
+    let run_handle = RunHandle::default();
+    let first = bundled.saved.scenario(&Machine::default(), &run_handle).unwrap();
+    let scenario = bundled.lesson.scenario_at(&first, 0).unwrap();
+    let trace = scenario.run_recorded(&run_handle).unwrap().remove(0);
+    assert!(trace.mappers().all(|mapper| trace.record_count(mapper) > 0));
 }
 
 #[test]

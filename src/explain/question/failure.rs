@@ -42,12 +42,16 @@ fn which_run_again(timeline: &Timeline, death: usize) -> Option<Question> {
     let present = running.first().map_or("idle".into(), |task| format!("running {task}"));
     let mut given = vec![
         format!("{worker} has finished {history}, and is {present}."),
-        format!(
-            "The master will notice at t={}. {}",
-            thousands(noticed),
-            state_of_reducers(timeline, worker)
-        ),
+        format!("The master will notice at t={}.", thousands(noticed)),
     ];
+    if !maps.is_empty() {
+        let is_output_needed = again.iter().any(|task| maps.contains(task));
+        given.push(state_of_reducers(timeline, worker, is_output_needed).into());
+    }
+    let is_later_notice = |it: &Event| it.kind == EventKind::Noticed && it.time > noticed;
+    if timeline.events.iter().any(is_later_notice) {
+        given.push("Count only what it decides then, before it notices another death.".into());
+    }
     given.extend(covered.iter().map(|task| format!("By then {task} has an attempt elsewhere.")));
 
     let mistakes = [
@@ -79,22 +83,25 @@ fn as_choice(mut tasks: Vec<TaskName>) -> Vec<String> {
     vec![if tasks.is_empty() { "none".into() } else { list(tasks) }]
 }
 
-/// Whether any reducer has yet to start when the master notices this worker's death.
-fn state_of_reducers(timeline: &Timeline, worker: WorkerId) -> &'static str {
-    if !timeline.has_reducers {
-        return "The job has no reducers.";
-    }
+/// What decides whether this worker's finished maps run again, when the master notices its death.
+fn state_of_reducers(
+    timeline: &Timeline,
+    worker: WorkerId,
+    is_output_needed: bool,
+) -> &'static str {
     let is_notice = |it: &Event| it.kind == EventKind::Noticed && it.worker == Some(worker);
-    let first_start = |it: &Event| {
-        let attempt = it.attempt.map(|attempt| timeline.attempts[attempt]);
-        it.kind == EventKind::Started && attempt.is_some_and(|it| !it.task.is_map() && !it.is_rerun)
+    let starts_a_reduce = |it: &Event| {
+        it.kind == EventKind::Started && task_of(timeline, it).is_some_and(|task| !task.is_map())
     };
-    let mut later = timeline.events.iter().skip_while(|it| !is_notice(it));
-    let has_any_started = timeline.events.iter().any(first_start);
-    if !has_any_started || later.any(first_start) {
-        "A reducer has yet to start by then."
+    let mut earlier = timeline.events.iter().take_while(|it| !is_notice(it));
+    if !timeline.has_reducers {
+        "The job has no reducers."
+    } else if !earlier.any(starts_a_reduce) {
+        "No reducer has started by then."
+    } else if is_output_needed {
+        "A reducer must still start, or start again, and it fetches from every map."
     } else {
-        "Every reducer has started by then."
+        "By then, it knows of no reducer that has yet to fetch."
     }
 }
 

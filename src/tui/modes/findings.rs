@@ -42,9 +42,13 @@ impl Findings {
         explorer.leave_lesson();
         explorer.stash_input(finding.scenario.input.bytes());
         let position = Position::Step { round: finding.round, step: finding.step };
+        let shown = if finding.cause.shows_by_chance() {
+            "A new run with retried mappers, in which other rows may go wrong, or none".into()
+        } else {
+            format!("The first step that differs: {}", finding.summary)
+        };
         let after = AfterRun::Inform(format!(
-            "The first step that differs: {}. Press 0 to go back to your own settings and input.",
-            finding.summary
+            "{shown}. Press 0 to go back to your own settings and input."
         ));
         let effect = explorer.rerun_with(finding.scenario.clone(), position, after);
         ModeOutcome::CloseWith(Request::Effect(effect))

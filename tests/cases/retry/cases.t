@@ -1,6 +1,6 @@
 # A join with a random salt is right until a mapper runs twice.
 
-$ { mrlens check join.py rows.csv; test $? = 1; } > found; grep '^✗' found; grep -c 'salt by a hash of the record' found; grep -c 'mrlens explore .*--retry' found
+$ { mrlens check join.py rows.csv; test $? = 1; } > found; grep '^✗' found; grep -c 'salt by a hash of the record' found; grep -v -e --step found | grep -c 'mrlens explore .*--retry'
   ✗ retry: the rows differ between [mappers run once] and [mappers run twice]
   1
   1

@@ -33,15 +33,18 @@ pub fn panes(mode: &Findings, area: Rect) -> Vec<Pane<'_>> {
     let height: usize = (0..findings.len()).map(|n| title(n, Pane::inner_width(area)).len()).sum();
     let [list, rest] = top(area, (height + 2).min(usize::from(area.height) / 2));
     let row = move |n: usize, columns| Row::tall(title(n, columns));
-    let evidence =
-        finding.evidence(Pane::inner_width(rest)).into_iter().map(|line| vec![plain(line)]);
-    let mut lines: Vec<Spans> = Pane::wrapped(rest, &finding.reason)
-        .into_iter()
-        .chain([Vec::new()])
-        .chain(evidence)
-        .collect();
+    let under_reason = |evidence: Vec<String>| {
+        let mut lines: Vec<Spans> = Pane::wrapped(rest, &finding.reason);
+        lines.push(Vec::new());
+        lines.extend(evidence.into_iter().map(|line| vec![plain(line)]));
+        if lines.len() > Pane::inner_height(rest) {
+            lines.retain(|line| span_width(line) > 0);
+        }
+        lines
+    };
+    let mut lines = under_reason(finding.evidence(Pane::inner_width(rest)));
     if lines.len() > Pane::inner_height(rest) {
-        lines.retain(|line| span_width(line) > 0);
+        lines = under_reason(finding.evidence_with_outputs_first(Pane::inner_width(rest)));
     }
     vec![
         Pane::list(list, "Findings", findings.len(), row).chosen(Some(mode.selected)),

@@ -1,7 +1,8 @@
 //! The simulated cluster's view of a run, and the sentence for each event of a timeline.
 
 use crate::cluster::{
-    Attempt, EventKind, MapSize, NOTICE_DELAY, ReduceSize, TaskName, Timeline, WorkerId, Workload,
+    Attempt, EventKind, MapSize, NOTICE_DELAY, ReduceSize, TaskName, Time, Timeline, WorkerId,
+    Workload,
 };
 use crate::text::{count, thousands};
 use crate::trace::{Balance, Trace};
@@ -35,6 +36,9 @@ pub fn sentence(timeline: &Timeline, event: usize) -> String {
         (EventKind::JobFailed, _) => {
             "The job fails: every worker is dead, so none is left to run the remaining tasks.".into()
         }
+        (EventKind::MapsEnded, _) if has_reducer_started(timeline, event.time) => {
+            "The lost maps have run again, so the reducers that still need their output can start.".into()
+        }
         (EventKind::MapsEnded, _) => {
             "Every map has ended, so reducers can start: until now, one more value could have come for any key.".into()
         }
@@ -47,6 +51,10 @@ pub fn sentence(timeline: &Timeline, event: usize) -> String {
         ),
         (kind, Some(attempt)) => about_attempt(timeline, kind, attempt),
     }
+}
+
+fn has_reducer_started(timeline: &Timeline, before: Time) -> bool {
+    timeline.attempts.iter().any(|attempt| !attempt.task.is_map() && attempt.start < before)
 }
 
 fn about_attempt(timeline: &Timeline, kind: EventKind, attempt: &Attempt) -> String {

@@ -319,3 +319,12 @@ fn predict_mode_asks_which_tasks_run_again_and_then_where() {
     }
     driver.shows("m1 must run again. Which worker gets it?").press("c").shows("Right.");
 }
+
+#[test]
+fn a_lessons_own_question_keeps_the_lanes_and_hides_the_end() {
+    let mut driver = start("stragglers");
+    for (keys, selected) in [("PgDn*3", "›w3"), ("PgDn*5", "›w1")] {
+        driver.press(keys).shows("Question").shows("Simulated time").shows("holds").shows(selected);
+        assert!(!driver.has("The job ends at"), "{}", driver.screen());
+    }
+}

@@ -121,3 +121,23 @@ fn a_crowded_timeline_survives_small_windows() {
     }
     driver.resize(80, 24).shows("30 busy").shows("1 dead");
 }
+
+#[test]
+fn in_predict_mode_a_kill_asks_before_it_shows_the_death() {
+    let mut driver = Driver::sample("wordcount");
+    driver.press("T P Right*5 d").shows("Which of its tasks will run again");
+    for sign in ["1 dead", "✗", "The job ends"] {
+        assert!(!driver.has(sign), "{sign} in\n{}", driver.screen());
+    }
+    driver.press("a").shows("1 dead").shows("The job ends").shows("/1");
+}
+
+#[test]
+fn a_dead_workers_tasks_are_lost_until_the_master_notices() {
+    let mut driver = word_count(6, 4);
+    driver.press("T Right*9 Up*4 Down d").shows("running m1 lost").shows("╱╱");
+    while !driver.has("noticed") {
+        driver.shows("running m1 lost").press("Right");
+    }
+    driver.shows("m1 waiting");
+}

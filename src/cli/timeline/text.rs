@@ -81,7 +81,7 @@ fn bars(chart: &Chart, row: &WorkerRow, columns: usize) -> String {
     line
 }
 
-/// `[m1 again====]`, or with no room for a name, only the letter of its kind.
+/// `[m1 again====]` or `[..r0====]`, or with no room for a name, only the letter of its kind.
 fn bar(chart: &Chart, attempt: &Attempt, columns: usize) -> String {
     let start = chart.column(attempt.start, columns);
     let length = chart.column(attempt.end, columns) - start;
@@ -90,16 +90,17 @@ fn bar(chart: &Chart, attempt: &Attempt, columns: usize) -> String {
     if label.len() > room {
         return if attempt.task.is_map() { "m" } else { "r" }.repeat(length);
     }
+    // The name stands after the fetch, so that it does not cover it.
+    let fetch = chart.column(chart::fetch_end(attempt), columns) - start;
+    let dots = if attempt.task.is_map() { 0 } else { fetch.saturating_sub("[".len()).max(1) };
+    label.insert_str(0, &".".repeat(dots.min(room - label.len())));
     for remark in chart::remarks(attempt) {
         if label.len() + 1 + remark.len() > room {
             break;
         }
         label += &format!(" {remark}");
     }
-    let fetched = chart.column(chart::fetch_end(attempt), columns);
-    let rest = start + 1 + label.len()..start + 1 + room;
-    let filler: String = rest.map(|column| if column < fetched { '.' } else { '=' }).collect();
-    format!("[{label}{filler}]")
+    format!("[{label:=<room$}]")
 }
 
 fn event_lines(timeline: &Timeline) -> Vec<String> {

@@ -74,10 +74,10 @@ impl<'a> Chart<'a> {
         self.timeline.workers[worker].died
     }
 
-    /// `w1`, or `w1 ×3` for one that takes three times as long.
+    /// `w1`, or `w1 3× slow` for one that takes three times as long.
     pub fn worker_name(&self, worker: usize) -> String {
         let slowdown = self.timeline.workers[worker].slowdown;
-        if slowdown > 1.0 { format!("w{worker} ×{slowdown}") } else { format!("w{worker}") }
+        if slowdown > 1.0 { format!("w{worker} {slowdown}× slow") } else { format!("w{worker}") }
     }
 
     /// The splits that a worker has replicas of: by name if they are few.

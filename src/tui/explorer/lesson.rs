@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{AfterRun, Effect, Explorer, Moment};
+use crate::cluster::{Event, EventKind};
 use crate::explain::{self, Question};
 use crate::input::Input;
 use crate::jobs::JobSpec;
@@ -97,6 +98,23 @@ impl Explorer {
         figures.moment.event_in(&figures.timeline().ok()?).ok()
     }
 
+    /// The last event that can stand above the stop's question without giving its answer away.
+    fn event_before_question(&self, stop: &Stop, event: usize) -> Option<usize> {
+        if stop.own_question.is_none() {
+            return Some(event.saturating_sub(1));
+        }
+        let timeline = self.figures()?.timeline().ok()?;
+        let events = &timeline.events;
+        let mut hidden = events.partition_point(|it| it.time < events[event].time);
+        // A question about the end comes before the first death or backup, which decides it.
+        if event + 1 == events.len() {
+            let decides =
+                |it: &Event| matches!(it.kind, EventKind::Died | EventKind::BackupStarted { .. });
+            hidden = events.iter().position(decides).unwrap_or(hidden);
+        }
+        Some(hidden.saturating_sub(1))
+    }
+
     pub fn leave_lesson(&mut self) {
         if self.screen == Screen::Text {
             self.screen = Screen::Step;
@@ -185,13 +203,15 @@ impl Explorer {
         }
         let stop = lesson.current_stop();
         if may_ask && let Some(question) = self.question_of(stop) {
-            if stop.question
-                && stop.view == Some(View::Timeline)
+            if stop.view == Some(View::Timeline)
                 && let Some(event) = self.event_of_stop()
+                && let Some(shown) = self.event_before_question(stop, event)
             {
-                // The question stands below all that came before its event. It does not wait for
-                // a large timeline, and is then asked alone.
-                self.show_timeline_at(Moment::Event(event.saturating_sub(1)));
+                // The question does not wait for a large timeline, and is then asked alone.
+                self.show_timeline_at(Moment::Event(shown));
+                if self.screen == Screen::Timeline {
+                    self.select_worker_in_question(event);
+                }
             }
             return Some(Effect::Quiz(question, self.in_this_round(self.step)));
         }

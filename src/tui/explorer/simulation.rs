@@ -80,6 +80,8 @@ struct AttemptEvents {
     reducing: Option<usize>,
     ended: Option<usize>,
     lost: Option<usize>,
+    /// Whether no reducer needed its output when its worker's death was noticed.
+    was_not_needed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -149,6 +151,7 @@ impl Simulation {
                 }
                 EventKind::Fetched => self.attempts[id].reducing = Some(number),
                 EventKind::OutputLost => self.attempts[id].lost = Some(number),
+                EventKind::OutputNotNeeded => self.attempts[id].was_not_needed = true,
                 _ => {}
             }
         }
@@ -214,14 +217,20 @@ impl Simulation {
         self.started_by(&self.tasks[self.task_number(task)], event)
     }
 
-    /// None while the attempt runs. One whose output will be lost is done until it is.
+    /// None while the attempt runs. A finished map is lost from its worker's death on or, if no
+    /// reducer needed its output then, from when one does.
     pub fn outcome(&self, attempt: usize, event: usize) -> Option<Outcome> {
         let events = &self.attempts[attempt];
         if !has_happened(events.ended, event) {
             return None;
         }
+        let is_lost = if events.was_not_needed {
+            has_happened(events.lost, event)
+        } else {
+            self.is_dead(self.timeline.attempts[attempt].worker.0, event)
+        };
         match self.timeline.attempts[attempt].outcome {
-            Outcome::Lost if !has_happened(events.lost, event) => Some(Outcome::Done),
+            Outcome::Lost if !is_lost => Some(Outcome::Done),
             outcome => Some(outcome),
         }
     }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::simulation::{Moment, Simulate, Simulated, Simulation};
 use super::task::Task;
 use super::{Effect, Explorer, StepRef};
-use crate::cluster::{Kill, Setup, Slow, Time, Timeline, WorkerId};
+use crate::cluster::{EventKind, Kill, Setup, Slow, Time, Timeline, WorkerId};
 use crate::explain;
 use crate::trace::{Anchor, Phase};
 use crate::tui::keys::{ClusterChange, Destination, ExplorerAction, Movement};
@@ -24,7 +24,9 @@ pub struct TimelineState {
     event: usize,
     /// Until the user selects a worker, it is that of the current event.
     worker: Option<usize>,
-    /// Which of that worker's attempts is selected, if not its latest.
+    /// The worker that a question is about, which is selected until the answer is shown.
+    worker_in_question: Option<usize>,
+    /// Which of the selected worker's attempts is selected, if not its latest.
     attempt: Option<usize>,
     /// The simulation before the last change.
     pub(super) earlier: Option<Arc<Simulation>>,
@@ -58,7 +60,8 @@ impl Explorer {
     pub fn selected_worker(&self) -> usize {
         let Some(timeline) = self.timeline() else { return 0 };
         let of_event = timeline.events[..=self.event()].iter().rev().find_map(|event| event.worker);
-        let worker = self.cluster.worker.or(of_event.map(|worker| worker.0)).unwrap_or(0);
+        let chosen = self.cluster.worker_in_question.or(self.cluster.worker);
+        let worker = chosen.or(of_event.map(|worker| worker.0)).unwrap_or(0);
         worker.min(timeline.workers.len() - 1)
     }
 
@@ -86,6 +89,7 @@ impl Explorer {
     pub fn go_to_event(&mut self, event: usize) {
         let Some(simulation) = self.simulation() else { return };
         self.cluster.event = event.min(simulation.last_event());
+        self.cluster.worker_in_question = None;
         self.cluster.attempt = None;
         self.cluster.has_opened_task = false;
         self.show_screen(Screen::Timeline);
@@ -137,13 +141,41 @@ impl Explorer {
         if self.event() == self.simulation()?.last_event() {
             self.playing = false;
         }
+        self.ask_or_go_to_event(self.event() + 1)
+    }
+
+    /// In predict mode, an event that has a question is shown only after the answer.
+    fn ask_or_go_to_event(&mut self, event: usize) -> Option<Effect> {
         if self.predicting
-            && let Some(question) = explain::timeline_question(self.timeline()?, self.event() + 1)
+            && let Some(question) = explain::timeline_question(self.timeline()?, event)
         {
+            // In a lesson, the answer would lead to the lesson's stop instead.
+            self.leave_lesson();
+            self.go_to_event(event - 1);
+            self.select_worker_in_question(event);
             return Some(Effect::Quiz(question, self.in_this_round(self.step)));
         }
-        self.go_to_event(self.event() + 1);
+        self.go_to_event(event);
         None
+    }
+
+    /// Selects the worker whose trouble leads to a coming event. The worker that takes a task over
+    /// may be the answer, so it is never that one.
+    pub(super) fn select_worker_in_question(&mut self, event: usize) {
+        let Some(simulation) = self.simulation() else { return };
+        // The job's end is no worker's event, so the next event stands in for it.
+        let event = if event == simulation.last_event() { self.event() + 1 } else { event };
+        let Some(coming) = simulation.timeline.events.get(event) else { return };
+        let attempts = &simulation.timeline.attempts;
+        let worker = match (coming.kind, coming.attempt) {
+            (EventKind::Died, _) => coming.worker,
+            (_, Some(attempt)) => {
+                let so_far = simulation.started_for(attempts[attempt].task, self.event());
+                so_far.first().map(|&first| attempts[first].worker)
+            }
+            _ => None,
+        };
+        self.cluster.worker_in_question = worker.map(|worker| worker.0);
     }
 
     fn jump_in_timeline(&mut self, destination: Destination) -> Option<Effect> {
@@ -187,6 +219,7 @@ impl Explorer {
             }
         };
         self.cluster.worker = Some(worker.saturating_add_signed(rows).min(workers - 1));
+        self.cluster.worker_in_question = None;
         self.cluster.attempt = None;
     }
 
@@ -288,6 +321,9 @@ impl Explorer {
         let event = simulation.event_at(simulated.moment);
         self.cluster.simulation = Some(Arc::new(simulation));
         self.cluster.earlier = simulated.earlier;
+        if matches!(simulated.moment, Moment::Death(_)) {
+            return self.ask_or_go_to_event(event);
+        }
         self.go_to_event(event);
         None
     }

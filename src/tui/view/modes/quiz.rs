@@ -26,14 +26,15 @@ pub fn panes<'a>(quiz: &'a Quiz, scene: Option<Scene<'a>>, area: Rect) -> Vec<Pa
         return question_panes(quiz, scene, area);
     };
     let question = &quiz.question;
-    let facts_rows = Pane::wrapped(area, &question.given.join("\n")).len() + 2;
+    let given = Pane::wrapped(area, &question.given.join("\n"));
+    let facts_rows = if given.is_empty() { 0 } else { given.len() + 2 };
     let question_rows = Pane::wrapped(area, &question.ask).len() + question.choices.len() + 2;
     let spare_rows = usize::from(area.height).saturating_sub(facts_rows + question_rows);
     if spare_rows < LEAST_TIMELINE_ROWS {
         return question_panes(quiz, None, area);
     }
     let [timeline_area, rest] = top(area, spare_rows);
-    let mut panes = timeline::panes(scene, timeline_area);
+    let mut panes = timeline::panes_above_question(scene, timeline_area);
     panes.extend(question_panes(quiz, None, rest));
     panes
 }

@@ -7,7 +7,7 @@ mod tasks;
 use ratatui::layout::Rect;
 
 use super::ScreenSpec;
-use crate::cluster::{EventKind, Timeline};
+use crate::cluster::{EventKind, Time, Timeline};
 use crate::explain;
 use crate::text::thousands;
 use crate::tui::explorer::{Explorer, Simulation};
@@ -21,14 +21,26 @@ pub const SPEC: ScreenSpec = ScreenSpec { panes, sentence, favourites: |_| &[] }
 /// The rows that the lists of tasks and of events need to be worth showing.
 const LIST_ROWS: usize = 10;
 
-/// Nothing that comes after the current event is drawn, so a question can stand beside it.
-pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
+fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
+    // A job that now ends sooner keeps its axis, so that it is seen to be shorter.
+    let timelines = [scene.explorer.timeline(), scene.explorer.earlier_timeline()];
+    let end = timelines.into_iter().flatten().map(|timeline| timeline.end).max();
+    panes_with_axis(scene, end.unwrap_or(0), area)
+}
+
+/// The axis stops soon after the present, or its length would give the job's end away.
+pub fn panes_above_question(scene: Scene, area: Rect) -> Vec<Pane> {
+    let now = scene.explorer.now();
+    panes_with_axis(scene, now + now / 4 + 2, area)
+}
+
+fn panes_with_axis(scene: Scene, axis_end: Time, area: Rect) -> Vec<Pane> {
     let explorer = scene.explorer;
     let Some(simulation) = explorer.simulation() else { return Vec::new() };
     let height = usize::from(area.height);
     let workers = simulation.timeline.workers.len();
     if height < lanes::least_rows(workers) + tasks::PROGRESS_ROWS {
-        return vec![lanes::pane(explorer, simulation, area)];
+        return vec![lanes::pane(explorer, simulation, axis_end, area)];
     }
     let has_lists = is_wide(area) && height >= 3 * LIST_ROWS;
     let lanes_room = height - tasks::PROGRESS_ROWS - if has_lists { LIST_ROWS } else { 0 };
@@ -36,7 +48,7 @@ pub fn panes(scene: Scene, area: Rect) -> Vec<Pane> {
     let [upper, lower] = top(area, lanes_rows + tasks::PROGRESS_ROWS);
     let [lanes_area, progress_area] = bottom(upper, tasks::PROGRESS_ROWS);
     let mut panes = vec![
-        lanes::pane(explorer, simulation, lanes_area),
+        lanes::pane(explorer, simulation, axis_end, lanes_area),
         tasks::progress(explorer, simulation, progress_area),
     ];
     if has_lists {

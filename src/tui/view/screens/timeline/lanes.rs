@@ -28,8 +28,6 @@ const FRAME_ROWS: usize = 3;
 const MOST_LANE_ROWS: usize = 4;
 /// In a larger job, the splits beside a worker are counted rather than named.
 const MOST_NAMED_SPLITS: usize = 8;
-/// A running attempt's bar has its name after it, until it is this many columns long.
-const SHORT_BAR: usize = 8;
 
 pub fn least_rows(workers: usize) -> usize {
     FRAME_ROWS + (2 * workers).min(8)
@@ -74,7 +72,12 @@ struct Lanes<'a> {
     holds_width: usize,
 }
 
-pub fn pane<'a>(explorer: &Explorer, simulation: &'a Simulation, area: Rect) -> Pane<'a> {
+pub fn pane<'a>(
+    explorer: &Explorer,
+    simulation: &'a Simulation,
+    end: Time,
+    area: Rect,
+) -> Pane<'a> {
     let timeline = &simulation.timeline;
     let workers = timeline.workers.len();
     let height = usize::from(area.height);
@@ -82,8 +85,6 @@ pub fn pane<'a>(explorer: &Explorer, simulation: &'a Simulation, area: Rect) -> 
     let holds_width = (0..workers).map(|worker| holds(simulation, worker).len()).max().unwrap_or(0);
     let holds_width = holds_width.max("holds".len());
     let columns = Pane::inner_width(area).saturating_sub(name_width + holds_width + 4);
-    // A job that now ends sooner keeps its axis, so that it is seen to be shorter.
-    let end = timeline.end.max(explorer.earlier_timeline().map_or(0, |earlier| earlier.end));
     let lanes = Lanes {
         simulation,
         event: explorer.event(),
@@ -186,7 +187,7 @@ impl Lanes<'_> {
         let mut names = Strip::new(self.scale.columns);
         let started = self.simulation.started_on(worker, self.event);
         for &attempt in started {
-            self.draw_bar(&mut bars, attempt);
+            self.draw_bar(&mut bars, attempt, self.columns_of(attempt));
         }
         let lower_bars = bars.clone();
         let mut next_start = self.scale.columns + 1;
@@ -194,13 +195,8 @@ impl Lanes<'_> {
             let columns = self.columns_of(attempt);
             if self.lane_rows > 1 {
                 self.draw_name(&mut names, attempt, columns.start..next_start.saturating_sub(1));
-            } else if self.simulation.outcome(attempt, self.event).is_none()
-                && columns.len() < SHORT_BAR
-            {
-                self.draw_name(&mut bars, attempt, columns.end..self.scale.columns);
             } else {
-                // On the bar itself, a name must leave some of the bar to be seen.
-                self.draw_name(&mut bars, attempt, columns.start..columns.end - 1);
+                self.draw_name_in_lane(&mut bars, attempt, next_start);
             }
             next_start = columns.start;
         }
@@ -240,10 +236,10 @@ impl Lanes<'_> {
         if has_ended && end - start > 2 { start..end - 1 } else { start..end }
     }
 
-    fn draw_bar(&self, bars: &mut Strip, index: usize) {
+    fn draw_bar(&self, bars: &mut Strip, index: usize, columns: Range<usize>) {
         let attempt = &self.simulation.timeline.attempts[index];
         let outcome = self.simulation.outcome(index, self.event);
-        let Range { start, end } = self.columns_of(index);
+        let Range { start, end } = columns;
         let style = task_style(attempt.task);
         match (outcome, attempt.task) {
             (Some(Outcome::Killed | Outcome::Lost), _) => bars.fill(start..end, LOST, theme::ERROR),
@@ -255,9 +251,31 @@ impl Lanes<'_> {
                 if let Some(from) = self.simulation.reducing_from(index, self.event)
                     && from < attempt.end
                 {
-                    bars.fill(self.scale.column(from).min(end - 1)..end, REDUCE, style);
+                    let fetched = self.scale.column(from).max(start + 1).min(end - 1);
+                    bars.fill(fetched..end, REDUCE, style);
                 }
             }
+        }
+    }
+
+    /// With no row for names, a name takes the first columns of its bar, and the bar follows it.
+    fn draw_name_in_lane(&self, bars: &mut Strip, index: usize, next_start: usize) {
+        let Range { start, mut end } = self.columns_of(index);
+        let attempt = &self.simulation.timeline.attempts[index];
+        let outcome = self.simulation.outcome(index, self.event);
+        // A lane may have thousands of attempts, nearly all too short for a name.
+        if outcome.is_some() && end - start < "m0".len() {
+            return;
+        }
+        let Some(name) = labels(attempt, outcome).pop() else { return };
+        let name_end = start + name.len();
+        // A bar that has just begun, or that its name would just cover, takes free columns after it.
+        if outcome.is_none() || (name_end == end && end + 1 < next_start) {
+            end = end.max(name_end + 1);
+        }
+        if name_end < end {
+            self.draw_name(bars, index, start..name_end);
+            self.draw_bar(bars, index, name_end..end);
         }
     }
 

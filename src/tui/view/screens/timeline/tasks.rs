@@ -16,6 +16,8 @@ pub const PROGRESS_ROWS: usize = 6;
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Waiting,
+    /// Its work died with a worker, and the master does not know yet.
+    Lost,
     Running,
     Done,
 }
@@ -37,16 +39,23 @@ pub fn progress<'a>(explorer: &Explorer, simulation: &Simulation, area: Rect) ->
 fn progress_of(simulation: &Simulation, task: TaskName, event: usize) -> Progress {
     let mut progress = Progress::Waiting;
     for &attempt in simulation.started_for(task, event) {
+        let worker = simulation.timeline.attempts[attempt].worker;
+        let is_noticed = simulation.is_noticed(worker.0, event);
         match simulation.outcome(attempt, event) {
             Some(Outcome::Done) => return Progress::Done,
             None => progress = Progress::Running,
+            Some(Outcome::Killed | Outcome::Lost)
+                if !is_noticed && progress == Progress::Waiting =>
+            {
+                progress = Progress::Lost
+            }
             Some(_) => {}
         }
     }
     progress
 }
 
-/// Names the tasks that are done, running and waiting or, if those are too many, counts them.
+/// Names the tasks that are done, running, lost and waiting or, if those are too many, counts them.
 fn phase_line(
     heading: &str,
     tasks: &[TaskName],
@@ -60,9 +69,12 @@ fn phase_line(
     let style = task_style(first);
     let all: Vec<Progress> =
         tasks.iter().map(|&task| progress_of(simulation, task, event)).collect();
-    for (progress, word) in
-        [(Progress::Done, "done"), (Progress::Running, "running"), (Progress::Waiting, "waiting")]
-    {
+    for (progress, word) in [
+        (Progress::Done, "done"),
+        (Progress::Running, "running"),
+        (Progress::Lost, "lost"),
+        (Progress::Waiting, "waiting"),
+    ] {
         let found: Vec<usize> = (0..all.len()).filter(|&n| all[n] == progress).collect();
         if found.is_empty() {
             continue;
@@ -111,12 +123,15 @@ pub fn list<'a>(explorer: &Explorer, simulation: &'a Simulation, area: Rect) -> 
     let row = move |n: usize, _| {
         let task = if n < maps { TaskName::Map(n) } else { TaskName::Reduce(n - maps) };
         let started = simulation.started_for(task, event);
-        let attempts: Vec<String> =
+        let mut attempts: Vec<String> =
             started.iter().map(|&attempt| describe(simulation, attempt, event)).collect();
+        if progress_of(simulation, task, event) == Progress::Waiting {
+            attempts.push("waiting".into());
+        }
         Row::new(vec![
             styled(format!("{:6} ", task.to_string()), task_style(task)),
             plain(format!("{:26}  ", size(simulation, task))),
-            plain(if attempts.is_empty() { "waiting".into() } else { attempts.join(", ") }),
+            plain(attempts.join(", ")),
         ])
     };
     let selected = explorer.selected_attempt().map(|n| simulation.timeline.attempts[n].task);

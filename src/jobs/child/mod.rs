@@ -21,10 +21,11 @@ use pipe::Pipe;
 use session::{Pipes, Session};
 pub use side_file::SideFile;
 
+use crate::engine::MapTask;
 use crate::input::File;
 use crate::limits;
 use crate::run_handle::Cancelled;
-use crate::text::{lossy, size};
+use crate::text::{clip, lossy, preview, size};
 
 /// How much of a task's stderr is kept.
 const LOG_BYTES: usize = 16 << 10;
@@ -177,6 +178,13 @@ impl Child {
 /// The key that Hadoop gives the record at `offset`. The first is 0, even behind a byte order mark.
 pub fn offset_key(file: &File, offset: usize) -> usize {
     if offset == file.start() { 0 } else { offset }
+}
+
+/// One of a map task's records, for a message: `a.txt:2 "owl hen"`. `None` past the last.
+pub fn name_record(map: &MapTask, index: usize) -> Option<String> {
+    let record = map.records().nth(index)?;
+    let location = map.file.location(record.offset);
+    Some(format!("{location} \"{}\"", clip(&preview(record.text), 60)))
 }
 
 /// Reads one line of a child's output, with its line end. False at the end of the output.

@@ -14,11 +14,12 @@ use crate::engine::{
     Capabilities, Combiner, Emitter, Fault, GroupIter, HadoopApi, Job, JobInfo, MapTask, Narrator,
     Pair, PartitionStrategy, ReduceOutput, ReduceUnit, Task, TaskLog, partition_of,
 };
+use crate::jobs::child::name_record;
 use crate::jobs::python::process::{Launcher, RunnerModule, TaskKind, TaskRequest};
 use crate::jobs::python::reply::Reply;
 use crate::jobs::streaming::Flags;
 use crate::jobs::{Defaults, Setup, SideFile, Step};
-use crate::text::{clip, preview, preview_written};
+use crate::text::{preview, preview_written};
 
 const MODULES: [RunnerModule; 3] = [
     RunnerModule {
@@ -177,11 +178,6 @@ impl MrStep {
         }
         error
     }
-}
-
-fn name_record(map: &MapTask, index: usize) -> Option<String> {
-    let record = map.records().nth(index)?;
-    Some(format!("{} \"{}\"", map.file.location(record.offset), clip(&preview(record.text), 60)))
 }
 
 impl Job for MrStep {

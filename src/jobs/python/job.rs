@@ -14,9 +14,10 @@ use crate::engine::{
     Emitter, GroupIter, Job, JobInfo, Key, KeyKind, MapTask, Narrator, Pair, ReduceOutput, Task,
     TaskLog,
 };
+use crate::jobs::child::name_record;
 use crate::jobs::child::{SideFile, offset_key};
 use crate::jobs::{Script, Setup};
-use crate::text::{clip, preview, preview_written, quoted};
+use crate::text::{preview_written, quoted};
 
 /// Beyond this many, the pairs that are held for one record count against the memory limit.
 const MOST_FREE_PAIRS: usize = 10_000;
@@ -131,11 +132,9 @@ fn feed_groups(groups: GroupIter, is_batched: bool, to: &mut dyn Write) -> io::R
     blocks.flush()
 }
 
-fn name_record(map: &MapTask, index: usize) -> Option<String> {
-    let record = map.records().nth(index)?;
-    let location = map.file.location(record.offset);
-    let mut name = format!("{location} \"{}\"", clip(&preview(record.text), 60));
-    if record.offset == map.file.start() {
+fn name_record_or_header(map: &MapTask, index: usize) -> Option<String> {
+    let mut name = name_record(map, index)?;
+    if map.records().nth(index)?.offset == map.file.start() {
         name += ". If that line is a header, pass --header";
     }
     Some(name)
@@ -220,7 +219,7 @@ impl Job for Python {
             &mut log,
             || map.task.check(),
             |to| feed_records(map, request.is_batched, to),
-            |index| name_record(map, index),
+            |index| name_record_or_header(map, index),
             take,
         );
         let TaskLog { skipped, reasons, .. } = std::mem::take(&mut out.log);

@@ -162,3 +162,7 @@ $ sed 's/new Path(args\[0\])/new Path("more.txt")/; s/Job job =/System.out.print
 # A delete that goes around Hadoop's FileSystem, by an absolute path, does not reach the real file.
 $ sed "s|Job job =|new java.io.File(\"$PWD/words.txt\").delete(); &|" WrongReduce.java >copy && mv copy WrongReduce.java; mrlens run WrongReduce.java more.txt >/dev/null 2>&1; ls words.txt
   words.txt
+
+# --header keeps each file's first line from the mappers.
+$ printf 'word\nelk\n' >titled.txt && mrlens run Logs.java titled.txt --header
+  elk	1

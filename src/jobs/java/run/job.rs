@@ -13,8 +13,9 @@ use crate::engine::{
     Emitter, Fault, GroupIter, Job, JobInfo, KeyKind, MapTask, Narrator, Number, Pair,
     ReduceOutput, Stage, Task, TaskLog, partition_of,
 };
+use crate::jobs::child::name_record;
 use crate::run_handle::RunHandle;
-use crate::text::{clip, lossy, preview, quoted};
+use crate::text::{lossy, preview, quoted};
 
 pub struct JavaJob {
     pub info: JobInfo,
@@ -92,12 +93,6 @@ fn at_item(mut error: anyhow::Error, name: impl Fn(usize) -> Option<String>) -> 
         fault.message += &format!(", at {item}");
     }
     error
-}
-
-fn name_record(map: &MapTask, index: usize) -> Option<String> {
-    let record = map.records().nth(index)?;
-    let location = map.file.location(record.offset);
-    Some(format!("{location} \"{}\"", clip(&preview(record.text), 60)))
 }
 
 /// A job that cannot parse a file's first line has often met a header.
